@@ -1,0 +1,1 @@
+"""The `untold` command: the only code that prints."""

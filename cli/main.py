@@ -1,0 +1,59 @@
+"""The `untold` command. The engine is imported only once a command runs, which keeps --help quick."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from untold.cli import history, questions, servers, stories, table, worlds
+from untold.cli.output import plain
+from untold.schema.errors import UntoldError
+
+SECTIONS = {
+    "Stories": stories.COMMANDS,
+    "Who knows what": questions.COMMANDS,
+    "At the table": table.COMMANDS,
+    "Worlds": worlds.COMMANDS,
+    "History": history.COMMANDS,
+    "Servers": servers.COMMANDS,
+}
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError, EOFError):
+            raise
+        except (UntoldError, OSError) as error:
+            raise click.ClickException(plain(str(error))) from error
+        except Exception as error:
+            from untold.cli.session import report_bug
+
+            raise click.ClickException(report_bug(error)) from error
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{each.name:9}", each.get_short_help_str(66)) for each in commands])
+
+
+@click.group(
+    cls=Commands,
+    commands=[command for commands in SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="untold")
+def untold() -> None:
+    """A story-world engine that knows who knows what.
+
+    Start with: untold write "A PREMISE" --scenes 4
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    untold()

@@ -1,0 +1,52 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from untold.engine.api import Untold, World
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+COUNT = click.IntRange(1, 10**6)
+
+world_option = click.option("--world", metavar="NAME", help="The world, if not the current one.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+label_option = click.option("--label", default="", help="A name for this moment, to use with --at.")
+at_option = click.option("--at", metavar="WHEN", help="As it was after a tick, a label or STORY:SCENE.")
+force_option = click.option("--force", is_flag=True, help="Overwrite a file that isn't as Untold left it.")
+note_option = click.option("--note", default="", help="Steer what is written.")
+
+
+def model_options(command: F) -> F:
+    for option in (
+        click.option("--max-tokens", type=click.IntRange(1), help="Stop cleanly before spending more than this."),
+        click.option("--reader-model", default="", metavar="NAME", help="A cheaper model for reading."),
+        click.option("--model", default="", metavar="NAME", help="A model at OPENAI_BASE_URL, not the local one."),
+    ):
+        command = option(command)
+    return command
+
+
+def names(listed: str | None) -> list[str]:
+    return [name.strip() for name in (listed or "").split(",") if name.strip()]
+
+
+def engine(quiet: bool = False) -> "Untold":
+    """The API, closed when the command ends. With `quiet`, scenes aren't printed as they are committed."""
+    from untold.cli.session import open_engine
+
+    return click.get_current_context().with_resource(open_engine(quiet))
+
+
+def world_named(name: str | None, quiet: bool = False) -> "World":
+    from untold.cli.output import note
+
+    world = engine(quiet).world(name)
+    if not name:
+        note(f"World: {world.name}")
+    return world

@@ -1,0 +1,50 @@
+"""Results go to standard output, and progress to standard error. Text stays text in both."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+T = TypeVar("T")
+
+# Control characters, and the overrides that would reorder the rest of a line.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    return _UNSAFE.sub("", text)
+
+
+def out(text: str = "") -> None:
+    click.echo(plain(text))
+
+
+def note(text: str, **style: Any) -> None:
+    click.echo(click.style(plain(text), **(style or {"dim": True})), err=True)
+
+
+def out_json(result: object) -> None:
+    text = json.dumps(result, indent=2, ensure_ascii=False, default=lambda model: model.model_dump(mode="json"))
+    click.echo(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def report(result: T, as_json: bool, lines: Callable[[T], Iterable[str]]) -> None:
+    if as_json:
+        out_json(result)
+    else:
+        for line in lines(result):
+            out(line)
+
+
+def columns(rows: Iterable[Iterable[object]]) -> list[str]:
+    table = [[" ".join(str(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return [
+        "  ".join(cell.ljust(min(width, 60)) for cell, width in zip(row, widths, strict=True)).rstrip() for row in table
+    ]
+
+
+def counted(number: int, thing: str, things: str = "") -> str:
+    return f"{number:,} {thing if number == 1 else things or thing + 's'}"

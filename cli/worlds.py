@@ -1,0 +1,107 @@
+"""Commands that bring worlds in, choose among them and take them out."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from untold.cli import options as shared
+from untold.cli.options import at_option, force_option, json_option, label_option, world_option
+from untold.cli.output import columns, counted, out, plain, report
+
+if TYPE_CHECKING:
+    from untold.schema.results import Imported
+
+
+def _imported(found: "list[Imported]") -> Iterator[str]:
+    for each in found:
+        steps = f", and {counted(each.steps, 'step')} of history" if each.steps else ""
+        if each.created or each.changed or each.steps:
+            yield f'{"Made" if each.created else "Updated"} the world "{each.world}": {counted(each.changed, "record")}{steps}.'
+        else:
+            yield f'The world "{each.world}" is up to date.'
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=shared.PATH)
+@label_option
+@click.option("--world", metavar="NAME", help="The world to make or update, if not the one that the file names.")
+@json_option
+def import_(paths: tuple[Path, ...], label: str, world: str | None, as_json: bool) -> None:
+    """Make or update a world from files, or restore an archive."""
+    report(shared.engine().import_files(paths, world, label), as_json, _imported)
+
+
+@click.command()
+@click.argument("story", default="")
+@click.option("-o", "--output", type=shared.PATH, required=True, help="The file. Its extension chooses the format.")
+@at_option
+@force_option
+@world_option
+def export(story: str, output: Path, at: str | None, force: bool, world: str | None) -> None:
+    """Write a story, or the world, to a file.
+
+    A story goes to .md. A world goes to .zip, a lossless archive and the way to back it up, or to .yaml or .json,
+    its state today for you to edit and import.
+    """
+    out(f"Wrote {shared.world_named(world).export(output, story, at, force)}.")
+
+
+@click.command()
+@click.option("--world", hidden=True)
+@json_option
+def worlds(world: str | None, as_json: bool) -> None:
+    """List the worlds. A star marks the current one."""
+    untold = shared.engine()
+    current = untold.world(world).name if world else untold.current
+    report(
+        untold.worlds(),
+        as_json,
+        lambda found: (
+            columns(
+                (
+                    "*" if each.name == current else "",
+                    each.name,
+                    counted(each.characters, "character"),
+                    counted(each.situations, "situation"),
+                    counted(each.stories, "story", "stories"),
+                )
+                for each in found
+            )
+            or ["No worlds yet. Make one with `untold write` or `untold import`."]
+        ),
+    )
+
+
+def _named(name: str | None, world: str | None) -> str:
+    if not (name or world) or (name and world and name != world):
+        raise click.UsageError("Name one world.")
+    return name or world or ""
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--world", hidden=True)
+def use(name: str | None, world: str | None) -> None:
+    """Choose the current world."""
+    out(f'The current world is "{shared.engine().use(_named(name, world)).name}".')
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("-y", "--yes", is_flag=True, help="Don't ask first.")
+@click.option("--world", hidden=True)
+def delete(name: str | None, yes: bool, world: str | None) -> None:
+    """Delete a world, with its stories and history."""
+    name = _named(name, world)
+    untold = shared.engine()
+    doomed = untold.world(name)
+    if not yes:
+        stories = counted(len(doomed.stories()), "story", "stories")
+        click.confirm(plain(f'Delete "{doomed.name}" and its {stories}? This can\'t be undone.'), abort=True, err=True)
+    untold.delete(doomed.name)
+    out(f'Deleted "{doomed.name}".')
+
+
+COMMANDS = [import_, export, worlds, use, delete]

@@ -1,0 +1,12 @@
+// How are Untold's nodes found? Everything here is on the label Untold, so it never binds anyone else's nodes.
+CREATE CONSTRAINT untold_key IF NOT EXISTS FOR (n:Untold) REQUIRE (n.world, n.key) IS UNIQUE;
+CREATE CONSTRAINT untold_label IF NOT EXISTS FOR (n:Untold) REQUIRE n.world_label IS UNIQUE;
+CREATE INDEX untold_subject IF NOT EXISTS FOR (n:Untold) ON (n.world, n.subject);
+CREATE INDEX untold_closed_stance IF NOT EXISTS FOR (n:Untold) ON (n.world, n.character);
+CREATE INDEX untold_guise IF NOT EXISTS FOR (n:Untold) ON (n.world, n.guise);
+CREATE INDEX untold_public IF NOT EXISTS FOR (n:Untold) ON (n.world, n.public);
+CREATE INDEX untold_write IF NOT EXISTS FOR (n:Untold) ON (n.world, n.write);
+CREATE INDEX untold_lead IF NOT EXISTS FOR (n:Untold) ON (n.world, n.grew_from);
+CREATE FULLTEXT INDEX untold_statements IF NOT EXISTS FOR (n:Untold) ON EACH [n.world, n.statement]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
+CALL db.awaitIndexes(300)

@@ -1,0 +1,1 @@
+"""The loop and all it needs. Programs start from `untold.engine.api`."""

@@ -1,0 +1,117 @@
+"""The way in: one database and its worlds."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from untold.engine.api.services import Services
+from untold.engine.api.settings import load_settings
+from untold.engine.api.wiring import Wiring
+from untold.engine.api.world import World
+from untold.engine.api.writing import Models, Sitting
+from untold.engine.exchange.archive import unpack
+from untold.engine.exchange.files import Files
+from untold.engine.exchange.importing import import_files
+from untold.engine.exchange.worldfiles import Loaded, read_world_file
+from untold.engine.store.catalogue import Catalogue
+from untold.schema.errors import InputError
+from untold.schema.options import StoryOptions
+from untold.schema.progress import Listener, unheard
+from untold.schema.results import Imported, Run, WorldInfo
+from untold.schema.settings import Settings
+
+
+class Untold:
+    """Use it as a context manager. Neo4j is started, if need be, by the first call that needs it."""
+
+    def __init__(self, settings: Settings | None = None, listen: Listener = unheard) -> None:
+        self.settings = settings or load_settings()
+        self.services = Services(self.settings, listen)
+        self.files = Files(self.settings.untold_home)
+        self._listen = listen
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if wiring := vars(self).pop("_wiring", None):
+            wiring.catalogue.connection.close()
+
+    def worlds(self) -> list[WorldInfo]:
+        catalogue = self._wiring.catalogue
+        return [catalogue.sized(world) for world in catalogue.worlds()]
+
+    @property
+    def current(self) -> str:
+        """The world last made, imported or chosen; or the only one. Empty if there is none."""
+        names = [world.name for world in self._wiring.catalogue.worlds()]
+        chosen = self._choice.read_text(encoding="utf-8") if self._choice.exists() else ""
+        return chosen if chosen in names else names[0] if len(names) == 1 else ""
+
+    def world(self, name: str | None = None) -> World:
+        if not (name := name or self.current):
+            if self._wiring.catalogue.worlds():
+                raise InputError("No world is chosen. Give --world, or choose one with `untold use`.")
+            raise InputError('There is no world yet. Make one with `untold write "A PREMISE"` or `untold import FILE`.')
+        return World(self._wiring, self._wiring.catalogue.open(name))
+
+    def use(self, name: str) -> World:
+        world = self.world(name)
+        self._choose(world.name)
+        return world
+
+    def delete(self, name: str) -> None:
+        """Delete a world, with its stories and history, for good."""
+        self._wiring.catalogue.delete(self._wiring.catalogue.open(name))
+
+    def import_files(self, paths: Iterable[Path | str], world: str | None = None, label: str = "") -> list[Imported]:
+        """Make or update worlds from world files, and restore archives. Every file is read before any is written."""
+        groups: dict[str, list[Loaded]] = {}
+        archives = []
+        for path in map(Path, paths):
+            if path.suffix.lower() == ".zip":
+                archives.append(unpack(path))
+            else:
+                loaded = read_world_file(path)
+                groups.setdefault(world or loaded.file.name or path.stem, []).append(loaded)
+        catalogue, done = self._wiring.catalogue, []
+        for name, history in archives:
+            if catalogue.find(name := world or name):
+                raise InputError(f'There is already a world "{name}". Restore the archive beside it with --world NEW.')
+            catalogue.create(name, history)
+            done.append(Imported(world=name, created=True, changed=len(history.versions)))
+        done += [import_files(catalogue, name, files, self.settings.rules, label) for name, files in groups.items()]
+        if done:
+            self._choose(done[-1].world)
+        return done
+
+    def write(
+        self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str = ""
+    ) -> Run:
+        """Write a new story. A premise makes a new world, unless `world` names one that exists."""
+        catalogue = self._wiring.catalogue
+        if options.premise:
+            stored = catalogue.find(world) if world else None
+        else:
+            stored = catalogue.open(self.world(world).name)
+        return Sitting(self._wiring, models, label).write(stored, world or "", options)
+
+    @cached_property
+    def _wiring(self) -> Wiring:
+        catalogue = Catalogue(self.services.connect())
+        return Wiring(self.settings, self.services, catalogue, self.files, self._listen, self._choose)
+
+    @property
+    def _choice(self) -> Path:
+        database = f"{self.settings.neo4j_uri} {self.settings.neo4j_database}"
+        return self.settings.untold_home / f"current-{hashlib.sha256(database.encode()).hexdigest()[:8]}"
+
+    def _choose(self, name: str) -> None:
+        self._choice.parent.mkdir(parents=True, exist_ok=True)
+        self.files.write(self._choice, name.encode(), force=True)

@@ -1,0 +1,130 @@
+"""Everything that can be asked of one world, or done to it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from untold.engine.api.wiring import Wiring
+from untold.engine.api.writing import Models, Sitting
+from untold.engine.exchange.exports import export
+from untold.engine.history.recording import record
+from untold.engine.history.timeline import Timeline, moment, story_text
+from untold.engine.store.inquiry import inquire
+from untold.engine.store.view import View
+from untold.engine.store.world import StoredWorld
+from untold.engine.story import revising
+from untold.engine.table import asking, prep, talk
+from untold.schema.errors import InputError
+from untold.schema.results import (
+    Knowledge,
+    LogEntry,
+    Login,
+    Prep,
+    Provenance,
+    Revision,
+    Rows,
+    Run,
+    StoryInfo,
+    StoryText,
+    Thread,
+)
+from untold.schema.steps import Step
+
+When = str | int | None  # A tick, a label or "STORY:SCENE". None is now.
+
+
+class World:
+    def __init__(self, wiring: Wiring, stored: StoredWorld) -> None:
+        self._wiring = wiring
+        self._stored = stored
+        self._rules = wiring.settings.rules
+        self.name = stored.name
+
+    def gaps(self, story: str = "", about: Sequence[str] = (), limit: int = 10, at: When = None) -> list[Thread]:
+        """The heaviest threads: for a story's cast, or on which some characters have a gap."""
+        return asking.gaps(self._stored, self._rules, story, about, limit, at)
+
+    def knows(self, character: str, thinks: Sequence[str] = (), at: When = None, story: str = "") -> list[Knowledge]:
+        """What a character holds; or what they think the next one thinks, to any depth. `story` says which Reader."""
+        return self._stored.read(lambda view: asking.knows(view, [character, *thinks], story, at, self._rules))
+
+    def why(self, character: str, situation: str, at: When = None, story: str = "") -> Provenance:
+        return self._stored.read(lambda view: asking.why(view, character, situation, story, at))
+
+    def prep(self, party: Sequence[str], limit: int = 8) -> Prep:
+        return self._stored.read(lambda view: prep.prepare(view, party, limit, self._rules))
+
+    def talk(
+        self, character: str, to: str = "", record: bool = False, models: Models | None = None, label: str = ""
+    ) -> talk.Talk:
+        """A conversation. With `record`, what is said in it reaches the world through the gate."""
+        sitting = Sitting(self._wiring, models, label)
+        return talk.Talk(self._stored, character, to, record, lambda: sitting.crew)
+
+    def query(self, cypher: str, limit: int = 1000, seconds: float = 10) -> Rows:
+        """Read-only Cypher. `$world` is this world's name."""
+        return inquire(self._stored, cypher, limit, seconds)
+
+    def browser(self) -> Login:
+        label = next(each.label for each in self._wiring.catalogue.worlds() if each.name == self.name)
+        return self._wiring.services.login(f"MATCH p = (:Character:{label})--(:Situation) RETURN p LIMIT 300")
+
+    def stories(self) -> list[StoryInfo]:
+        return self._stored.read(View.stories)
+
+    def show(self, story: str = "", at: When = None) -> StoryText:
+        """A story's text. Its name can be left out in a world with only one."""
+        return self._stored.read(lambda view: story_text(view, story, at))
+
+    def export(self, path: Path | str, story: str = "", at: When = None, force: bool = False) -> Path:
+        """Write a story or the world to a file. The extension chooses the format."""
+        self._wiring.files.check(path := Path(path), force)
+        return self._wiring.files.write(
+            path, self._stored.read(lambda view: export(view, path.suffix, story, at)), force
+        )
+
+    def resume(
+        self,
+        story: str,
+        scenes: int | None = None,
+        note: str = "",
+        draft: bool = False,
+        models: Models | None = None,
+        label: str = "",
+    ) -> Run:
+        """Carry a story on: to its end, or for so many scenes. A draft leaves the world as it is."""
+        if scenes is not None and scenes < 1:
+            raise InputError("The number of scenes must be at least 1.")
+        return Sitting(self._wiring, models, label).resume(self._stored, story, scenes, note, draft)
+
+    def rewrite(self, story: str, note: str = "", models: Models | None = None, label: str = "") -> Run:
+        """Write a story's last scene again."""
+        return Sitting(self._wiring, models, label).rewrite(self._stored, story, note)
+
+    def scene_text(self, story: str, scene: int | str) -> str:
+        return self._stored.read(lambda view: revising.scene_of(view, story, scene)).text
+
+    def edit(self, story: str, scene: int | str, text: str, models: Models | None = None, label: str = "") -> Revision:
+        """Replace a scene's text, read it again, and name the later scenes that it breaks."""
+        sitting = Sitting(self._wiring, models, label)
+        return revising.edit(self._stored, story, scene, text, lambda: sitting.crew)
+
+    def record(self, step: Step, label: str = "") -> tuple[str, ...]:
+        """Play one step of history. Returns what happened, and then who learned what."""
+        return record(self._stored, step, self._rules, label)
+
+    def log(self) -> list[LogEntry]:
+        return self._stored.read(lambda view: Timeline(view).log())
+
+    def undo(self, when: When = None, label: str = "") -> str:
+        """Take back the last write, or the one at `when` if nothing has built on it."""
+        return self._stored.commit(lambda view: [Timeline(view).undo(when, label)])[0].summary
+
+    def redo(self, label: str = "") -> str:
+        return self._stored.commit(lambda view: [Timeline(view).redo(label)])[0].summary
+
+    def fork(self, name: str, at: When = None) -> "World":
+        """A new world with this one's history up to a moment. The two never merge."""
+        history = self._stored.read(lambda view: view.history().up_to(moment(view, at)))
+        forked = self._wiring.catalogue.create(name, history)
+        self._wiring.choose(forked.name)
+        return World(self._wiring, forked)

@@ -1,0 +1,1 @@
+"""The update rules. Pure: a snapshot and events give a change."""

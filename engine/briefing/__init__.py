@@ -1,0 +1,1 @@
+"""The brief, and the firewall around it. A model can't leak what it was never shown."""

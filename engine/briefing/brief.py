@@ -1,0 +1,170 @@
+"""Gathers what the writer of one scene is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from untold.engine.briefing.firewall import Firewall
+from untold.engine.store.view import View
+from untold.engine.text.sentences import joined, sentences
+from untold.engine.text.words import mentions, tokens
+from untold.schema.names import listed
+from untold.schema.records import Ids, Scene, Story
+from untold.schema.settings import Rules
+from untold.schema.snapshot import Snapshot
+from untold.schema.staging import Brief, Happening, Mindset, Staging, Thought
+from untold.schema.steps import Disclosing, Discover, Speech, Witness, against
+
+EARLIER_SCENES = 3
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """A brief, with the world that it was drawn from and the firewall that it came through."""
+
+    brief: Brief
+    world: Snapshot
+    firewall: Firewall
+
+
+def brief_for(
+    view: View, story: Story, staging: Staging, recent: Sequence[Scene], rules: Rules, note: str = "", others: Ids = ()
+) -> Briefing:
+    """`others` are situations that the writer won't see, but that free text must be kept clear of."""
+    stakes = [staging.focus, *(step.situation for step in staging.steps)]
+    near = view.snapshot(stakes)
+    cue = " ".join([note, *(each.statement for each in near.situations.values() if each.id in stakes)])
+    minds = [staging.viewpoint] if staging.viewpoint else staging.present
+    around = [*staging.present, staging.location]
+    limit = min(rules.brief_situations, rules.brief_tokens // 12)
+    recalled = {id: view.recall(id, cue, around, limit) for id in minds}
+    own = [scene for scene in recent if not staging.viewpoint or staging.viewpoint in scene.present][-EARLIER_SCENES:]
+    wanted = {
+        *stakes,
+        *others,
+        *(id for ids in recalled.values() for id in ids),
+        *(id for each in own for id in each.shown),
+    }
+    world = view.snapshot(wanted, staging.present)
+    firewall = Firewall(world, staging.viewpoint, (step.situation for step in staging.steps))
+    pressing = (
+        [staging.focus, *(each.id for each in world.rivals(staging.focus))] if staging.focus in world.situations else []
+    )
+    briefer = _Briefer(world, staging, firewall, rules)
+    mindsets = tuple(briefer.mindset(id, [*pressing, *recalled[id]], len(minds)) for id in minds)
+    return Briefing(briefer.brief(story, mindsets, own, note), world, firewall)
+
+
+class _Briefer:
+    def __init__(self, world: Snapshot, staging: Staging, firewall: Firewall, rules: Rules) -> None:
+        self._world = world
+        self._staging = staging
+        self._firewall = firewall
+        self._rules = rules
+        self._shown = [step.situation for step in staging.steps]
+
+    def brief(self, story: Story, minds: tuple[Mindset, ...], earlier: list[Scene], note: str) -> Brief:
+        world, staging, firewall = self._world, self._staging, self._firewall
+        place = world.entities.get(staging.location)
+        knows_focus = firewall.allows(staging.focus)
+        said = " ".join([story.setting, *(world.situations[id].statement for id in self._shown)])
+        spoken_of = [each for each in world.of_kind("character") if mentions(said, world.spellings(each.id))]
+        remembered = [scene for scene in earlier if firewall.remembers(scene)]
+        quiet = {"conceal": "evading" if knows_focus and staging.viewpoint != staging.seeker else "evaded"}
+        least, most = story.scene_words
+        return Brief(
+            setting=story.setting,
+            style=story.style,
+            language=story.language,
+            words=(min(least, 100), min(most, 250)) if staging.role == "closing" else (least, most),
+            role=staging.role,
+            ends=staging.ends,
+            place=place.name if place else "",
+            atmosphere=place.atmosphere if place else "",
+            viewpoint=world.name(staging.viewpoint) if staging.viewpoint else "",
+            people=tuple(firewall.figure(world.entities[id], self._intention(id)) for id in staging.present),
+            minds=minds,
+            silent=tuple(firewall.name(each.id) for each in spoken_of if each.player),
+            earlier=tuple(map(self._recap, earlier)),
+            ending=firewall.clear(joined(sentences(remembered[-1].text)[-2:]))[-400:].replace("\n\n", " ")
+            if remembered
+            else "",
+            happenings=tuple(map(self._happening, staging.steps)),
+            quiet="" if staging.steps else quiet.get(staging.move, staging.move),
+            seeker=firewall.name(staging.seeker),
+            keeper=firewall.name(staging.keeper) if staging.keeper else "",
+            topic=self._clue(staging.focus),
+            matter=world.situations[staging.focus].statement if self._all_know(staging.focus) else "",
+            note=firewall.clear(note),
+            shown=tuple(dict.fromkeys(self._shown)),
+        )
+
+    def mindset(self, character: str, situations: list[str], sharing: int) -> Mindset:
+        """Their stances in order, until the budget is spent. A false belief reads just as a true one does."""
+        world, thoughts = self._world, list[Thought]()
+        budget = self._rules.brief_tokens // sharing
+        for id in self._firewall.allowed(situations):
+            stance, statement = world.stance(character, id), world.situations[id].statement
+            if (
+                not stance
+                or (thoughts and tokens(statement) > budget)
+                or len(set(self._shown)) >= self._rules.brief_situations
+            ):
+                continue
+            others = [each for each in self._staging.present if each != character]
+            unaware = [each for each in others if not world.stance(each, id) and not world.held_rivals(each, id)]
+            certainty = "rejects" if not stance.holds else "suspects" if stance.stance == "suspects" else "sure"
+            thoughts.append(
+                Thought(statement=statement, certainty=certainty, unknown_to=tuple(map(self._firewall.name, unaware)))
+            )
+            budget -= tokens(statement) + 4 * len(unaware)
+            self._shown.append(id)
+        own = world.entities[character]
+        return Mindset(name=own.name, goal=own.goal, mood=own.mood, thoughts=tuple(thoughts))
+
+    def _intention(self, character: str) -> str:
+        """Something to play, and never the reason for it."""
+        staging = self._staging
+        if character != staging.keeper or character == staging.viewpoint:
+            return ""
+        if staging.move == "conceal":
+            return f"steer the talk away from {self._clue(staging.focus) or 'anything personal'}"
+        return {"deceive": "be believed", "reveal": "be believed", "confront": "hold out as long as possible"}.get(
+            staging.move, ""
+        )
+
+    def _happening(self, step: Disclosing) -> Happening:
+        name = self._firewall.name
+        spoken = isinstance(step, Speech)
+        manners = {"confront": "is pressed", "confess": "admits"}
+        audience = step.by if isinstance(step, Discover | Witness) else [id for id in step.to if id != step.speaker]
+        own = isinstance(step, Speech) and step.speaker == self._staging.keeper
+        plain = "proves" if isinstance(step, Speech) and step.proof else "says" if spoken else "finds"
+        return Happening(
+            statement=self._world.situations[step.situation].statement,
+            against=against(step),
+            speaker=name(step.speaker) if isinstance(step, Speech) else "",
+            to=listed(map(name, audience)),
+            hidden=listed(map(name, step.unseen)) if step.unseen else "",
+            manner=manners.get(self._staging.move, plain) if own else plain,
+            clue=self._clue(step.situation),
+        )
+
+    def _clue(self, situation: str) -> str:
+        """A thing that it involves, unless the thing's very name says too much."""
+        found = self._world.situations.get(situation)
+        things = [self._world.entities[id] for id in found.involves] if found else []
+        names = [self._firewall.clear(each.name) for each in things if each.kind in ("object", "concept")]
+        name = next(filter(None, names), "")
+        return name[0].lower() + name[1:] if name.split(" ")[0] in ("The", "A", "An") else name
+
+    def _recap(self, scene: Scene) -> str:
+        """Of a scene told through other eyes, only where it was and who was seen there."""
+        if self._firewall.remembers(scene) and (summary := self._firewall.clear(scene.summary)):
+            return summary
+        unseen = scene.viewpoint if scene.move == "overhear" and scene.viewpoint != self._staging.viewpoint else ""
+        people = listed(self._firewall.name(id) for id in scene.present if id != unseen and id in self._world.entities)
+        place = self._world.entities.get(scene.location)
+        return f"{people}{f', at {place.name}' if place else ''}."
+
+    def _all_know(self, situation: str) -> bool:
+        return situation in self._shown and all(self._world.holds(id, situation) for id in self._staging.present)

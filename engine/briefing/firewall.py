@@ -1,0 +1,67 @@
+"""What one pair of eyes may be shown. Every path into a brief goes through here."""
+
+from collections.abc import Iterable
+
+from untold.engine.text.sentences import joined, sentences
+from untold.engine.text.words import betrays
+from untold.schema.records import Entity, Ids, Scene
+from untold.schema.snapshot import Snapshot
+from untold.schema.staging import Fault, Figure, Redraft
+
+
+class Firewall:
+    """`viewpoint` is empty for an omniscient narrator, from whom nothing is kept."""
+
+    def __init__(self, world: Snapshot, viewpoint: str, disclosing: Iterable[str] = ()) -> None:
+        self._world = world
+        self._viewpoint = viewpoint
+        self._disclosing = set(disclosing)
+
+    def allows(self, situation: str) -> bool:
+        if situation not in self._world.situations:
+            return False
+        return (
+            not self._viewpoint or situation in self._disclosing or bool(self._world.stance(self._viewpoint, situation))
+        )
+
+    def name(self, entity: str) -> str:
+        """Someone in a guise goes by it, until the viewpoint sees through it."""
+        guises = [] if entity == self._viewpoint or not self._viewpoint else self._world.guises(entity)
+        return next(
+            (each.guise for each in guises if not self._world.holds(self._viewpoint, each.id)), self._world.name(entity)
+        )
+
+    def figure(self, entity: Entity, intention: str = "") -> Figure:
+        if (name := self.name(entity.id)) != entity.name:
+            return Figure(name=name, description="", traits=(), intention=intention)
+        return Figure(name=name, description=entity.description, traits=entity.traits, intention=intention)
+
+    def remembers(self, scene: Scene) -> bool:
+        """A scene's words hold whatever its brief did, so they pass only to the same eyes, while all of that still may."""
+        return not self._viewpoint or (scene.viewpoint == self._viewpoint and all(map(self.allows, scene.shown)))
+
+    def clear(self, text: str) -> str:
+        """Free text, less each sentence that touches on something withheld."""
+        if not self._viewpoint:
+            return text
+        world = self._world
+        secrets = [each.statement for each in world.situations.values() if not self.allows(each.id)]
+        secrets += [each.goal for each in world.of_kind("character") if each.goal and each.id != self._viewpoint]
+        safe = [each.statement for each in world.situations.values() if self.allows(each.id)]
+        safe += [each.name for each in world.of_kind("character")] + [world.entities[self._viewpoint].goal]
+        return joined([each for each in sentences(text) if not betrays(each.text, secrets, safe)])
+
+    def redraft(self, faults: Iterable[Fault] = (), so_far: str = "") -> Redraft:
+        """A fault goes back as a code and a sentence, and as the sentence's number if its words are withheld."""
+        cleared = [
+            Fault(
+                kind=fault.kind,
+                sentence=fault.sentence,
+                quote=self.clear(fault.quote) if fault.kind != "leak" or self.allows(fault.situation) else "",
+            )
+            for fault in faults
+        ]
+        return Redraft(faults=tuple(cleared), so_far=self.clear(so_far))
+
+    def allowed(self, situations: Iterable[str]) -> Ids:
+        return tuple(filter(self.allows, dict.fromkeys(situations)))

@@ -1,0 +1,67 @@
+"""The lossless archive: a zip of a world's whole history."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections import Counter
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from untold.schema.changes import FORMAT, Change, History, Version, newer_format
+from untold.schema.errors import InputError
+from untold.schema.fields import Name
+from untold.schema.records import Frozen, references
+
+MOST_UNPACKED = 2**30
+
+
+class Manifest(Frozen):
+    format: int
+    name: Name
+
+
+def pack(name: str, history: History) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("untold.json", Manifest(format=FORMAT, name=name).model_dump_json())
+        for member, items in (("changes.jsonl", history.changes), ("records.jsonl", history.versions)):
+            archive.writestr(member, "".join(f"{item.model_dump_json()}\n" for item in items))
+    return buffer.getvalue()
+
+
+def unpack(path: Path) -> tuple[str, History]:
+    """The whole archive is read and checked before anything can be written."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # A member can't unpack past the size that it declares: zipfile stops there, and the checksum fails.
+            if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
+                raise InputError(f"{path} would unpack to more than the limit of {MOST_UNPACKED // 2**30} GB.")
+            fields = json.loads(archive.read("untold.json"))
+            if fields["format"] > FORMAT:
+                raise InputError(newer_format(str(path), fields["format"]))
+            with archive.open("changes.jsonl") as changes, archive.open("records.jsonl") as versions:
+                history = History(
+                    changes=tuple(map(Change.model_validate_json, changes)),
+                    versions=tuple(map(Version.model_validate_json, versions)),
+                )
+        _check(history)
+        return Manifest(**fields).name, history
+    except FileNotFoundError as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        cause = "a record in it is malformed" if isinstance(error, ValidationError) else str(error).strip('"')
+        raise InputError(f"{path} is damaged, or isn't an Untold archive ({cause}). Nothing was imported.") from error
+
+
+def _check(history: History) -> None:
+    last = len(history.changes)
+    if [change.tick for change in history.changes] != list(range(1, last + 1)):
+        raise ValueError("changes are missing")
+    if any(not 1 <= each.since < (each.until or last + 1) <= last + 1 for each in history.versions):
+        raise ValueError("a record is dated outside its history")
+    current = [each.record for each in history.versions if each.until is None]
+    keys = Counter(record.key for record in current)
+    if max(keys.values(), default=1) > 1 or any(key not in keys for record in current for key in references(record)):
+        raise ValueError("records are missing or doubled")

@@ -1,0 +1,49 @@
+"""All that the choice of a scene depends on, read at one tick."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from untold.engine.store.view import View
+from untold.schema.records import Ids, Scene, Story
+from untold.schema.results import Thread
+from untold.schema.settings import Rules
+from untold.schema.snapshot import Snapshot
+
+THREADS = 10
+RECENT = 12
+
+
+@dataclass(frozen=True)
+class Outlook:
+    story: Story
+    rules: Rules
+    world: Snapshot
+    threads: tuple[Thread, ...]
+    recent: tuple[Scene, ...]
+    staged: tuple[Scene, ...]  # Every earlier scene on one of the threads.
+    note: str = ""
+
+    @property
+    def number(self) -> int:
+        return self.recent[-1].number + 1 if self.recent else 1
+
+    @cached_property
+    def actors(self) -> Ids:
+        """The cast that the engine may move. Players are never voiced or steered."""
+        cast = self.story.cast or self.world.living()
+        return tuple(id for id in cast if (each := self.world.entities.get(id)) and each.living and not each.player)
+
+    def thread(self, id: str) -> Thread | None:
+        return next((thread for thread in self.threads if thread.id == id), None)
+
+
+def look(view: View, story: Story, rules: Rules, note: str = "", also: Ids = ()) -> Outlook:
+    """The heaviest threads, and those that the story is committed to however light they have become."""
+    recent = view.scenes(story.id, RECENT)
+    threads = view.threads(rules, story.cast, THREADS)
+    mains = {*also, *(id for scene in recent[-1:] for id in (scene.main, scene.arc_main) if id)}
+    if missing := sorted(mains - {thread.id for thread in threads}):
+        threads += view.threads(rules, story.cast, only=missing)
+    ids = mains | {thread.id for thread in threads}
+    world = view.snapshot(ids, story.cast or None)
+    return Outlook(story, rules, world, tuple(threads), tuple(recent), tuple(view.stagings(story.id, ids)), note)

@@ -1,0 +1,167 @@
+"""Checks a reading against the world."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from untold.engine.beliefs.events import Events
+from untold.engine.gate.disclosures import Candidate, as_step, claimed, could_know, fulfilled, item, sighted
+from untold.engine.gate.evidence import Evidence
+from untold.engine.gate.novelties import DroppedError, Novelties
+from untold.engine.text.words import mentions
+from untold.schema.proposals import Alleged, ProposedReading
+from untold.schema.readings import Passage, Reading, Verdict
+from untold.schema.records import Record
+from untold.schema.settings import Rules
+from untold.schema.snapshot import Snapshot
+from untold.schema.staging import Fault, FaultKind
+from untold.schema.steps import Disclosing, Step, learners
+
+MOST_NEW = 2
+
+
+def admit(passage: Passage, reading: Reading, world: Snapshot, rules: Rules, invent: bool = True) -> Verdict:
+    """What may be recorded of a text, and what is wrong with it."""
+    return _Admission(passage, reading, world, rules, invent).verdict()
+
+
+class _Admission:
+    def __init__(self, passage: Passage, reading: Reading, world: Snapshot, rules: Rules, invent: bool) -> None:
+        self._passage = passage
+        self._reading = reading
+        self._invent = invent
+        self._world = world.copy()  # It moves on as the text does, so one can repeat what one has just heard.
+        self._events = Events(self._world, rules)
+        named = [each.id for each in world.of_kind("character") if mentions(passage.text, world.spellings(each.id))]
+        self._evidence = Evidence(passage.text, world, tuple(dict.fromkeys((*passage.present, *named))))
+        stamp = hashlib.sha256(passage.text.encode()).hexdigest()[:4]
+        self._novelties = Novelties(self._world, reading, self._evidence, rules, stamp)
+        self._steps: list[Step] = []
+        self._disclosed: list[Disclosing] = []
+        self._new: list[Record] = []
+        self._aired: list[tuple[str, str]] = []
+        self._faults: list[Fault] = []
+        self._dropped: list[str] = []
+
+    def verdict(self) -> Verdict:
+        proposal = self._reading.proposal
+        self._voices()
+        for candidate in sorted(self._candidates(), key=lambda each: (each.sentence, each.used)):
+            with self._dropping():
+                self._disclosure(candidate)
+        if proposal:
+            for alleged in proposal.faults:
+                with self._dropping():
+                    self._alleged(alleged)
+            self._additions(proposal)
+        summary = " ".join(proposal.summary.split())[:240] if proposal else ""
+        return Verdict(
+            steps=tuple(self._steps),
+            new=tuple(self._new),
+            aired=tuple(self._aired),
+            faults=tuple(
+                {(fault.kind, fault.character, fault.situation): fault for fault in reversed(self._faults)}.values()
+            )[::-1],
+            dropped=tuple(self._dropped),
+            summary="" if self._novelties.gives_away(summary) else summary,
+            happened=all(fulfilled(planned, self._disclosed) for planned in self._passage.planned),
+            fulfils=bool(proposal and proposal.condition_met and self._passage.condition),
+            judged=proposal is not None,
+        )
+
+    def _candidates(self) -> list[Candidate]:
+        if not self._reading.proposal:
+            return sighted(self._passage, self._evidence, self._world)
+        found = [claimed(claim, self._reading, self._evidence) for claim in self._reading.proposal.events]
+        self._dropped += [each for each in found if isinstance(each, str)]
+        return [each for each in found if isinstance(each, Candidate)]
+
+    def _disclosure(self, candidate: Candidate) -> None:
+        world, speaker = self._world, candidate.speaker
+        situation = world.situations[candidate.situation]
+        if situation.common:
+            return None
+        if speaker and not world.entities[speaker].living:
+            raise DroppedError(f"a disclosure by {world.name(speaker)}, who is dead")
+        if speaker and not candidate.against and not could_know(world, speaker, situation.id):
+            return self._fault("leak", candidate.sentence, speaker, situation.id)
+        to, unseen = (
+            [id for id in some if id != speaker and self._there(id)] for some in (candidate.to, candidate.unseen)
+        )
+        if candidate.used:
+            return self._aired.append((situation.id, speaker))
+        if not to and not unseen:
+            raise DroppedError(f'"{situation.statement}", since nobody who is there takes it in')
+        step = as_step(replace(candidate, to=tuple(to), unseen=tuple(unseen)), self._passage, world)
+        if not any(step.model_copy(update={"quote": each.quote}) == each for each in self._disclosed):
+            self._disclosed.append(step)
+            self._play(step)
+        return None
+
+    def _there(self, character: str) -> bool:
+        named = character in self._passage.present or self._evidence.names(character)
+        return named and self._world.entities[character].living
+
+    def _voices(self) -> None:
+        """The dead don't speak, and the engine doesn't speak for a player."""
+        for line in self._evidence.lines:
+            if line.spoken and (speaker := self._evidence.tagged(line)):
+                if self._world.entities[speaker].player and not self._passage.authored:
+                    self._fault("voiced", line.number, speaker)
+                elif not self._world.entities[speaker].living and not self._reading.proposal:
+                    self._fault("dead", line.number, speaker)
+
+    def _alleged(self, alleged: Alleged) -> None:
+        world = self._world
+        if not self._evidence.line(alleged.sentence):
+            raise DroppedError("a fault that cites no sentence")
+        if alleged.kind == "dead":
+            person = item(self._reading.people, alleged.about)
+            if person and not world.entities[person].living:
+                self._fault("dead", alleged.sentence, person)
+            return
+        situation = world.situations.get(item(self._reading.situations, alleged.about))
+        viewpoint = self._passage.viewpoint
+        # Narration that follows a mistaken viewpoint is no contradiction.
+        mistaken = situation and viewpoint and world.held_rivals(viewpoint, situation.id)
+        if situation and situation.truth == "true" and not mistaken:
+            self._fault("contradiction", alleged.sentence, situation=situation.id)
+
+    def _additions(self, proposal: ProposedReading) -> None:
+        for entity in proposal.new_names[:MOST_NEW] if self._invent else ():
+            with self._dropping():
+                self._add([self._novelties.entity(entity)])
+        for situation in proposal.new_facts[:MOST_NEW] if self._invent else ():
+            with self._dropping():
+                records, step = self._novelties.situation(situation)
+                self._add(records)
+                self._play(step)
+        for shift in sorted(proposal.changes, key=lambda each: each.what == "dies"):
+            with self._dropping():
+                self._play(self._novelties.shift(shift))
+
+    def _add(self, records: list[Record]) -> None:
+        self._new += records
+        for record in records:
+            self._world.put(record)
+
+    def _play(self, step: Step) -> None:
+        self._steps.append(step)
+        self._events.play([step])
+        if isinstance(step, Disclosing) and (told := learners(step)):
+            viewpoint = self._passage.viewpoint
+            self._aired.append(
+                (step.situation, viewpoint if self._world.stance(viewpoint, step.situation) else told[0])
+            )
+
+    def _fault(self, kind: FaultKind, sentence: int, character: str = "", situation: str = "") -> None:
+        quote = self._evidence.lines[sentence - 1].text
+        self._faults.append(Fault(kind=kind, sentence=sentence, quote=quote, character=character, situation=situation))
+
+    @contextmanager
+    def _dropping(self) -> Iterator[None]:
+        try:
+            yield
+        except DroppedError as reason:
+            self._dropped.append(str(reason))

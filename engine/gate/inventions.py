@@ -1,0 +1,206 @@
+"""Admits a world drawn from a premise, or one complication. Both become a world file, and go the way of any other."""
+
+import re
+from dataclasses import dataclass
+
+from untold.engine.beliefs.opening import situation_id
+from untold.engine.text.sentences import sentences
+from untold.engine.text.words import betrays, content, coverage, mentions, negated, words
+from untold.schema.errors import ReplyError
+from untold.schema.names import RESERVED, fold
+from untold.schema.proposals import ProposedSecret, ProposedWorld
+from untold.schema.records import Entity, Ids, Situation
+from untold.schema.settings import IMPORTANCE
+from untold.schema.snapshot import Snapshot
+from untold.schema.worldfile import CharacterEntry, EntityEntry, LocationEntry, SituationEntry, WorldFile
+
+MOST_CHARACTERS, MOST_PLACES, MOST_SECRETS = 7, 5, 8  # With a clue for each secret, 20 entities.
+MAIN, SIDE = 0.95, 0.7
+
+# Weak models copy from the example in the prompt.
+_EXAMPLE = (
+    "Ilse Brandvold",
+    "Osric",
+    "Wren Adeyo",
+    "rotten hull",
+    "green ledger",
+    "new boots",
+    "floating log",
+    "ferry licence",
+)
+
+
+@dataclass(frozen=True)
+class Invention:
+    file: WorldFile
+    title: str = ""
+    setting: str = ""
+    cast: Ids = ()
+    dropped: tuple[str, ...] = ()
+
+    def novel_in(self, world: Snapshot) -> WorldFile:
+        """Its file, cut so that it overwrites nothing. `world` must hold any situations that have its ids."""
+        if self.file.situations[0].id in world.situations:
+            raise ReplyError("the world already holds that secret")
+        situations = tuple(each for each in self.file.situations if each.id not in world.situations)
+        sections = {
+            section: tuple(each for each in getattr(self.file, section) if fold(each.name) not in world.entities)
+            for section in ("characters", "locations", "objects")
+        }
+        return self.file.model_copy(update={"situations": situations, **sections})
+
+
+def admit_world(proposal: ProposedWorld, premise: str, world: Snapshot, wanted: list[str]) -> Invention:
+    """Whatever the writer will be shown at once is cleared of anything that gives a secret away."""
+    draft = _Draft(world, premise)
+    people = {}
+    for person in proposal.characters:
+        if len(people) < MOST_CHARACTERS and (id := draft.character(person.name)):
+            people.setdefault(id, person)
+    if len(people) < 2:
+        raise ReplyError("it has fewer than two usable characters")
+    if absent := [name for name in wanted if fold(name) not in people]:
+        raise ReplyError(f"it leaves out {absent[0]}")
+    cast = tuple(people)
+    for secret in proposal.secrets[:MOST_SECRETS]:
+        draft.secret(secret, cast, SIDE - 0.02 * len(draft.secrets) if draft.secrets else MAIN)
+    if not draft.secrets:
+        raise ReplyError(f"it has no usable secret ({'; '.join(draft.dropped) or 'none was given'})")
+    characters = [
+        CharacterEntry(
+            name=draft.world.name(id),
+            aliases=[each.title() for each in draft.world.spellings(id)[1:] if each != id][:2],
+            description=draft.safe(person.description),
+            goal=draft.safe(person.goal, shown_to=id),
+            invented=True,
+        )
+        for id, person in people.items()
+        if id not in world.entities
+    ]
+    places = [
+        LocationEntry(name=name, atmosphere=draft.safe(place.atmosphere), invented=True)
+        for place in proposal.places[:MOST_PLACES]
+        if (name := draft.new_name(place.name, "location"))
+    ]
+    for fact in proposal.common_knowledge[:3]:
+        draft.common(fact)
+    file = WorldFile(characters=characters, locations=places, objects=draft.objects, situations=draft.situations)
+    return Invention(file, _line(proposal.title, 80), draft.safe(proposal.setting), cast, tuple(draft.dropped))
+
+
+def admit_complication(proposal: ProposedSecret, cast: Ids, world: Snapshot, major: bool) -> Invention:
+    draft = _Draft(world, "")
+    draft.secret(proposal, cast, MAIN if major else SIDE)
+    if not draft.secrets:
+        raise ReplyError("; ".join(draft.dropped))
+    return Invention(WorldFile(objects=draft.objects, situations=draft.situations), dropped=tuple(draft.dropped))
+
+
+def _line(text: str, most: int = 600) -> str:
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())[:most].strip()
+
+
+class _Draft:
+    def __init__(self, world: Snapshot, premise: str) -> None:
+        self.world = world.copy()
+        self.objects: list[EntityEntry] = []
+        self.situations: list[SituationEntry] = []
+        self.secrets: dict[str, str] = {}  # Each statement, with who knows it.
+        self.dropped: list[str] = []
+        own = [premise, *(entity.name for entity in world.entities.values())]
+        self._example = [phrase for phrase in _EXAMPLE if not any(mentions(text, [phrase]) for text in own)]
+
+    def character(self, name: str) -> str:
+        known = self.world.entities.get(fold(name))
+        return known.id if known and known.living and not known.player else fold(self.new_name(name, "character"))
+
+    def new_name(self, name: str, kind: str) -> str:
+        name = _line(name, 60).rstrip(".")
+        if not words(name) or fold(name) in (*RESERVED, *self.world.entities) or mentions(name, self._example):
+            return ""
+        if kind != "character" and self._betrays(name):
+            self.dropped.append(f'the name "{name}", which gives a secret away')
+            return ""
+        self.world.put(Entity.model_validate({"id": fold(name), "kind": kind, "name": name}))
+        return name
+
+    def secret(self, proposed: ProposedSecret, cast: Ids, importance: float) -> None:
+        fact = _line(proposed.fact)
+        if reason := self._unusable(fact):
+            self.dropped.append(f'"{fact[:80]}", which {reason}')
+            return
+        named = [id for id in cast if mentions(fact, self.world.spellings(id))]
+        doer = [id for id in named if mentions(" ".join(fact.split()[:2]), self.world.spellings(id))]
+        knower = self._person(proposed.known_by, cast) or next(iter(doer), "")
+        victims = [self._person(proposed.hidden_from, cast), *cast]
+        # Nobody is told of their own deed.
+        victim = next((id for id in victims if id and id != knower and id not in doer), "") or next(
+            id for id in victims if id and id != knower
+        )
+        self.secrets[fact] = knower
+        clue = fold(proposed.clue) if fold(proposed.clue) in self.world.entities else self._clue(proposed.clue)
+        entry = self._declare(
+            fact,
+            kind=fold(proposed.kind) if fold(proposed.kind) in IMPORTANCE else "deception",
+            importance=round(importance, 2),
+            involves=[id for id in named if id in (knower, victim) or importance == MAIN] + ([clue] if clue else []),
+            concerns=[victim, *([cast[0]] if importance == MAIN and cast[0] != knower else [])],
+            knows=[id for id in dict.fromkeys((knower, *doer)) if id and id != victim],
+        )
+        lie = _line(proposed.lie)
+        if knower and not self._unusable(lie) and not self._betrays(lie, tolerance=2):
+            self._declare(
+                lie, kind="deception", importance=round(importance * 0.8, 2), truth="false", contradicts=[entry.id]
+            )
+
+    def common(self, fact: str) -> None:
+        if (fact := self.safe(fact)) and not self._unusable(fact):
+            self._declare(fact, public=True, importance=0.6)
+
+    def safe(self, text: str, shown_to: str = "") -> str:
+        """The text, less any clause that gives away a secret which `shown_to` lacks."""
+        kept = []
+        for sentence in sentences(_line(text)):
+            clauses = re.split(r"(?=[,;] | who | but )", sentence.text)
+            while clauses and (self._betrays("".join(clauses), shown_to) or mentions("".join(clauses), self._example)):
+                clauses.pop()
+            if "".join(clauses) != sentence.text:
+                self.dropped.append(f'part of "{sentence.text[:80]}", which gives a secret away')
+            if clauses:
+                kept.append("".join(clauses) if "".join(clauses) == sentence.text else "".join(clauses) + ".")
+        return " ".join(kept)
+
+    def _betrays(self, text: str, shown_to: str = "", tolerance: int = 1) -> bool:
+        secrets = [fact for fact, knower in self.secrets.items() if not shown_to or knower != shown_to]
+        return betrays(text, secrets, [each.name for each in self.world.of_kind("character")], tolerance)
+
+    def _unusable(self, fact: str) -> str:
+        if not 4 <= len(words(fact)) <= 60 or fact.endswith("?"):
+            return "is not one plain statement"
+        if mentions(fact, self._example):
+            return "is copied from the example"
+        for other in self.world.situations.values():
+            alike = coverage(fact, other.statement) >= 0.8 and len(content(other.statement)) <= len(content(fact)) + 2
+            if alike and negated(fact) == negated(other.statement):
+                return "repeats another"
+        return ""
+
+    def _clue(self, name: str) -> str:
+        if len(words(name)) <= 6 and (name := self.new_name(name, "object")):
+            self.objects.append(EntityEntry(name=name, invented=True))
+            return fold(name)
+        return ""
+
+    def _person(self, name: str, cast: Ids) -> str:
+        found = [id for id in cast if fold(name) == id] or [
+            id for id in cast if mentions(name, self.world.spellings(id))
+        ]
+        return found[0] if found else ""
+
+    def _declare(self, statement: str, **fields: object) -> SituationEntry:
+        id = situation_id(statement, self.world)
+        self.world.put(Situation(id=id, statement=statement))
+        self.situations.append(
+            SituationEntry.model_validate({"id": id, "statement": statement, "invented": True, **fields})
+        )
+        return self.situations[-1]

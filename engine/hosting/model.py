@@ -1,0 +1,186 @@
+"""The local model: Ollama, with open weights from Hugging Face."""
+
+import asyncio
+import logging
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from untold.engine.hosting.daemon import Daemon, Running, free_ports
+from untold.schema.errors import HostingError
+from untold.schema.progress import Downloading, Listener, Notice
+from untold.schema.settings import Settings
+
+CONTEXT_TOKENS = 8192
+
+# Both models speak ChatML.
+_MODELFILE = '''FROM ./{source}
+TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
+{{{{ .Content }}}}<|im_end|>
+{{{{ end }}}}<|im_start|>assistant
+"""
+PARAMETER stop <|im_end|>
+PARAMETER stop <|im_start|>
+'''
+
+
+@dataclass(frozen=True)
+class Weights:
+    name: str
+    repository: str
+    files: tuple[str, ...]
+    size: int
+
+    @property
+    def quantised(self) -> bool:
+        return self.files[0].endswith(".gguf")
+
+
+DEFAULT = Weights(
+    "qwen3-4b", "unsloth/Qwen3-4B-Instruct-2507-GGUF", ("Qwen3-4B-Instruct-2507-Q4_K_M.gguf",), 2_497_281_120
+)
+FALLBACK = Weights(
+    "smollm2-1.7b",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "model.safetensors"),
+    3_424_900_000,
+)
+
+
+class _UnservedError(HostingError):
+    pass
+
+
+class ManagedModel:
+    """A private Ollama with its own port and models. One that the user runs is left alone."""
+
+    def __init__(self, settings: Settings, listen: Listener) -> None:
+        self._settings = settings
+        self._listen = listen
+        self._cache = settings.untold_cache / "ollama"
+        self._daemon = Daemon("Ollama", settings.untold_home / "ollama")
+
+    def start(self) -> tuple[str, str]:
+        """The model's name and the address of its OpenAI-compatible server."""
+        self._cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._cache / "install.lock"), self._daemon.lock():
+            weights = DEFAULT if self._settings.untold_local_model == DEFAULT.name else FALLBACK
+            try:
+                self._install(weights)
+            except _UnservedError as error:
+                if weights is FALLBACK:
+                    raise
+                self._listen(Notice(f"{error} Using {FALLBACK.repository}, a much weaker writer."))
+                self._install(weights := FALLBACK)
+            return weights.name, f"http://127.0.0.1:{self._serve().ports[0]}/v1"
+
+    def stop(self) -> bool:
+        with self._daemon.lock():
+            return self._daemon.stop()
+
+    def installed(self) -> list[str]:
+        return [weights.name for weights in (DEFAULT, FALLBACK) if self._receipt(weights).exists()]
+
+    def _receipt(self, weights: Weights) -> Path:
+        return self._cache / f"{weights.name}.installed"
+
+    def _install(self, weights: Weights) -> None:
+        if self._receipt(weights).exists():
+            return
+        folder = self._cache / "download" / weights.name
+        self._download(weights, folder)
+        source = weights.files[0] if weights.quantised else ""
+        (folder / "Modelfile").write_text(_MODELFILE.format(source=source), encoding="utf-8")
+        env = self._env(self._serve().ports[0])
+        self._listen(Notice(f"Preparing {weights.name}. This happens once, and takes a few minutes."))
+        command = [self._program(), "create", weights.name, *([] if weights.quantised else ["-q", "q4_K_M"])]
+        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False)
+        if done.returncode:
+            cause = done.stderr.decode(errors="replace").rpartition("Error:")[2].strip()[-300:]
+            raise HostingError(f"Ollama couldn't import {weights.name}: {cause}. Is there 10 GB of free disk?")
+        self._receipt(weights).touch()
+        shutil.rmtree(folder)
+        self._prune()
+
+    def _prune(self) -> None:
+        """An import leaves its input and an unquantised copy behind: six times the size of the model."""
+        manifests = (self._cache / "models" / "manifests").rglob("*")
+        wanted = "".join(path.read_text(encoding="utf-8") for path in manifests if path.is_file())
+        for blob in (self._cache / "models" / "blobs").iterdir():
+            if blob.name.replace("-", ":") not in wanted:
+                blob.unlink()
+
+    def _download(self, weights: Weights, folder: Path) -> None:
+        from huggingface_hub import HfApi, hf_hub_download
+        from huggingface_hub.utils.tqdm import disable_progress_bars
+
+        disable_progress_bars()
+        logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
+        pool = ThreadPoolExecutor(1)
+        try:
+            HfApi().model_info(weights.repository, timeout=15)
+            for file in weights.files:
+                job = pool.submit(hf_hub_download, weights.repository, file, local_dir=folder)
+                while wait([job], timeout=0.5).not_done:
+                    self._listen(Downloading(weights.repository, min(_size(folder), weights.size - 1), weights.size))
+                job.result()
+        except Exception as error:  # The hub's client raises from several families with no common base.
+            cause = str(error).strip().partition("\n")[0][:120].removesuffix(": None.")
+            raise _UnservedError(f"Hugging Face won't serve {weights.repository} ({cause}).") from error
+        finally:
+            pool.shutdown(wait=False)
+        self._listen(Downloading(weights.repository, weights.size, weights.size))
+
+    def _serve(self) -> Running:
+        if state := self._daemon.ready():
+            return state
+        ports = free_ports(1)
+        command = [self._program(), "serve"]
+        return self._daemon.start(command, self._env(*ports), ports, self._settings.untold_idle_minutes)
+
+    def _program(self) -> str:
+        if own := shutil.which("ollama"):
+            return own
+        prefix = self._cache / "program"
+        if not (prefix / "installed").exists():
+            try:
+                asyncio.run(self._install_ollama(prefix))
+            except Exception as error:  # Rattler's errors have no common base either.
+                advice = "Check your connection, or install Ollama yourself and put it on the PATH."
+                raise HostingError(f"Couldn't install Ollama from conda-forge: {error}. {advice}") from error
+            (prefix / "installed").touch()
+        folders = os.pathsep.join(str(prefix / each) for each in ("bin", "Library/bin", "."))
+        if found := shutil.which("ollama", path=folders):
+            return found
+        raise HostingError(f"The Ollama in {prefix} is damaged. Delete that folder and run this again.")
+
+    async def _install_ollama(self, prefix: Path) -> None:
+        from rattler import VirtualPackage, install, solve
+
+        packages = await solve(["conda-forge"], ["ollama 0.24.*"], virtual_packages=VirtualPackage.detect())
+        size = sum(package.size or 0 for package in packages)
+        self._listen(Downloading("Ollama", 0, size))
+        await install(packages, target_prefix=prefix, show_progress=False)
+        self._listen(Downloading("Ollama", size, size))
+
+    def _env(self, port: int) -> dict[str, str]:
+        return {
+            **{key: value for key, value in os.environ.items() if not key.startswith(("NEO4J_", "OPENAI_"))},
+            "HOME": str(self._cache),
+            "OLLAMA_HOST": f"127.0.0.1:{port}",
+            "OLLAMA_MODELS": str(self._cache / "models"),
+            "OLLAMA_NO_CLOUD": "1",
+            "OLLAMA_CONTEXT_LENGTH": str(CONTEXT_TOKENS),
+        }
+
+
+def _size(folder: Path) -> int:
+    try:
+        return sum(path.stat().st_size for path in folder.rglob("*"))
+    except FileNotFoundError:  # A finished file was renamed as we counted.
+        return 0

@@ -1,0 +1,1 @@
+"""Language models: one small interface, a client for it, and the prompts."""

@@ -1,0 +1,116 @@
+"""Turns a template into a request, and the reply into prose or a proposal."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import jinja2
+from pydantic import BaseModel, ValidationError
+
+from untold.engine.llm.model import Meter, Model, Reply, Request
+from untold.schema.errors import InputError, NoUsableReplyError, ReplyError
+from untold.schema.names import listed
+from untold.schema.progress import Listener, Notice
+from untold.schema.staging import Brief, Redraft
+
+P = TypeVar("P", bound=BaseModel)
+T = TypeVar("T")
+
+PROMPTS = Path(__file__).parent / "prompts"
+TRIES = 3
+MOST_ROOM = 16
+
+_THINKING = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A.*?</think>", re.S)
+
+
+def visible(text: str) -> str:
+    return _THINKING.sub("", text).strip()
+
+
+class Asker:
+    """One model, with the run's meter and the prompts. A file in `overrides` replaces the template of its name."""
+
+    def __init__(self, model: Model, meter: Meter, overrides: Path, listen: Listener) -> None:
+        self.model = model
+        self._meter = meter
+        self._listen = listen
+        self._room = 1  # Grows for a model that spends its tokens on reasoning.
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([overrides, PROMPTS], encoding="utf-8-sig"),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.filters["listed"] = listed
+
+    def prose(self, template: str, brief: Brief, redraft: Redraft, seed: int, on_text: Callable[[str], None]) -> Reply:
+        """The only way to ask for prose, and it takes only what has passed the firewall."""
+        request = self._request(template, {"brief": brief, "redraft": redraft}, brief.words[1] * 2 + 60, 0.8, seed)
+        if brief.language:  # Most languages take more tokens a word than English.
+            request = replace(request, max_tokens=request.max_tokens * 2)
+        return self._call(replace(request, on_text=lambda text: on_text(visible(text))))
+
+    def proposal(
+        self, template: str, shape: type[P], max_tokens: int, temperature: float, seed: int, /, **inputs: object
+    ) -> P:
+        request = self._request(template, inputs, max_tokens, temperature, seed)
+        reply = self._call(replace(request, schema=_strict(shape.model_json_schema())))
+        try:
+            found, _ = json.JSONDecoder(strict=False).raw_decode(reply.text, max(reply.text.find("{"), 0))
+            return shape.model_validate(found)
+        except (json.JSONDecodeError, RecursionError, ValidationError) as error:
+            if reply.cut_off:
+                self._room = min(self._room * 2, MOST_ROOM)
+            raise ReplyError(f"the reply was {'cut off' if reply.cut_off else 'not the JSON asked for'}") from error
+
+    def insist(self, purpose: str, attempt: Callable[[int], T]) -> T:
+        """Try a few times for a usable reply, saying what was wrong with each."""
+        for number in range(TRIES):
+            try:
+                return attempt(number)
+            except ReplyError as error:
+                cause = error
+                self._listen(Notice(f"Couldn't {purpose}: {error}."))
+        raise NoUsableReplyError(
+            f"{self.model.name} couldn't {purpose} in {TRIES} tries: {cause}. Try again, or another model."
+        )
+
+    def _request(self, template: str, inputs: dict[str, object], size: int, temperature: float, seed: int) -> Request:
+        try:
+            loaded = self._templates.get_template(f"{template}.jinja")
+            system, user = (
+                "".join(loaded.blocks[part](loaded.new_context(inputs))).strip() for part in ("system", "user")
+            )
+        except (jinja2.TemplateError, KeyError) as error:
+            raise InputError(
+                f"The prompt {template}.jinja is broken, or lacks a system or user block: {error}"
+            ) from error
+        return Request(template, system, user, size, temperature, seed % 2**31)
+
+    def _call(self, request: Request) -> Reply:
+        reply = self._meter.call(self.model, replace(request, max_tokens=request.max_tokens * self._room))
+        text = visible(reply.text)
+        if reply.refusal:
+            raise ReplyError(f"the model refused ({reply.refusal[:200]})")
+        if reply.cut_off and len(text) < request.max_tokens:
+            self._room = min(self._room * 4, MOST_ROOM)
+        if not text:
+            raise ReplyError(f"the reply was {'cut off before it began' if reply.cut_off else 'empty'}")
+        return replace(reply, text=text)
+
+
+def _strict(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The form of a schema that every server takes: no references, and every key required."""
+    definitions = schema.get("$defs", {}) if definitions is None else definitions
+    if "$ref" in schema:
+        return _strict(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    plain = {key: schema[key] for key in ("type", "enum") if key in schema}
+    if "items" in schema:
+        plain["items"] = _strict(schema["items"], definitions)
+    if "properties" in schema:
+        properties = {name: _strict(each, definitions) for name, each in schema["properties"].items()}
+        plain |= {"properties": properties, "required": list(properties), "additionalProperties": False}
+    return plain

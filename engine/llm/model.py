@@ -1,0 +1,62 @@
+"""What the engine asks of a model, and the meter on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from untold.engine.text.words import tokens
+from untold.schema.errors import BudgetError
+from untold.schema.results import Usage
+
+
+@dataclass(frozen=True)
+class Request:
+    template: str
+    system: str
+    user: str
+    max_tokens: int
+    temperature: float
+    seed: int = 0
+    schema: dict[str, Any] | None = None
+    on_text: Callable[[str], None] | None = field(default=None, compare=False)
+
+    @property
+    def size(self) -> int:
+        return tokens(self.system) + tokens(self.user)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    prompt_tokens: int
+    completion_tokens: int
+    cut_off: bool = False
+    refusal: str = ""
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def complete(self, request: Request) -> Reply:
+        """One reply. A request with `on_text` is also told the whole text so far, as it grows."""
+
+
+@dataclass
+class Meter:
+    """Counts a run's calls and tokens, and refuses a call that could pass the limit."""
+
+    limit: int | None = None
+    usage: Usage = field(default_factory=Usage)
+
+    def call(self, model: Model, request: Request) -> Reply:
+        spent = self.usage.prompt_tokens + self.usage.completion_tokens
+        if self.limit is not None and spent + request.size * 1.2 + request.max_tokens > self.limit:
+            raise BudgetError(f"The next call could pass the limit of {self.limit:,} tokens.")
+        reply = model.complete(request)
+        self.usage = Usage(
+            calls=self.usage.calls + 1,
+            prompt_tokens=self.usage.prompt_tokens + reply.prompt_tokens,
+            completion_tokens=self.usage.completion_tokens + reply.completion_tokens,
+        )
+        return reply

@@ -1,0 +1,1 @@
+"""The reading step: a model proposes what happened in a text."""

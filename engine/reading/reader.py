@@ -1,0 +1,99 @@
+"""Asks a model what happened, and tests it while it answers."""
+
+import random
+from importlib.resources import files
+
+from untold.engine.llm.asking import Asker
+from untold.engine.text.sentences import Sentence, sentences
+from untold.engine.text.words import coverage, mentions
+from untold.schema.errors import ReplyError
+from untold.schema.progress import Listener, Notice
+from untold.schema.proposals import ProposedReading
+from untold.schema.readings import Passage, Reading
+from untold.schema.records import Ids
+from untold.schema.snapshot import Snapshot
+
+NONE = "Neither."
+GIVE_UP_AT = 2
+
+_DECOYS = files(__package__).joinpath("decoys.txt").read_text(encoding="utf-8").splitlines()
+
+
+class Reader:
+    """Weak models say yes to everything. So each reading holds two shuffled forced choices and a decoy statement.
+
+    A reader can pass by luck, so it must also have passed more often than it has failed. One that keeps failing is
+    not asked again.
+    """
+
+    def __init__(self, asker: Asker, listen: Listener) -> None:
+        self._asker = asker
+        self._listen = listen
+        self._standing = 0
+
+    def read(self, passage: Passage, world: Snapshot, seed: int) -> Reading:
+        if self._standing <= -GIVE_UP_AT:
+            return Reading(None)
+        chance = random.Random(seed)
+        lines = sentences(passage.text)
+        people = people_in(passage, world)
+        someone = world.name(people[0]) if people else "Someone"
+        decoys = sorted(chance.sample(_DECOYS, len(_DECOYS)), key=lambda each: coverage(each, passage.text) > 0)
+        decoys = [decoy.format(someone) for decoy in decoys]
+        situations = _shuffled(chance, [*passage.situations, ""])
+        real = _excerpt(chance, lines)
+        choices = [_shuffled(chance, options) for options in ([decoys[1], decoys[2], NONE], [real, decoys[3], NONE])]
+        try:
+            proposal = self._asker.proposal(
+                "reading",
+                ProposedReading,
+                500 + len(lines) * 5,
+                0.0,
+                seed,
+                people=[_introduced(world, id) for id in people],
+                statements=[world.situations[id].statement if id else decoys[0] for id in situations],
+                sentences=lines,
+                first=choices[0],
+                second=choices[1],
+                condition=passage.condition,
+            )
+        except ReplyError as error:
+            return self._failed(f"gave no usable reading: {error}")
+        answers = [answer.strip("() ")[:1].upper() for answer in (proposal.first, proposal.second)]
+        right = ["ABC"[choices[0].index(NONE)], "ABC"[choices[1].index(real)]]
+        if answers != right or any(claim.statement == situations.index("") + 1 for claim in proposal.events):
+            return self._failed("fell for a decoy")
+        self._standing += 1
+        if self._standing <= 0:
+            self._listen(Notice("The reader has been unreliable, so only what is plainly in the text counts."))
+        return Reading(proposal if self._standing > 0 else None, people, tuple(situations))
+
+    def _failed(self, how: str) -> Reading:
+        self._standing -= 1
+        scope = "for the rest of this run" if self._standing <= -GIVE_UP_AT else "here"
+        self._listen(
+            Notice(
+                f"The reader {how}. Only what is plainly in the text counts {scope}, and contradictions go unjudged."
+            )
+        )
+        return Reading(None)
+
+
+def people_in(passage: Passage, world: Snapshot) -> Ids:
+    named = [each.id for each in world.of_kind("character") if mentions(passage.text, world.spellings(each.id))]
+    return tuple(dict.fromkeys((*passage.present, *named)))
+
+
+def _introduced(world: Snapshot, id: str) -> str:
+    name, *others = world.names_of(id)
+    others = [other for other in others if other not in name]
+    return name + (f" (also {', '.join(others)})" if others else "") + ("" if world.entities[id].living else ", dead")
+
+
+def _excerpt(chance: random.Random, lines: list[Sentence]) -> str:
+    longest = sorted(lines, key=lambda line: -len(line.text))[:5]
+    return " ".join(chance.choice(longest).text.split()[:10])
+
+
+def _shuffled(chance: random.Random, items: list[str]) -> list[str]:
+    return chance.sample(items, len(items))

@@ -1,0 +1,116 @@
+"""The worlds in a database: finding, making and deleting them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from typing import TypeVar
+from uuid import uuid4
+
+from slugify import slugify
+
+from untold.engine.store.connection import Connection, Transaction
+from untold.engine.store.graph import Layout, Row
+from untold.engine.store.view import View
+from untold.engine.store.world import StoredWorld, now, send
+from untold.schema.changes import FORMAT, History, Pending, Version
+from untold.schema.errors import ConflictError, InputError
+from untold.schema.names import fold, unknown
+from untold.schema.results import WorldInfo
+
+T = TypeVar("T")
+
+BATCH = 10_000
+
+
+class Catalogue:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def worlds(self) -> list[WorldInfo]:
+        return [WorldInfo(**row) for row in self.connection.run("worlds/all")]
+
+    def sized(self, world: WorldInfo) -> WorldInfo:
+        return world.model_copy(update=self.connection.run("worlds/size", world=world.name)[0])
+
+    def find(self, name: str) -> StoredWorld | None:
+        found = [world.name for world in self.worlds() if fold(world.name) == fold(name)]
+        return StoredWorld(self.connection, found[0]) if found else None
+
+    def open(self, name: str) -> StoredWorld:
+        if world := self.find(name):
+            return world
+        raise unknown("world", name, (world.name for world in self.worlds()))
+
+    def free_name(self, stem: str) -> str:
+        return unused(stem, {fold(world.name) for world in self.worlds()}, "-")
+
+    def begin(self, name: str, changes: list[Pending]) -> StoredWorld:
+        return self.create(name, History.of(changes, uuid4().hex, now()))
+
+    def create(self, name: str, history: History) -> StoredWorld:
+        """Build a world in batches while it is hidden, then publish it. Nobody ever sees part of it."""
+        if not name.strip() or len(name) > 200:
+            raise InputError("A world's name needs from 1 to 200 characters.")
+        world, builder = StoredWorld(self.connection, name), uuid4().hex
+        claim = {"world": name, "label": self._label(name), "format": FORMAT, "write": builder}
+        if self.find(name) or not self.connection.run("worlds/claim", **claim):
+            raise ConflictError(f'There is already a world "{name}". Choose another name.')
+        self._clear(world, builder)
+        current = [version for version in history.versions if version.until is None]
+        closed = [version for version in history.versions if version.until is not None]
+        parts: list[tuple[str, Callable[[Layout, Sequence[Version]], list[Row]], list[Version]]] = [
+            ("put_nodes", Layout.nodes, current),
+            ("put_edges", Layout.edges, current),
+            ("put_closed", Layout.closed, closed),
+        ]
+        layout = self._as_builder(world, builder, lambda _, layout: layout)
+        for query, rows_of, versions in parts:
+            for batch in _batches(versions):
+                self._send(world, builder, query, rows_of(layout, batch))
+        for changes in _batches(history.changes):
+            self._send(world, builder, "put_changes", layout.changes(changes))
+        self._as_builder(world, builder, lambda view, _: view.run("worlds/publish", ready=True, write=None))
+        return world
+
+    def delete(self, world: StoredWorld) -> None:
+        builder = uuid4().hex
+        world.read(lambda view: view.run("worlds/publish", ready=False, write=builder))
+        self._clear(world, builder)
+        self._as_builder(world, builder, lambda view, _: view.run("worlds/remove"))
+
+    def _send(self, world: StoredWorld, builder: str, query: str, rows: list[Row]) -> None:
+        """Each batch leaves its mark, so that one whose answer was lost isn't written twice."""
+        batch = uuid4().hex
+
+        def once(view: View, _: Layout) -> None:
+            if view.run("worlds/mark", batch=batch):
+                send(view, query, rows)
+
+        if rows:
+            self._as_builder(world, builder, once)
+
+    def _clear(self, world: StoredWorld, builder: str) -> None:
+        while self._as_builder(world, builder, lambda view, _: view.run("worlds/clear", limit=BATCH // 10))[0][
+            "deleted"
+        ]:
+            pass
+
+    def _as_builder(self, world: StoredWorld, builder: str, work: Callable[[View, Layout], T]) -> T:
+        def locked(transaction: Transaction) -> T:
+            return work(*world.lock(transaction, builder))
+
+        return self.connection.transact(locked)
+
+    def _label(self, name: str) -> str:
+        """Lower case, unlike Untold's own labels, and unlike any label in use."""
+        stem = slugify(name, separator="_", max_length=60)
+        stem = stem if stem[:1].isalpha() else f"world_{stem}".rstrip("_")
+        return unused(stem, {row["label"] for row in self.connection.run("worlds/labels")}, "_")
+
+
+def unused(stem: str, taken: set[str], separator: str) -> str:
+    candidates = (stem if number == 1 else f"{stem}{separator}{number}" for number in count(1))
+    return next(name for name in candidates if name not in taken)
+
+
+def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))

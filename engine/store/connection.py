@@ -1,0 +1,128 @@
+"""The connection to a database: setting it up, transactions, and the driver's failures in plain words."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import neo4j
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
+
+from untold.cypher import query
+from untold.engine.store.graph import Row
+from untold.schema.errors import DatabaseError
+
+T = TypeVar("T")
+
+OLDEST_SERVER = (5, 26)
+RETRY_SECONDS = 8
+
+# Without a handler of its own, logging prints the driver's retries on the terminal.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class Transaction:
+    def __init__(self, inner: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
+        self._inner = inner
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return [dict(row) for row in self._inner.run(query(name), parameters)]
+
+
+class Connection:
+    def __init__(self, uri: str, username: str, password: str, database: str = "") -> None:
+        self._database = database or None
+        self.address = "the address in NEO4J_URI"
+        try:
+            parts = urlsplit(uri)
+            self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(username, password) if password else None,
+                notifications_min_severity=neo4j.NotificationMinimumSeverity.OFF,
+                telemetry_disabled=True,
+                max_transaction_retry_time=RETRY_SECONDS,
+                connection_timeout=15,
+                liveness_check_timeout=60,
+            )
+        except (ConfigurationError, ValueError) as error:
+            raise DatabaseError(
+                "NEO4J_URI isn't a Neo4j address. It should look like bolt://localhost:7687 or neo4j+s://HOST, "
+                "with the login in NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+
+    def close(self) -> None:
+        self._driver.close()
+
+    @contextmanager
+    def session(self, **config: Any) -> Iterator[neo4j.Session]:
+        bookmarks = self._driver.execute_query_bookmark_manager
+        try:
+            with self._driver.session(database=self._database, bookmark_manager=bookmarks, **config) as session:
+                yield session
+        except AuthError as error:
+            raise DatabaseError(
+                f"{self.address} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except Neo4jError as error:
+            raise DatabaseError(f"Neo4j refused: {error.message}") from error
+        except (DriverError, OSError) as error:
+            cause = str(error).partition("\n")[0]
+            raise DatabaseError(f"Can't reach Neo4j at {self.address} ({cause}). Try `untold doctor`.") from error
+
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        """Run on the cluster's leader, again if the driver thinks that could help."""
+
+        def attempt(inner: neo4j.ManagedTransaction) -> T:
+            try:
+                return work(Transaction(inner))
+            except TransientError as error:
+                if "Memory" in (error.code or ""):  # The driver would retry this, to no end.
+                    raise DatabaseError("That is too much for one transaction. Make it in smaller parts.") from error
+                raise
+
+        with self.session() as session:
+            return session.execute_write(attempt)
+
+    def rehearse(self, work: Callable[[Transaction], T]) -> T:
+        """Run, and roll back."""
+        with self.session() as session, closing(session.begin_transaction()) as inner:
+            return work(Transaction(inner))
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.transact(lambda transaction: transaction.run(name, **parameters))
+
+    def answers(self) -> bool:
+        try:
+            with self.session() as session:
+                session.run(query("setup/prepared")).consume()
+        except DatabaseError:
+            return False
+        return True
+
+    def prepare(self, adopt: bool = False) -> None:
+        """Make the indexes, unless this is somebody else's database and they haven't said that we may."""
+        with self.session() as session:  # With no retries, so that a wrong address fails at once.
+            if session.run(query("setup/prepared")).data():
+                return
+        (found,) = self.run("setup/survey")
+        version = tuple(int(part) for part in found["version"].replace("-", ".").split(".")[:2])
+        if version < OLDEST_SERVER:
+            raise DatabaseError(f"{self.address} runs Neo4j {found['version']}. Untold needs 5.26 or later.")
+        if found["occupied"] and not found["ours"] and not adopt:
+            raise DatabaseError(
+                f"The database at {self.address} holds other data and no Untold world. To keep worlds beside that "
+                "data, run `untold db adopt`. To use Untold's own Neo4j, unset NEO4J_URI."
+            )
+        for statement in query("setup/schema").split(";"):
+            with self.session() as session:
+                try:
+                    session.execute_write(_run_statement, statement)
+                except Neo4jError as error:
+                    if "AlreadyExists" not in (error.code or ""):  # Another first start got there before us.
+                        raise
+
+
+def _run_statement(transaction: neo4j.ManagedTransaction, statement: str) -> None:
+    transaction.run(statement).consume()

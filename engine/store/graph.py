@@ -1,0 +1,135 @@
+"""How records lie in the graph. docs/graph.md describes the result."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter
+
+from untold.schema.changes import Change, Version
+from untold.schema.records import Disclosure, Entity, Node, Record, Scene, Situation, Stance, Story, Tie, Trust, links
+
+Row = dict[str, Any]
+
+
+@cache
+def _records() -> TypeAdapter[Record]:
+    return TypeAdapter(Record)
+
+
+def record_of(properties: Row) -> Record:
+    return _records().validate_python(properties)
+
+
+def version_of(properties: Row) -> Version:
+    return Version(record=record_of(properties), since=properties["since"], until=properties.get("until"))
+
+
+def _properties(model: BaseModel) -> Row:
+    return {key: value for key, value in model.model_dump(mode="json").items() if value != ""}
+
+
+def _name(node: Node) -> str:
+    """What Browser shows as its caption."""
+    match node:
+        case Entity():
+            return node.name
+        case Situation():
+            return node.statement
+        case Story():
+            return node.title
+        case Scene():
+            return node.heading
+        case Disclosure():
+            return "denied" if node.denial and node.how == "told" else node.how
+    return node.record
+
+
+def _ends(edge: Stance | Tie) -> Row:
+    to = edge.subject if isinstance(edge, Stance) else f"entity:{edge.other}"
+    return {"from": f"entity:{edge.character}", "to": to}
+
+
+class Layout:
+    """The parameter rows for one world's commit queries."""
+
+    def __init__(self, world: str, label: str) -> None:
+        self._world = world
+        self._label = label
+
+    def nodes(self, versions: Iterable[Version]) -> list[Row]:
+        rows: dict[str, Row] = {}
+        for version in versions:
+            if isinstance(node := version.record, Node):
+                kind = node.kind if isinstance(node, Entity) else node.record
+                rows[node.key] = self._node(kind.title(), node.key, self._described(node, version))
+            if isinstance(node, Situation) and node.slot:
+                key = f"slot:{node.slot}"
+                rows[key] = self._node("Slot", key, {"name": node.slot, "subject": key})
+        return list(rows.values())
+
+    def edges(self, versions: Iterable[Version]) -> list[Row]:
+        outgoing: dict[str, list[Row]] = {}
+        for version in versions:
+            if isinstance(record := version.record, Node):
+                linked = links(record).items()
+                edges = [{"type": type, "to": key, "properties": {}} for type, keys in linked for key in keys]
+                outgoing.setdefault(record.key, []).extend(edges)
+            else:
+                type = (
+                    record.stance.upper()
+                    if isinstance(record, Stance)
+                    else "TRUSTS"
+                    if isinstance(record, Trust)
+                    else "MET"
+                )
+                ends, properties = _ends(record), {**_properties(record), "since": version.since}
+                outgoing.setdefault(ends["from"], []).append({"type": type, "to": ends["to"], "properties": properties})
+        return [{"from": key, "edges": edges} for key, edges in outgoing.items() if edges]
+
+    def closed(self, versions: Iterable[Version]) -> list[Row]:
+        rows = []
+        for version in versions:
+            record = version.record
+            properties = {**self._described(record, version), "world": self._world}
+            ends = {} if isinstance(record, Node) else _ends(record)
+            rows.append({"labels": self._closed(record), "properties": properties, **ends})
+        return rows
+
+    def closing_nodes(self, records: Iterable[Record], drop: bool) -> list[Row]:
+        return [
+            {"key": each.key, "labels": self._closed(each), "drop": drop} for each in records if isinstance(each, Node)
+        ]
+
+    def closing_edges(self, records: Iterable[Record]) -> list[Row]:
+        return [
+            {**_ends(each), "record": each.record, "subject": each.subject, "labels": self._closed(each)}
+            for each in records
+            if not isinstance(each, Node)
+        ]
+
+    def changes(self, changes: Iterable[Change]) -> list[Row]:
+        return [
+            self._node(
+                "Change", f"change:{each.tick:09}", {**_properties(each), "name": each.summary, "subject": "clock"}
+            )
+            for each in changes
+        ]
+
+    def _node(self, label: str, key: str, properties: Row) -> Row:
+        return {"labels": [label, self._label], "properties": {**properties, "world": self._world, "key": key}}
+
+    def _closed(self, record: Record) -> list[str]:
+        return [f"Closed{record.record.title()}", self._label]
+
+    @staticmethod
+    def _described(record: Record, version: Version) -> Row:
+        name = (
+            _name(record)
+            if isinstance(record, Node)
+            else record.stance
+            if isinstance(record, Stance)
+            else record.record
+        )
+        ticks = {"since": version.since, "until": version.until}
+        return {**_properties(record), "name": name, "subject": record.subject, **ticks}

@@ -1,0 +1,112 @@
+"""The questions that can be asked of one world, inside one transaction."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from untold.engine.store.connection import Transaction
+from untold.engine.store.graph import Row, record_of, version_of
+from untold.engine.text.words import plain_words, words
+from untold.schema.changes import Change, History, Version
+from untold.schema.errors import InputError
+from untold.schema.names import fold, unknown
+from untold.schema.records import Frozen, Scene, Source, Story
+from untold.schema.results import Knowledge, Lead, StoryInfo, Thread
+from untold.schema.settings import Rules
+from untold.schema.snapshot import Snapshot
+
+M = TypeVar("M", bound=Frozen)
+
+ALL = 2**31 - 1
+
+
+class View:
+    """A world standing still: it holds the world's lock for as long as its transaction lasts."""
+
+    def __init__(self, transaction: Transaction, world: str, tick: int) -> None:
+        self._transaction = transaction
+        self.world = world
+        self.tick = tick
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self._transaction.run(name, world=self.world, **parameters)
+
+    def snapshot(self, situations: Iterable[str] = (), people: Sequence[str] | None = ()) -> Snapshot:
+        """Every entity and guise; these situations with their rivals and stances; and these people's ties, or all ties."""
+        keys = [f"situation:{id}" for id in situations]
+        (row,) = self.run("read/snapshot", keys=keys, people=people)
+        return Snapshot(map(record_of, row["records"]), self.tick)
+
+    def whole(self, at: int | None = None) -> Snapshot:
+        at = self.tick if at is None else at
+        return Snapshot((version.record for version in self.versions(at=at)), at)
+
+    def versions(
+        self, subjects: Iterable[str] | None = None, at: int | None = None, changed: Sequence[int] | None = None
+    ) -> list[Version]:
+        """Records past and present, narrowed to some subjects, to one tick, or to those that some ticks changed."""
+        subjects = None if subjects is None else sorted(set(subjects))
+        return [
+            version_of(row["version"]) for row in self.run("read/versions", subjects=subjects, at=at, changed=changed)
+        ]
+
+    def history(self) -> History:
+        return History(changes=tuple(self.changes()), versions=tuple(self.versions()))
+
+    def changes(self, last: int = ALL) -> list[Change]:
+        return self._prefixed(Change, "change:", last)
+
+    def sources(self) -> list[Source]:
+        return self._prefixed(Source, "source:")
+
+    def story(self, name: str) -> Story:
+        """By id or title. No name is needed in a world with one story."""
+        stories = self._prefixed(Story, "story:")
+        if not name and len(stories) != 1:
+            raise InputError(f"Say which story: {', '.join(each.id for each in stories) or 'this world has none yet'}.")
+        name = name or stories[0].id
+        named = [story for story in stories if story.id == fold(name)]
+        for story in named or [story for story in stories if fold(story.title) == fold(name)]:
+            return story
+        raise unknown("story", name, (story.id for story in stories))
+
+    def stories(self) -> list[StoryInfo]:
+        return [StoryInfo(**row) for row in self.run("read/stories")]
+
+    def scenes(self, story: str, last: int = ALL) -> list[Scene]:
+        return self._prefixed(Scene, f"scene:{story}:", last)
+
+    def stagings(self, story: str, threads: Iterable[str]) -> list[Scene]:
+        """The story's scenes on these threads, without their text."""
+        rows = self.run("read/stagings", story=story, keys=[f"situation:{id}" for id in threads])
+        return [Scene(**row["record"]) for row in rows]
+
+    def threads(
+        self,
+        rules: Rules,
+        cast: Sequence[str] = (),
+        limit: int = ALL,
+        about: Sequence[str] = (),
+        only: Sequence[str] | None = None,
+    ) -> list[Thread]:
+        parameters = {"rules": rules.model_dump(), "cast": cast or None, "limit": limit, "about": about, "only": only}
+        return [Thread(**row) for row in self.run("questions/threads", **parameters)]
+
+    def knowledge(self, character: str, at: int | None = None) -> list[Knowledge]:
+        rows = self.run("questions/knowledge", character=character, at=self.tick if at is None else at)
+        return [Knowledge(**row) for row in rows]
+
+    def recall(self, character: str, cue: str, around: Iterable[str], limit: int) -> list[str]:
+        """The ids of the situations that come to a character's mind, likeliest first."""
+        # Only lower-case letters and digits reach Lucene, so nothing in a text can be read as its syntax.
+        terms = " ".join(plain_words(cue)[:40]) or "nothing"
+        search = f'+world:"{" ".join(words(self.world))}" +statement:({terms})'
+        rows = self.run(
+            "questions/recall", character=character, search=search, around=list(around), tick=self.tick, limit=limit
+        )
+        return [row["id"] for row in rows]
+
+    def latent(self, cast: Sequence[str], recent: Iterable[str]) -> list[Lead]:
+        return [Lead(**row["lead"]) for row in self.run("questions/latent", cast=cast or None, recent=list(recent))]
+
+    def _prefixed(self, model: type[M], prefix: str, last: int = ALL) -> list[M]:
+        return [model(**row["record"]) for row in reversed(self.run("read/prefixed", prefix=prefix, limit=last))]

@@ -1,0 +1,1 @@
+"""The loop, and what starts, feeds and revises a story."""

@@ -1,0 +1,95 @@
+"""Commits an admitted scene: prose and updates in one transaction."""
+
+from untold.engine.beliefs.phrases import learned
+from untold.engine.beliefs.scenes import after_scene
+from untold.engine.briefing.brief import Briefing
+from untold.engine.focus.outlook import Outlook
+from untold.engine.store.view import View
+from untold.engine.store.world import StoredWorld
+from untold.engine.story.crew import Crew
+from untold.engine.story.drafting import Draft
+from untold.schema.changes import Pending
+from untold.schema.errors import ConflictError, InputError
+from untold.schema.progress import Committed
+from untold.schema.records import Ids, Scene, scene_id
+from untold.schema.snapshot import Snapshot
+from untold.schema.staging import Staging
+from untold.schema.steps import Disclosing
+
+
+class GroundMovedError(ConflictError):
+    """Something that a scene relied on changed while it was being written."""
+
+
+def commit_scene(
+    world: StoredWorld, outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft, crew: Crew
+) -> Scene:
+    story, verdict = outlook.story, draft.verdict
+    scene = _scene(outlook, staging, briefing, draft, crew.writer.model.name)
+    disclosed = [step.situation for step in verdict.steps if isinstance(step, Disclosing)]
+    relied = tuple(
+        id for id in dict.fromkeys((staging.focus, *scene.shown, *disclosed)) if id in briefing.world.situations
+    )
+    ground = _ground(briefing.world, relied, scene.present)
+    news: list[tuple[str, ...]] = []
+
+    def decide(view: View) -> list[Pending]:
+        # The snapshot is read afresh, with every rival of what was disclosed and every listener's trust.
+        state = view.snapshot({*relied, *(id for id, _ in verdict.aired), *_ended(draft)}, story.cast or None)
+        if view.tick != briefing.world.tick:
+            moved = view.scenes(story.id, 1) != list(outlook.recent[-1:]) or view.story(story.id) != story
+            if moved or _ground(state, relied, scene.present) != ground:
+                raise GroundMovedError
+        try:
+            changed = after_scene(state, scene, verdict, story.reader, crew.rules)
+        except (InputError, KeyError) as error:  # Someone or somewhere that it names has died or been undone.
+            if view.tick == briefing.world.tick:
+                raise
+            raise GroundMovedError from error
+        news.append(learned(state, changed))
+        subjects = {story.key, *(f"situation:{id}" for id in relied), *(each.key for each in outlook.recent[-1:])}
+        summary = f'{scene.heading} of "{story.title}"'
+        return [Pending("scene", summary, changed.take(), crew.label, scene.id, frozenset(subjects))]
+
+    world.commit(decide)
+    crew.report(verdict.dropped)
+    if not verdict.happened:
+        crew.say("What this scene was for didn't happen. It stands, and the world records only what did.")
+    crew.listen(Committed(story.title, scene, news[-1]))
+    return scene
+
+
+def _ended(draft: Draft) -> list[str]:
+    return [id for record in draft.verdict.new for id in getattr(record, "contradicts", ())]
+
+
+def _ground(world: Snapshot, situations: Ids, present: Ids) -> list[object]:
+    """What must not have moved: those situations, what those present hold about them, and who is alive."""
+    if any(id not in world.situations for id in situations) or any(id not in world.entities for id in present):
+        return []
+    stances = [world.stance(character, id) for id in situations for character in present]
+    return [
+        *(world.situations[id] for id in situations),
+        *(stance and stance.stance for stance in stances),
+        *(world.entities[id].status for id in present),
+    ]
+
+
+def _scene(outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft, model: str) -> Scene:
+    story, verdict = outlook.story, draft.verdict
+    climaxed = staging.pacing.climaxed or (staging.role == "climax" and verdict.happened)
+    return Scene(
+        **{**staging.pacing.model_dump(), "climaxed": climaxed},
+        **staging.model_dump(include={"number", "role", "move", "focus", "why", "viewpoint", "present", "location"}),
+        id=scene_id(story.id, staging.number, staging.role == "closing"),
+        story=story.id,
+        text=draft.text,
+        summary=verdict.summary,
+        happened=verdict.happened,
+        shown=briefing.brief.shown,
+        fulfils=verdict.fulfils or (staging.role == "closing" and outlook.recent[-1].fulfils),
+        ends=staging.role == "closing"
+        or (staging.ends and (verdict.happened or story.leave_open))
+        or (verdict.fulfils and story.leave_open),
+        model=model,
+    )

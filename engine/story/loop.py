@@ -1,0 +1,127 @@
+"""The loop: focus and stage, brief, write, read, admit, commit."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from untold.engine.briefing.brief import Briefing, brief_for
+from untold.engine.focus.outlook import Outlook, look
+from untold.engine.focus.pacing import pace
+from untold.engine.focus.staging import closing, stage
+from untold.engine.store.view import View
+from untold.engine.store.world import StoredWorld
+from untold.engine.story.canon import GroundMovedError, commit_scene
+from untold.engine.story.complications import complicate
+from untold.engine.story.crew import Crew
+from untold.engine.story.drafting import compose
+from untold.schema.errors import StuckError
+from untold.schema.progress import Staged
+from untold.schema.readings import Passage
+from untold.schema.records import Scene
+from untold.schema.staging import Staging
+
+STAGINGS = 2
+RESTAGINGS = 8
+COMPLICATIONS = 2
+STATEMENTS = 12
+
+
+@dataclass(frozen=True)
+class Plan:
+    outlook: Outlook
+    staging: Staging
+    briefing: Briefing
+
+
+@dataclass
+class Loop:
+    world: StoredWorld
+    story: str
+    crew: Crew
+    note: str = ""
+    again: bool = False  # It rewrites one scene, so nothing else may be committed.
+    drafts: list[Path] = field(default_factory=list)
+
+    def run(self, scenes: int | None = None) -> None:
+        """Write until the story ends, or for so many scenes. A closing comes with the scene that it follows."""
+        target = self.world.read(lambda view: view.story(self.story).target)
+        for written in count(1):
+            scene = self.step()
+            closing_due = scene.number >= target or scene.fulfils
+            if scene.ends or (scenes and written >= scenes and (self.again or not closing_due)):
+                return
+
+    def step(self) -> Scene:
+        """Write one scene and commit it."""
+        resting: list[str] = []
+        for attempt in range(STAGINGS + RESTAGINGS):
+            plan = self._plan(resting)
+            story, staging = plan.outlook.story, plan.staging
+            heading = "Closing" if staging.role == "closing" else f"Scene {staging.number} of {story.target}"
+            self.crew.listen(Staged(heading, staging.why))
+            earlier = [scene.text for scene in plan.outlook.recent]
+            seed = story.seed + plan.outlook.world.tick * 100 + attempt * 10
+            draft = compose(self.crew, plan.briefing, _passage(plan), earlier, story.invent, seed)
+            if draft.trouble:
+                self._keep(draft.text, f"{self.story}-{staging.number}")
+                resting.append(staging.focus)
+                if len(resting) == STAGINGS:
+                    raise StuckError(f"{heading} was staged twice, and no draft could be admitted: {draft.trouble}.")
+                continue
+            try:
+                return commit_scene(self.world, plan.outlook, staging, plan.briefing, draft, self.crew)
+            except GroundMovedError:
+                self.crew.say("The world moved while this was being written, so the scene is staged again.")
+                self._keep(draft.text, f"{self.story}-{staging.number}")
+        raise StuckError("Other writers keep changing what this scene rests on.")
+
+    def _plan(self, resting: list[str]) -> Plan:
+        """A worthwhile thread; else a complication; else whatever is left."""
+        floor = self.crew.rules.worthwhile
+        for _ in range(COMPLICATIONS):
+            found = self.world.read(lambda view: self._look(view, floor, resting))
+            if isinstance(found, Plan):
+                return found
+            if (
+                self.again
+                or not found.story.invent
+                or not complicate(self.world, found, self.crew, not pace(found, floor))
+            ):
+                break
+        found = self.world.read(lambda view: self._look(view, 0.0, resting))
+        if isinstance(found, Plan):
+            return found
+        raise StuckError("Nothing is left to tell in this world. Give someone a secret with `untold import`.")
+
+    def _look(self, view: View, floor: float, resting: list[str]) -> Plan | Outlook:
+        outlook = look(view, view.story(self.story), self.crew.rules, self.note)
+        last = outlook.recent[-1] if outlook.recent else None
+        over = (
+            last
+            and not last.ends
+            and ((last.fulfils and outlook.story.condition) or last.number >= outlook.story.target)
+        )
+        staging = closing(outlook) if over else stage(outlook, floor, resting)
+        if not staging:
+            return outlook
+        secrets = tuple(outlook.world.situations)
+        briefing = brief_for(view, outlook.story, staging, outlook.recent, self.crew.rules, self.note, secrets)
+        return Plan(outlook, staging, briefing)
+
+    def _keep(self, text: str, name: str) -> None:
+        if text:
+            self.drafts.append(path := self.crew.keep(name, text))
+            self.crew.say(f"The draft is kept outside canon, in {path}.")
+
+
+def _passage(plan: Plan) -> Passage:
+    """The reader is shown what the scene was for, what the writer was shown, and the secrets most at risk."""
+    staging, world = plan.staging, plan.briefing.world
+    stakes = [id for id in (*(step.situation for step in staging.steps), staging.focus) if id in world.situations]
+    rivals = [rival.id for id in stakes for rival in world.rivals(id)[:2]]
+    threads = [thread.id for thread in plan.outlook.threads[:2]]
+    ids = [
+        id for id in dict.fromkeys((*stakes, *rivals, *threads, *plan.briefing.brief.shown)) if id in world.situations
+    ]
+    condition = "" if staging.role == "closing" else plan.outlook.story.condition
+    return Passage("", staging.present, staging.viewpoint, staging.steps, tuple(ids[:STATEMENTS]), condition)

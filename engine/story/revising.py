@@ -1,0 +1,219 @@
+"""Taking a scene back to write it again, and reading one again after its author has edited it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from untold.engine.beliefs.phrases import learned
+from untold.engine.beliefs.scenes import after_scene
+from untold.engine.gate.admission import admit
+from untold.engine.history.timeline import Timeline
+from untold.engine.store.view import View
+from untold.engine.store.world import StoredWorld
+from untold.engine.story.crew import Crew
+from untold.engine.story.drafting import explain
+from untold.engine.text.words import coverage, mentions
+from untold.schema.changes import Pending
+from untold.schema.errors import ConflictError, InputError
+from untold.schema.readings import Passage, Verdict
+from untold.schema.records import Disclosure, Entity, Record, Scene, Situation, Stance, Story, references
+from untold.schema.results import Break, Revision
+from untold.schema.snapshot import Snapshot
+from untold.schema.steps import Deny, Disclosing, Discover, Tell, Witness
+
+MOST_CHARACTERS = 30_000
+
+
+def scene_of(view: View, story: str, number: int | str) -> Scene:
+    id = Timeline(view).scene(story, number)
+    return next(scene for scene in view.scenes(view.story(story).id) if scene.id == id)
+
+
+def take_back(view: View, story: str, expected: str = "") -> Pending:
+    """The reversal of a story's last scene, and of any edits to it."""
+    if not (last := view.scenes(view.story(story).id, 1)):
+        raise InputError(f'"{story}" has no scene to rewrite yet. Write one with `untold continue`.')
+    if expected and last[0].id != expected:
+        raise ConflictError(f'"{story}" has been continued meanwhile.')
+    timeline = Timeline(view)
+    written = timeline.written(last[0].id)
+    own = [each for each in timeline.standing() if each.scene == written.scene and each.tick >= written.tick]
+    touched = {key for change in own for key in change.touched}
+    edits = timeline.reversal(tuple(range(written.tick, view.tick + 1)), touched)
+    timeline.refuse_if_built_on(written.summary, written.tick, touched, edits, but=written.scene)
+    return Pending("edit", f"Took back {written.summary}", edits, scene=written.scene)
+
+
+def edit(world: StoredWorld, story: str, number: int | str, text: str, crew_for: Callable[[], Crew]) -> Revision:
+    text = "\n".join(line.rstrip() for line in text.splitlines()).strip()
+    if not text or len(text) > MOST_CHARACTERS:
+        raise InputError(f"A scene needs from 1 to {MOST_CHARACTERS:,} characters. Nothing was changed.")
+
+    def gather(view: View) -> tuple[Story, Scene, Snapshot, Snapshot]:
+        scene = scene_of(view, story, number)
+        return view.story(story), scene, view.whole(Timeline(view).written(scene.id).tick - 1), view.whole()
+
+    told, old, before, now = world.read(gather)
+    if text == old.text:
+        return Revision(scene=old, changed=False)
+    crew = crew_for()
+    earlier = [each for each in now.records.values() if isinstance(each, Disclosure) and each.scene == old.id]
+    planned = tuple(
+        _step(each) for each in sorted(earlier, key=lambda each: each.order) if each.situation in before.situations
+    )
+    likely = sorted(before.situations.values(), key=lambda each: -coverage(each.statement, text))[:8]
+    ids = dict.fromkeys((*(step.situation for step in planned), old.focus, *(each.id for each in likely), *old.shown))
+    present = tuple(id for id in old.present if id == old.viewpoint or mentions(text, before.spellings(id)))
+    situations = tuple(id for id in ids if id in before.situations)[:20]
+    passage = Passage(text, present, old.viewpoint, planned, situations, authored=True)
+    verdict = admit(passage, crew.reader.read(passage, before, told.seed), before, crew.rules, told.invent)
+    verdict = _steadied(verdict, planned, text, old.text, before, now)
+    crew.report(verdict.dropped)
+    for fault in verdict.faults:
+        crew.say(f"Kept as you wrote it, though {explain(fault)}.")
+    scene = old.model_copy(update={"text": text, "summary": verdict.summary})
+    after = after_scene(before, scene, verdict, told.reader, crew.rules)
+    revisions: list[Revision] = []
+
+    def decide(view: View) -> list[Pending]:
+        state, written = view.whole(), Timeline(view).written(old.id)
+        if state.records.get(old.key) != old:
+            raise ConflictError("That scene was changed by someone else meanwhile.")
+        was = _as_last_read(view, written.tick, old.id)
+        patched = _patched(state, before, was, after, scene)
+        breaks = tuple(dict.fromkeys(_breaks(state, was, after, view, written.tick)))
+        revisions.append(Revision(scene=scene, changed=True, learned=learned(state, patched), breaks=breaks))
+        return [Pending("edit", f"Edited {written.summary}", patched.take(), crew.label, old.id)]
+
+    world.commit(decide)
+    return revisions[-1]
+
+
+def _step(disclosure: Disclosure) -> Disclosing:
+    seen = {"unseen": disclosure.unseen, "quote": disclosure.quote}
+    if disclosure.how == "told":
+        speech = {**seen, "speaker": disclosure.speaker, "to": disclosure.perceivers, "proof": disclosure.proof}
+        return (
+            Deny(deny=disclosure.situation, **speech)
+            if disclosure.denial
+            else Tell(tell=disclosure.situation, **speech)
+        )
+    if disclosure.how == "witnessed":
+        return Witness(witness=disclosure.situation, by=disclosure.perceivers, **seen)
+    return Discover(discover=disclosure.situation, by=disclosure.perceivers, untrue=disclosure.denial, **seen)
+
+
+def _steadied(
+    verdict: Verdict, planned: tuple[Disclosing, ...], text: str, old: str, before: Snapshot, now: Snapshot
+) -> Verdict:
+    """A second reading mustn't undo or double what the edit left alone."""
+    found = {step.situation for step in verdict.steps if isinstance(step, Disclosing)}
+    kept = [step for step in planned if not verdict.judged and step.situation not in found and step.quote in text]
+    # What the old text showed just as well was read the first time.
+    stale = {
+        each.id
+        for each in verdict.new
+        if isinstance(each, Situation)
+        and (each.key in now.records or coverage(each.statement, old) >= coverage(each.statement, text))
+    }
+    return replace(
+        verdict,
+        steps=(
+            *kept,
+            *(step for step in verdict.steps if not (isinstance(step, Disclosing) and step.situation in stale)),
+        ),
+        new=tuple(each for each in verdict.new if each.subject.removeprefix("situation:") not in stale),
+        aired=(
+            *(each for each in verdict.aired if each[0] not in stale),
+            *((each.situation, _first(each)) for each in kept),
+        ),
+    )
+
+
+def _first(step: Disclosing) -> str:
+    return (*step.unseen, *(step.to if isinstance(step, Tell | Deny) else step.by), "")[0]
+
+
+def _as_last_read(view: View, tick: int, scene: str) -> Snapshot:
+    """The world just after a scene, with any earlier edits to it laid on."""
+    state = view.whole(tick)
+    for change in Timeline(view).standing():
+        if change.kind == "edit" and change.scene == scene and change.tick > tick:
+            for version in view.versions(change.touched, changed=[change.tick]):
+                if version.since == change.tick:
+                    state.put(version.record)
+                elif old := state.records.get(version.record.key):
+                    state.drop(old)
+    return state
+
+
+def _patched(now: Snapshot, before: Snapshot, was: Snapshot, after: Snapshot, scene: Scene) -> Snapshot:
+    """Today's world with the scene's old effects swapped for the new, wherever nothing later has changed them."""
+    patched = now.copy()
+    invented = {
+        key for key, each in was.records.items() if key not in before.records and isinstance(each, Entity | Situation)
+    }
+    standing = {key for key in invented if _still_there(was.records[key], scene, now)}
+    for key in {*was.records, *after.records}:
+        old, new = was.records.get(key), after.records.get(key)
+        about = old or new
+        if old == new or now.records.get(key) != old or (about and about.subject in standing):
+            continue
+        if isinstance(old, Entity) and new:  # A reading that is silent on mood or goal doesn't take them back.
+            new = new.model_copy(
+                update={
+                    field: getattr(old, field)
+                    for field in ("mood", "goal")
+                    if getattr(new, field) == getattr(before.records.get(key), field, None)
+                }
+            )
+        if new:
+            patched.put(new)
+        elif old:
+            patched.drop(old)
+    patched.put(scene)
+    return patched
+
+
+def _still_there(invented: Record, scene: Scene, now: Snapshot) -> bool:
+    """Something that the scene brought into the world stays while the text shows it, or anything later needs it."""
+    if not isinstance(invented, Situation) or coverage(invented.statement, scene.text) >= 0.5 or invented.contradicts:
+        return True
+    later = [
+        each for each in now.records.values() if not isinstance(each, Stance) and getattr(each, "scene", "") != scene.id
+    ]
+    return any(invented.key in references(each) or invented.id in getattr(each, "shown", ()) for each in later)
+
+
+def _breaks(now: Snapshot, was: Snapshot, after: Snapshot, view: View, tick: int) -> Iterator[Break]:
+    later = [each.scene for each in Timeline(view).standing() if each.kind == "scene" and each.tick > tick]
+    disclosures = [each for each in now.records.values() if isinstance(each, Disclosure)]
+    for scene in (each for id in later if isinstance(each := now.records.get(f"scene:{id}"), Scene)):
+        name = f"{scene.story}:{'closing' if scene.role == 'closing' else scene.number}"
+        for id in scene.present:
+            if id in after.entities and was.entities[id].living and not after.entities[id].living:
+                yield Break(scene=name, reason=f"{now.name(id)} is in it, and is now dead by then.")
+        own = [each for each in disclosures if each.scene == scene.id and each.situation in after.situations]
+        uses = [(each.speaker, each.situation, "passes on") for each in own if each.speaker and not each.lie]
+        uses += [
+            (scene.viewpoint, id, "has in mind")
+            for id in scene.shown
+            if id in after.situations and id in was.situations
+        ]
+        for character, situation, how in uses:
+            relearned = any(
+                each.situation == situation
+                and character in (*each.perceivers, *each.unseen)
+                and tick < each.tick
+                and each.scene in later[: later.index(scene.id) + 1]
+                for each in disclosures
+            )
+            if was.stance(character, situation) and not after.stance(character, situation) and not relearned:
+                statement = now.situations[situation].statement
+                yield Break(scene=name, reason=f"{now.name(character)} {how} what they no longer learn: {statement}")
+        for each in own:
+            for character in (*each.perceivers, *each.unseen):
+                if after.holds(character, each.situation) and not was.holds(character, each.situation):
+                    statement = now.situations[each.situation].statement
+                    yield Break(
+                        scene=name, reason=f"{now.name(character)} learns what they now know already: {statement}"
+                    )

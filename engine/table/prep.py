@@ -1,0 +1,55 @@
+"""A game master's sheet for the next session."""
+
+from collections.abc import Sequence
+
+from untold.engine.store.view import View
+from untold.schema.records import Ids, Situation
+from untold.schema.results import Dossier, Knowledge, Prep
+from untold.schema.settings import Rules
+from untold.schema.snapshot import Snapshot
+
+CHARACTERS = 12
+CONFIDANT = 0.9
+
+
+def would_hide(world: Snapshot, character: str, situation: Situation, listeners: Ids) -> bool:
+    """People keep their own secrets, from those who don't hold them and whom they don't trust outright."""
+    own = character in (situation.by or situation.involves) and situation.kind not in ("observation", "gossip")
+    kept_from = [
+        id for id in listeners if not world.holds(id, situation.id) and (world.trust(character, id) or 0) < CONFIDANT
+    ]
+    secret = situation.truth != "false" and not situation.common and world.holds(character, situation.id)
+    return own and secret and bool(kept_from or not listeners)
+
+
+def prepare(view: View, names: Sequence[str], limit: int, rules: Rules) -> Prep:
+    entities = view.snapshot()
+    party = entities.people(names)
+    ripe = view.threads(rules, limit=limit, about=party) if party else []
+    holders = [entities.entity(gap.holder).id for thread in ripe for gap in thread.gaps if gap.holder]
+    places = {entities.entities[id].at for id in party} - {""}
+    others = [
+        each for each in entities.of_kind("character") if each.living and not each.player and each.id not in party
+    ]
+    others = sorted(others, key=lambda each: (each.at not in places, each.id not in holders))[:CHARACTERS]
+    held = {each.id: [known for known in view.knowledge(each.id) if not known.public] for each in others}
+    world = view.snapshot({known.id for some in held.values() for known in some}, list(held))
+    return Prep(
+        ripe=tuple(ripe), characters=tuple(_dossier(world, id, some, party, limit) for id, some in held.items())
+    )
+
+
+def _dossier(world: Snapshot, character: str, held: list[Knowledge], party: Ids, limit: int) -> Dossier:
+    own = world.entities[character]
+    wrong = [each for each in held if each.true == (each.stance == "disbelieves")]
+    hidden = [
+        each for each in held if each not in wrong and would_hide(world, character, world.situations[each.id], party)
+    ]
+    return Dossier(
+        name=own.name,
+        goal=own.goal,
+        at=world.name(own.at) if own.at else "",
+        knows=tuple(each for each in held if each not in wrong and each not in hidden)[:limit],
+        hides=tuple(hidden[:limit]),
+        gets_wrong=tuple(wrong[:limit]),
+    )

@@ -1,0 +1,115 @@
+"""A conversation with a character who knows only what they know."""
+
+from collections.abc import Callable
+
+from untold.engine.beliefs.events import after
+from untold.engine.beliefs.phrases import learned
+from untold.engine.briefing.brief import Briefing, brief_for
+from untold.engine.gate.admission import admit
+from untold.engine.gate.prose import tidy
+from untold.engine.store.view import View
+from untold.engine.store.world import StoredWorld
+from untold.engine.story.crew import Crew
+from untold.engine.table.prep import would_hide
+from untold.schema.changes import Pending
+from untold.schema.errors import InputError, ReplyError
+from untold.schema.progress import Drafting
+from untold.schema.readings import Passage
+from untold.schema.records import Pacing, Story
+from untold.schema.results import Answer
+from untold.schema.staging import Brief, Redraft, Staging, Thought
+from untold.schema.steps import Speech
+
+TURNS = 6
+WORDS = (5, 120)
+
+
+class Talk:
+    def __init__(self, world: StoredWorld, character: str, to: str, record: bool, crew: Callable[[], Crew]) -> None:
+        state = world.read(View.snapshot)
+        speaker = state.entity(character, "character")
+        if speaker.player or not speaker.living:
+            raise InputError(f"{speaker.name} is {'a player, whom Untold never voices' if speaker.player else 'dead'}.")
+        self._listeners = tuple(
+            id for id in state.people([to] if to else []) if id != speaker.id and state.entities[id].living
+        )
+        if record and not self._listeners:
+            raise InputError("--record needs --to, naming the living character or group who hears it.")
+        self._world, self._speaker, self._record, self._crew = world, speaker, record, crew()
+        self._turns: list[str] = []
+        self.name = speaker.name
+
+    def ask(self, question: str) -> Answer:
+        crew = self._crew
+        if not question.strip() or len(question) > 4000:
+            raise InputError("A question needs from 1 to 4,000 characters.")
+        briefing = self._world.read(lambda view: self._briefing(view, question))
+        brief, covers = self._guarded(briefing, question)
+
+        def attempt(number: int) -> str:
+            seed = briefing.world.tick + len(self._turns) * 10 + number
+            reply = crew.writer.prose("talk", brief, Redraft(), seed, lambda text: crew.listen(Drafting(text)))
+            if not (
+                text := tidy(reply.text, "", WORDS[1], reply.cut_off).removeprefix(f"{self.name}:").strip('"“” \n')
+            ):
+                raise ReplyError("it held no speech")
+            return text
+
+        text = crew.writer.insist("answer", attempt)
+        crew.listen(Drafting(""))
+        self._turns += [f"Asked: {question}", f"You said: {text}"]
+        news = self._recorded(briefing, covers, text) if self._record else ()
+        return Answer(character=self.name, text=text, learned=news)
+
+    def _briefing(self, view: View, question: str) -> Briefing:
+        id = self._speaker.id
+        present = (id, *self._listeners)
+        staging = Staging(
+            number=0, pacing=Pacing(), role="side", move="conceal", focus="", viewpoint=id, present=present, seeker=id
+        )
+        return brief_for(view, Story(id="", title="", scene_words=WORDS), staging, (), self._crew.rules, question)
+
+    def _guarded(self, briefing: Briefing, question: str) -> tuple[Brief, list[str]]:
+        """A secret that they would keep is swapped for its cover story, so no question can talk it out of the model."""
+        world, brief, id = briefing.world, briefing.brief, self._speaker.id
+        hidden = [
+            each for shown in brief.shown if would_hide(world, id, each := world.situations[shown], self._listeners)
+        ]
+        covers = [rival for each in hidden for rival in world.rivals(each.id) if rival.truth == "false"]
+        withheld = {each.statement for each in (*hidden, *covers)}
+        thoughts = [each for each in brief.minds[0].thoughts if each.statement not in withheld]
+        thoughts += [Thought(statement=each.statement, certainty="sure") for each in covers]
+        things = [world.entities[each] for secret in hidden for each in secret.involves]
+        update = {
+            "minds": (
+                brief.minds[0].model_copy(
+                    update={"thoughts": tuple(thoughts), "goal": "" if hidden else brief.minds[0].goal}
+                ),
+            ),
+            "topic": ", ".join(dict.fromkeys(each.name for each in things if each.kind in ("object", "concept"))),
+            "earlier": tuple(self._turns[-2 * TURNS :]),
+            "note": question,
+        }
+        return brief.model_copy(update=update), [each.id for each in covers]
+
+    def _recorded(self, briefing: Briefing, covers: list[str], answer: str) -> tuple[str, ...]:
+        crew, state, id = self._crew, briefing.world, self._speaker.id
+        audience = ", ".join(map(state.name, self._listeners))
+        speech = " ".join(answer.replace('"', "'").split())
+        text = f'{self.name} said to {audience}, "{speech}"'
+        passage = Passage(text, (id, *self._listeners), id, situations=(*covers, *briefing.brief.shown))
+        verdict = admit(passage, crew.reader.read(passage, state, state.tick), state, crew.rules, invent=False)
+        crew.report(verdict.dropped)
+        steps = [step for step in verdict.steps if isinstance(step, Speech) and step.speaker == id]
+        news: list[tuple[str, ...]] = [()]
+
+        def decide(view: View) -> list[Pending]:
+            before = view.snapshot(
+                [step.situation for step in verdict.steps if isinstance(step, Speech)], self._listeners
+            )
+            changed = after(before, steps, crew.rules)
+            news.append(learned(before, changed))
+            return [Pending("record", f"{self.name} talked to {audience}", changed.take(), crew.label)] if steps else []
+
+        self._world.commit(decide)
+        return news[-1]

@@ -1,0 +1,81 @@
+"""The content words of a text, and how far two texts say the same thing. Stems and stop words are English."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from importlib.resources import files
+
+import snowballstemmer
+
+from untold.schema.names import fold
+
+_STOP = frozenset(files(__package__).joinpath("stopwords.txt").read_text(encoding="utf-8").split())
+# Scripts that are written without spaces count a character at a time.
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_NEGATION = re.compile(r"\b(?:not|never|nobody|nothing|no(?![,.!]))\b|n't\b")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def plain_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _STOP]
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def content(*texts: str) -> set[str]:
+    return {_stem(word) for text in texts for word in plain_words(text)}
+
+
+def coverage(statement: str, text: str, ignoring: Iterable[str] = ()) -> float:
+    """The share of a statement's content words that a text has. Names are ignored, since people say 'I' and 'you'."""
+    wanted = content(statement) - content(*ignoring) or content(statement)
+    return len(wanted & content(text)) / len(wanted) if wanted else 0.0
+
+
+def negated(text: str) -> bool:
+    return bool(_NEGATION.search(fold(text)))
+
+
+def mentions(text: str, names: Iterable[str]) -> bool:
+    padded = f" {' '.join(words(text))} "
+    return any(f" {' '.join(words(name))} " in padded for name in names if words(name))
+
+
+def betrays(text: str, secrets: Iterable[str], safe: Iterable[str], tolerance: int = 1) -> bool:
+    """Whether a text shares more than `tolerance` words with one secret, safe words aside.
+
+    One shared word is often chance, but not a name or a number that only the secret has. Those count three times.
+    """
+    said = content(text) - content(*safe)
+    for secret in secrets:
+        marked = content(*(word for word in _WORD.findall(secret)[1:] if not word.islower()))
+        shared = said & content(secret)
+        if (
+            len(shared) + 2 * len(shared & marked) > min(tolerance, len(content(secret) - content(*safe)) - 1)
+            and shared
+        ):
+            return True
+    return False
+
+
+def likeness(text: str, other: str, size: int = 4) -> float:
+    """The share of a text's runs of words that another text has too."""
+
+    def runs(whole: str) -> set[tuple[str, ...]]:
+        each = words(whole)
+        return set(zip(*(each[start:] for start in range(size)), strict=False))
+
+    own = runs(text)
+    return len(own & runs(other)) / len(own) if own else 0.0
+
+
+def tokens(text: str) -> int:
+    """An estimate that needs no tokenizer."""
+    return len(text.encode()) // 4 + 1

@@ -1,0 +1,1 @@
+"""The data that Untold passes around, as pydantic models. Nothing here does I/O."""

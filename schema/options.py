@@ -1,0 +1,39 @@
+"""What a writer can ask of a new story."""
+
+import secrets
+from typing import Annotated
+
+from pydantic import Field
+
+from untold.schema.fields import Names, Text, Written
+
+SCENES, SCENE_LIMIT = 12, 40
+USUAL_WORDS = 275
+
+
+class StoryOptions(Written):
+    premise: Annotated[Text, Field(max_length=8000)] = ""
+    story: Annotated[Text, Field(max_length=200)] = ""
+    scenes: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    words: Annotated[int, Field(ge=50)] | None = None
+    cast: Names = ()
+    pov: Text = ""
+    language: Annotated[Text, Field(max_length=60)] = ""
+    style: Annotated[Text, Field(max_length=2000)] = ""
+    until: Annotated[Text, Field(max_length=1000)] = ""
+    seed: Annotated[int, Field(ge=0, lt=2**62, default_factory=lambda: secrets.randbelow(10**6))]
+    invent: bool = True
+    leave_open: bool = False
+
+    @property
+    def target(self) -> int:
+        """How many scenes; with `until`, how many at most."""
+        by_length = max(1, min(round(self.words / USUAL_WORDS), 10_000)) if self.words else None
+        return self.scenes or by_length or (SCENE_LIMIT if self.until else SCENES)
+
+    @property
+    def scene_words(self) -> tuple[int, int]:
+        if not self.words:
+            return 150, 400
+        each = min(max(self.words // self.target, 50), 2500)
+        return round(each * 0.85), round(each * 1.15)

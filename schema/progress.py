@@ -1,0 +1,48 @@
+"""What the engine tells a listener while it works."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from untold.schema.records import Scene
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+
+
+@dataclass(frozen=True)
+class Downloading:
+    what: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Staged:
+    heading: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Drafting:
+    """The whole draft so far. It is not canon."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Committed:
+    """Sent once the scene is safely in the world."""
+
+    title: str
+    scene: Scene
+    learned: tuple[str, ...]
+
+
+Progress = Notice | Downloading | Staged | Drafting | Committed
+Listener = Callable[[Progress], None]
+
+
+def unheard(progress: Progress) -> None:
+    """The listener of a caller who gave none."""

@@ -1,0 +1,276 @@
+"""What a world is made of. A record is never edited: a change closes it and puts another in its place."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+EntityKind = Literal["character", "location", "object", "concept", "group", "reader"]
+Truth = Literal["true", "false", "past", "later", "open"]
+StanceKind = Literal["knows", "believes", "suspects", "disbelieves"]
+How = Literal["witnessed", "discovered", "mistook", "told", "forgot"]
+Move = Literal["reveal", "confess", "confront", "conceal", "deceive", "discover", "overhear", "setback", "reckon"]
+Role = Literal["hook", "deepening", "side", "climax", "aftermath", "ending", "closing"]
+Ids = tuple[str, ...]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Node(Frozen):
+    """A record that is a node in the graph."""
+
+    record: str
+    id: str
+
+    @property
+    def key(self) -> str:
+        """Unique among a world's current records."""
+        return f"{self.record}:{self.id}"
+
+    @property
+    def subject(self) -> str:
+        """The key of the thing this is about. Two changes depend on each other when they share a subject."""
+        return self.key
+
+
+class Entity(Node):
+    """Its id is its folded name."""
+
+    record: Literal["entity"] = "entity"
+    kind: EntityKind
+    name: str
+    aliases: Ids = ()
+    description: str = ""
+    traits: Ids = ()
+    goal: str = ""
+    mood: str = ""
+    at: str = ""
+    status: Literal["alive", "dead"] = "alive"
+    player: bool = False
+    groups: Ids = ()
+    atmosphere: str = ""
+    access: float = 1.0
+    invented: bool = False
+
+    @property
+    def living(self) -> bool:
+        return self.kind == "character" and self.status == "alive"
+
+
+class Situation(Node):
+    record: Literal["situation"] = "situation"
+    statement: str
+    kind: str = "observation"
+    importance: float = 0.5
+    truth: Truth = "true"
+    public: bool = False
+    involves: Ids = ()
+    concerns: Ids = ()
+    by: Ids = ()
+    contradicts: Ids = ()
+    slot: str = ""
+    guise: str = ""  # The name under which its doer passes with those who don't hold it.
+    grew_from: str = ""  # The lead in the latent layer that this complication came from.
+    invented: bool = False
+
+    @property
+    def true(self) -> bool:
+        return self.truth in ("true", "open")
+
+    @property
+    def common(self) -> bool:
+        """Everyone knows it now, with no stance to say so."""
+        return self.public and self.true
+
+
+class Disclosure(Node):
+    record: Literal["disclosure"] = "disclosure"
+    tick: int
+    order: int
+    situation: str
+    how: How
+    speaker: str = ""
+    perceivers: Ids = ()
+    unseen: Ids = ()
+    in_on_it: Ids = ()
+    staged_for: Ids = ()
+    denial: bool = False
+    proof: bool = False
+    lie: bool = False
+    unfounded: bool = False  # The speaker had no stance either way.
+    sources: Ids = ()  # The disclosures that the speaker had it from.
+    scene: str = ""
+    quote: str = ""
+
+    @property
+    def subject(self) -> str:
+        return f"situation:{self.situation}"
+
+
+class Story(Node):
+    record: Literal["story"] = "story"
+    title: str
+    premise: str = ""
+    setting: str = ""
+    cast: Ids = ()  # Empty for all of the world's characters.
+    lead: str = ""
+    pov: str = ""  # A character, "omniscient", or empty to choose for each scene.
+    target: int = 12
+    condition: str = ""  # It ends early once this holds.
+    scene_words: tuple[int, int] = (150, 400)
+    language: str = ""
+    style: str = ""
+    seed: int = 0
+    invent: bool = True
+    leave_open: bool = False
+
+    @property
+    def reader(self) -> str:
+        return f"reader of {self.id}"
+
+
+class Pacing(Frozen):
+    """Where a story stands. Each scene carries it, so taking a scene back rewinds it."""
+
+    arc: int = 0
+    arc_last: int = 0
+    arc_main: str = ""
+    chapter: int = 0
+    chapter_first: int = 0
+    chapter_last: int = 0
+    main: str = ""
+    main_weight: float = 0.0
+    climaxed: bool = False
+
+
+class Scene(Node, Pacing):
+    record: Literal["scene"] = "scene"
+    story: str
+    number: int  # A closing shares the number of the scene that it follows.
+    text: str
+    summary: str = ""
+    role: Role
+    move: Move
+    happened: bool
+    focus: str = ""
+    why: str = ""
+    viewpoint: str = ""
+    present: Ids = ()
+    location: str = ""
+    shown: Ids = ()  # The situations in its brief.
+    fulfils: bool = False  # The story's stated condition holds after it.
+    ends: bool = False
+    model: str = ""
+
+    @property
+    def heading(self) -> str:
+        return "Closing" if self.role == "closing" else f"Scene {self.number}"
+
+
+def scene_id(story: str, number: int, closing: bool = False) -> str:
+    """Ids sort in reading order."""
+    return f"{story}:{number:05}{'-closing' if closing else ''}"
+
+
+class Source(Node):
+    """What a world file last said, so that the next import can tell what was edited."""
+
+    record: Literal["source"] = "source"
+    file: str
+
+
+class Stance(Frozen):
+    record: Literal["stance"] = "stance"
+    character: str
+    situation: str
+    stance: StanceKind
+    confidence: float
+    origins: Ids = ()
+    via: Ids = ()  # The disclosures that it rests on.
+
+    @property
+    def key(self) -> str:
+        return f"stance:{self.situation}\n{self.character}"
+
+    @property
+    def subject(self) -> str:
+        return f"situation:{self.situation}"
+
+    @property
+    def holds(self) -> bool:
+        return self.stance != "disbelieves"
+
+
+class Tie(Frozen):
+    """A record that is an edge between two characters."""
+
+    record: str
+    character: str
+    other: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.record}:{self.character}\n{self.other}"
+
+    @property
+    def subject(self) -> str:
+        return f"entity:{self.character}"
+
+
+class Trust(Tie):
+    record: Literal["trust"] = "trust"
+    trust: float
+
+
+class Meeting(Tie):
+    """Kept once for each pair, under the id that sorts first."""
+
+    record: Literal["meeting"] = "meeting"
+    scenes: int
+
+
+Record = Annotated[
+    Entity | Situation | Disclosure | Story | Scene | Source | Stance | Trust | Meeting, Field(discriminator="record")
+]
+
+
+def links(node: Node) -> dict[str, list[str]]:
+    """The edges that a node's properties call for, as the keys that each type leads to."""
+
+    def keys(record: str, *ids: str) -> list[str]:
+        return [f"{record}:{id}" for id in ids if id]
+
+    match node:
+        case Entity():
+            return {"AT": keys("entity", node.at), "MEMBER_OF": keys("entity", *node.groups)}
+        case Situation():
+            return {
+                "INVOLVES": keys("entity", *node.involves),
+                "CONCERNS": keys("entity", *node.concerns),
+                "CONTRADICTS": keys("situation", *node.contradicts),
+                "FILLS": keys("slot", node.slot),
+            }
+        case Disclosure():
+            return {
+                "DISCLOSES": keys("situation", node.situation),
+                "SPOKEN_BY": keys("entity", node.speaker),
+                "PERCEIVED_BY": keys("entity", *node.perceivers, *node.in_on_it),
+                "OVERHEARD_BY": keys("entity", *node.unseen, *node.staged_for),
+                "IN_SCENE": keys("scene", node.scene),
+            }
+        case Scene():
+            return {
+                "IN_STORY": keys("story", node.story),
+                "FEATURES": keys("entity", *node.present),
+                "SET_IN": keys("entity", node.location),
+                "FOCUSES_ON": keys("situation", node.focus),
+            }
+    return {}
+
+
+def references(record: Record) -> list[str]:
+    """The keys of the records that this one can't do without."""
+    if isinstance(record, Node):
+        return [key for type, keys in links(record).items() if type != "FILLS" for key in keys]
+    return [f"entity:{record.character}", record.subject if isinstance(record, Stance) else f"entity:{record.other}"]

@@ -1,0 +1,99 @@
+"""A scene before it is written: what the engine intends, and the part of that which the writer may see."""
+
+from typing import Literal
+
+from untold.schema.records import Frozen, Ids, Move, Pacing, Role
+from untold.schema.steps import Disclosing
+
+
+class Staging(Frozen):
+    number: int
+    pacing: Pacing
+    role: Role
+    move: Move
+    focus: str
+    viewpoint: str  # Empty for an omniscient narrator.
+    present: Ids
+    seeker: str  # Whose gap the scene is about.
+    keeper: str = ""  # Who could close it.
+    location: str = ""
+    steps: tuple[Disclosing, ...] = ()
+    ends: bool = False
+    why: str = ""
+
+
+class Thought(Frozen):
+    statement: str
+    certainty: Literal["sure", "suspects", "rejects"]
+    unknown_to: Ids = ()
+
+
+class Mindset(Frozen):
+    name: str
+    goal: str
+    mood: str
+    thoughts: tuple[Thought, ...]
+
+
+class Figure(Frozen):
+    name: str
+    description: str
+    traits: Ids
+    intention: str = ""
+
+
+class Happening(Frozen):
+    """A disclosure as those present will meet it. Nothing says whether it is true."""
+
+    statement: str
+    against: bool
+    speaker: str
+    to: str
+    hidden: str
+    manner: Literal["says", "admits", "is pressed", "proves", "finds"]
+    clue: str
+
+
+class Brief(Frozen):
+    """All that the writer of a scene is shown. Only `briefing` makes one, behind the firewall."""
+
+    setting: str
+    style: str
+    language: str
+    words: tuple[int, int]
+    role: Role
+    ends: bool
+    place: str
+    atmosphere: str
+    viewpoint: str
+    people: tuple[Figure, ...]
+    minds: tuple[Mindset, ...]
+    silent: Ids
+    earlier: Ids
+    ending: str
+    happenings: tuple[Happening, ...]
+    quiet: Literal["", "evaded", "evading", "setback", "reckon"]
+    seeker: str
+    keeper: str
+    topic: str
+    matter: str
+    note: str
+    shown: Ids
+
+
+FaultKind = Literal["leak", "contradiction", "dead", "voiced", "repetition", "scaffolding", "short"]
+
+
+class Fault(Frozen):
+    kind: FaultKind
+    sentence: int = 0
+    quote: str = ""
+    character: str = ""
+    situation: str = ""
+
+
+class Redraft(Frozen):
+    """Why the writer is asked again: fixed codes, with the sentences at fault where those give nothing away."""
+
+    faults: tuple[Fault, ...] = ()
+    so_far: str = ""  # The draft to carry on from, when its move hasn't happened yet.

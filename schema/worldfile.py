@@ -1,0 +1,109 @@
+"""The world file, as a person writes it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from untold.schema.errors import InputError
+from untold.schema.fields import Lowered, Name, Names, Place, Share, Text, Written
+from untold.schema.records import Truth
+from untold.schema.steps import Status, Step
+
+
+def _with_confidence(value: object) -> object:
+    names = [value] if isinstance(value, str) else value
+    return dict.fromkeys(names) if isinstance(names, list) and all(isinstance(n, str) for n in names) else value
+
+
+Holders = Annotated[dict[Name, Share | None], BeforeValidator(_with_confidence), Field(default_factory=dict)]
+
+
+class EntityEntry(Written):
+    name: Name
+    aliases: Names = ()
+    description: Text = ""
+    invented: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_name(cls, data: Any) -> Any:
+        return {"name": data} if isinstance(data, str) else data
+
+
+class Guise(Written):
+    name: Name
+    known_to: Names = ()
+
+
+class CharacterEntry(EntityEntry):
+    traits: Names = ()
+    goal: Text = ""
+    mood: Text = ""
+    at: Name | None = None
+    status: Status = "alive"
+    trusts: dict[Name, Share] = Field(default_factory=dict)
+    guises: tuple[Guise, ...] = ()
+    player: bool = False
+
+
+class GroupEntry(EntityEntry):
+    members: Names = ()
+
+
+class LocationEntry(EntityEntry):
+    atmosphere: Text = ""
+    access: Share = 1.0
+
+
+class SituationEntry(Written):
+    id: Name | None = None
+    statement: Annotated[Text, Field(min_length=1)]
+    kind: Annotated[Name, Lowered] = "observation"
+    importance: Share | None = None
+    truth: Annotated[Truth, Lowered] = "true"
+    public: bool = False
+    involves: Names = ()
+    concerns: Names = ()
+    contradicts: Names = ()
+    slot: Name | None = None
+    guise: Name | None = None
+    by: Names = ()
+    knows: Names = ()
+    believes: Holders
+    suspects: Holders
+    disbelieves: Holders
+    unaware: Names = ()
+    invented: bool = False
+
+
+class WorldFile(Written):
+    name: Name | None = None
+    format: int | None = None
+    exported: Name | None = None  # Which state an export shows, so that importing it applies only the edits.
+    characters: tuple[CharacterEntry, ...] = ()
+    groups: tuple[GroupEntry, ...] = ()
+    locations: tuple[LocationEntry, ...] = ()
+    objects: tuple[EntityEntry, ...] = ()
+    concepts: tuple[EntityEntry, ...] = ()
+    situations: tuple[SituationEntry, ...] = ()
+    history: tuple[Step, ...] = ()
+
+
+class PlacedError(InputError):
+    """An error at one place in a world file. Whoever read the file adds its name and the line."""
+
+    def __init__(self, place: Place, cause: str) -> None:
+        super().__init__(cause)
+        self.place = place
+
+
+@contextmanager
+def at(*place: str | int) -> Iterator[None]:
+    """Give any input error raised inside a place in the file."""
+    try:
+        yield
+    except InputError as error:
+        inner = error.place if isinstance(error, PlacedError) else ()
+        raise PlacedError((*place, *inner), str(error)) from error
