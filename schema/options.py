@@ -21,7 +21,7 @@ class StoryOptions(Written):
     language: Annotated[Text, Field(max_length=60)] = ""
     style: Annotated[Text, Field(max_length=2000)] = ""
     until: Annotated[Text, Field(max_length=1000)] = ""
-    seed: Annotated[int, Field(ge=0, lt=2**62, default_factory=lambda: secrets.randbelow(10**6))]
+    seed: int = Field(ge=0, lt=2**62, default_factory=lambda: secrets.randbelow(10**6))
     invent: bool = True
     leave_open: bool = False
 

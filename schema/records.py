@@ -164,6 +164,10 @@ class Scene(Node, Pacing):
     model: str = ""
 
     @property
+    def pacing(self) -> Pacing:
+        return Pacing(**self.model_dump(include=set(Pacing.model_fields)))
+
+    @property
     def heading(self) -> str:
         return "Closing" if self.role == "closing" else f"Scene {self.number}"
 

@@ -17,7 +17,7 @@ def _with_confidence(value: object) -> object:
     return dict.fromkeys(names) if isinstance(names, list) and all(isinstance(n, str) for n in names) else value
 
 
-Holders = Annotated[dict[Name, Share | None], BeforeValidator(_with_confidence), Field(default_factory=dict)]
+Holders = Annotated[dict[Name, Share | None], BeforeValidator(_with_confidence)]
 
 
 class EntityEntry(Written):
@@ -71,9 +71,9 @@ class SituationEntry(Written):
     guise: Name | None = None
     by: Names = ()
     knows: Names = ()
-    believes: Holders
-    suspects: Holders
-    disbelieves: Holders
+    believes: Holders = Field(default_factory=dict)
+    suspects: Holders = Field(default_factory=dict)
+    disbelieves: Holders = Field(default_factory=dict)
     unaware: Names = ()
     invented: bool = False
 

@@ -75,8 +75,9 @@ class _Opening:
         if id in named or (known and known.kind != kind):
             raise InputError(f'"{entry.name}" is already the name of a {self._world.entities[id].kind}.')
         named.add(id)
-        fields = entry.model_dump(exclude={"at", "trusts", "guises", "members"})
-        self._put(Entity(id=id, kind=kind, **fields))
+        self._put(Entity(id=id, kind=kind, **entry.model_dump(exclude={"at", "trusts", "guises", "members"})))
+        if known and entry.model_fields_set == {"name"}:  # It only refers to them, so their aliases still work.
+            self._world.put(known)
 
     def _groups(self) -> None:
         for index, group in enumerate(self._file.groups):

@@ -159,7 +159,7 @@ class _Briefer:
 
     def _recap(self, scene: Scene) -> str:
         """Of a scene told through other eyes, only where it was and who was seen there."""
-        if self._firewall.remembers(scene) and (summary := self._firewall.clear(scene.summary)):
+        if self._firewall.remembers(scene) and (summary := self._firewall.clear(scene.summary, scene.text)):
             return summary
         unseen = scene.viewpoint if scene.move == "overhear" and scene.viewpoint != self._staging.viewpoint else ""
         people = listed(self._firewall.name(id) for id in scene.present if id != unseen and id in self._world.entities)

@@ -37,11 +37,11 @@ class Firewall:
         return Figure(name=name, description=entity.description, traits=entity.traits, intention=intention)
 
     def remembers(self, scene: Scene) -> bool:
-        """A scene's words hold whatever its brief did, so they pass only to the same eyes, while all of that still may."""
+        """A scene's words hold whatever its brief did. They pass only to the same eyes, and only while that may."""
         return not self._viewpoint or (scene.viewpoint == self._viewpoint and all(map(self.allows, scene.shown)))
 
-    def clear(self, text: str) -> str:
-        """Free text, less each sentence that touches on something withheld."""
+    def clear(self, text: str, *seen: str) -> str:
+        """Free text, less each sentence that touches on something withheld. Words in `seen` give nothing away."""
         if not self._viewpoint:
             return text
         world = self._world
@@ -49,7 +49,7 @@ class Firewall:
         secrets += [each.goal for each in world.of_kind("character") if each.goal and each.id != self._viewpoint]
         safe = [each.statement for each in world.situations.values() if self.allows(each.id)]
         safe += [each.name for each in world.of_kind("character")] + [world.entities[self._viewpoint].goal]
-        return joined([each for each in sentences(text) if not betrays(each.text, secrets, safe)])
+        return joined([each for each in sentences(text) if not betrays(each.text, secrets, (*safe, *seen))])
 
     def redraft(self, faults: Iterable[Fault] = (), so_far: str = "") -> Redraft:
         """A fault goes back as a code and a sentence, and as the sentence's number if its words are withheld."""

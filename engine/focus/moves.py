@@ -24,7 +24,9 @@ def options(outlook: Outlook, focus: Focus) -> list[Option]:
     """Best first. Outside the climax and the hook, a move that the story hasn't used lately is best."""
     thread = outlook.thread(focus.situation)
     if not focus.discloses and focus.role in ("aftermath", "ending", "closing"):
-        return list(_reckonings(outlook, focus))
+        # After one aftermath through the lead's eyes, the next is someone else's.
+        seen = {scene.viewpoint for scene in outlook.recent[-1:] if scene.role == focus.role == "aftermath"}
+        return sorted(_reckonings(outlook, focus), key=lambda option: bool(seen & set(option.present)))
     if not thread or not seekers(outlook, thread):
         return []
     moves = _Moves(outlook, thread, focus.role == "climax")

@@ -34,7 +34,8 @@ def roles(first: int, last: int, rules: Rules) -> dict[int, Role]:
     planned |= dict.fromkeys(range(first, climax - 1, rules.main_every), "deepening")
     if last - first >= 5:
         planned[climax + 1] = "aftermath"
-    return planned | {first: "hook", last: "ending"} | {climax: "climax"}
+    planned[first], planned[last], planned[climax] = "hook", "ending", "climax"
+    return planned
 
 
 def chapter_end(first: int, target: int, rules: Rules) -> int:
@@ -47,7 +48,7 @@ def pace(outlook: Outlook, floor: float) -> Pacing | None:
     """Where the next scene stands. None if it needs a main thread, and none reaches the floor."""
     story, rules, number = outlook.story, outlook.rules, outlook.number
     last = outlook.recent[-1] if outlook.recent else None
-    pacing = Pacing.model_validate(last, from_attributes=True) if last else Pacing()
+    pacing = last.pacing if last else Pacing()
     over = bool(last and last.ends)
     worthy = [thread for thread in outlook.threads if thread.weight >= floor and seekers(outlook, thread)]
     if over or number > pacing.chapter_last:
@@ -100,7 +101,7 @@ def foci(outlook: Outlook, pacing: Pacing, floor: float) -> Iterator[Focus]:
                 yield Focus(situation, plan[number], False, "The hook" if plan[number] == "hook" else "The main thread")
     elif final and not loose:
         yield Focus(pacing.main, "ending", False, "The ending", ends=True)
-    elif not final and plan[number] == "aftermath":
+    elif not final and (plan[number] == "aftermath" or (pacing.chapter_last >= story.target and not loose)):
         yield Focus(pacing.main, "aftermath", False, "The aftermath")
 
     waiting = {pacing.arc_main if pacing.chapter_last < pacing.arc_last else "", "" if pacing.climaxed else pacing.main}

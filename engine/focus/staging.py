@@ -37,7 +37,7 @@ def stagings(outlook: Outlook, pacing: Pacing, focus: Focus) -> Iterator[Staging
 
 def closing(outlook: Outlook) -> Staging | None:
     """A short passage in which what is still above τ comes out to those it matters to."""
-    pacing = Pacing.model_validate(outlook.recent[-1], from_attributes=True)
+    pacing = outlook.recent[-1].pacing
     loose = heavy(outlook, pacing)[:CLOSING_THREADS]
     focus = Focus(loose[0].id if loose else pacing.main, "closing", bool(loose), "The closing", ends=True)
     if not loose:
@@ -101,11 +101,11 @@ def _locations(outlook: Outlook, focus: Focus, option: Option) -> list[str]:
     world = outlook.world
     situation = world.situations.get(focus.situation)
     chance = random.Random(f"{outlook.story.seed} {outlook.number}")
-    lately = [scene.location for scene in outlook.recent[-2:]]
+    been = [scene.location for scene in outlook.recent]
     scores = {}
     for place in world.of_kind("location"):
         relevance = 1 + 0.2 * sum(world.entities[id].at == place.id for id in option.present) + 0.1 * chance.random()
         if situation and place.id in situation.involves:
             relevance += 9 if option.move == "discover" else 1
-        scores[place.id] = place.access * relevance * 0.4 ** lately.count(place.id)
+        scores[place.id] = place.access * relevance * 0.5 ** been[-2:].count(place.id) * 0.8 ** been.count(place.id)
     return sorted(scores, key=lambda id: -scores[id]) or [""]

@@ -8,7 +8,7 @@ from untold.engine.text.sentences import sentences
 from untold.engine.text.words import betrays, content, coverage, mentions, negated, words
 from untold.schema.errors import ReplyError
 from untold.schema.names import RESERVED, fold
-from untold.schema.proposals import ProposedSecret, ProposedWorld
+from untold.schema.proposals import ProposedCharacter, ProposedSecret, ProposedWorld
 from untold.schema.records import Entity, Ids, Situation
 from untold.schema.settings import IMPORTANCE
 from untold.schema.snapshot import Snapshot
@@ -28,6 +28,10 @@ _EXAMPLE = (
     "floating log",
     "ferry licence",
 )
+# What follows one of these in a premise is a twist, whether or not the model made a secret of it.
+_TWIST = re.compile(r"\b(?:only to|until|but|unaware|secretly|in fact|turns out|discovers? that|learns? that)\b", re.I)
+_SUBJECTLESS = re.compile(r"^(?:(?:He|She) |((?:Is|Was|Has|Had) ))")
+_VAGUE = re.compile(r"\bsecrets?(?:[.,]| that| about| from|$)|\bsomething\b|\bprotagonist\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Invention:
 def admit_world(proposal: ProposedWorld, premise: str, world: Snapshot, wanted: list[str]) -> Invention:
     """Whatever the writer will be shown at once is cleared of anything that gives a secret away."""
     draft = _Draft(world, premise)
-    people = {}
+    people: dict[str, ProposedCharacter] = {}
     for person in proposal.characters:
         if len(people) < MOST_CHARACTERS and (id := draft.character(person.name)):
             people.setdefault(id, person)
@@ -97,7 +101,7 @@ def admit_complication(proposal: ProposedSecret, cast: Ids, world: Snapshot, maj
 
 
 def _line(text: str, most: int = 600) -> str:
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())[:most].strip()
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())[:most].strip(" ,;")
 
 
 class _Draft:
@@ -107,6 +111,8 @@ class _Draft:
         self.situations: list[SituationEntry] = []
         self.secrets: dict[str, str] = {}  # Each statement, with who knows it.
         self.dropped: list[str] = []
+        self._twist = _TWIST.split(premise, maxsplit=1)[1:]
+        self._given = _TWIST.split(premise, maxsplit=1)[0]
         own = [premise, *(entity.name for entity in world.entities.values())]
         self._example = [phrase for phrase in _EXAMPLE if not any(mentions(text, [phrase]) for text in own)]
 
@@ -126,12 +132,15 @@ class _Draft:
 
     def secret(self, proposed: ProposedSecret, cast: Ids, importance: float) -> None:
         fact = _line(proposed.fact)
+        if owner := self._person(proposed.known_by, cast):  # A statement has to stand alone.
+            fact = _SUBJECTLESS.sub(lambda verb: f"{self.world.name(owner)} {(verb[1] or '').lower()}", fact)
         if reason := self._unusable(fact):
             self.dropped.append(f'"{fact[:80]}", which {reason}')
             return
         named = [id for id in cast if mentions(fact, self.world.spellings(id))]
         doer = [id for id in named if mentions(" ".join(fact.split()[:2]), self.world.spellings(id))]
         knower = self._person(proposed.known_by, cast) or next(iter(doer), "")
+        knowers = [id for id in cast if mentions(proposed.known_by, self.world.spellings(id))]
         victims = [self._person(proposed.hidden_from, cast), *cast]
         # Nobody is told of their own deed.
         victim = next((id for id in victims if id and id != knower and id not in doer), "") or next(
@@ -145,7 +154,7 @@ class _Draft:
             importance=round(importance, 2),
             involves=[id for id in named if id in (knower, victim) or importance == MAIN] + ([clue] if clue else []),
             concerns=[victim, *([cast[0]] if importance == MAIN and cast[0] != knower else [])],
-            knows=[id for id in dict.fromkeys((knower, *doer)) if id and id != victim],
+            knows=[id for id in dict.fromkeys((knower, *knowers, *doer)) if id and id != victim],
         )
         lie = _line(proposed.lie)
         if knower and not self._unusable(lie) and not self._betrays(lie, tolerance=2):
@@ -172,11 +181,17 @@ class _Draft:
 
     def _betrays(self, text: str, shown_to: str = "", tolerance: int = 1) -> bool:
         secrets = [fact for fact, knower in self.secrets.items() if not shown_to or knower != shown_to]
-        return betrays(text, secrets, [each.name for each in self.world.of_kind("character")], tolerance)
+        names = [each.name for each in self.world.of_kind("character")]
+        twisted = shown_to not in list(self.secrets.values())[:1] or not shown_to
+        return betrays(text, secrets, names, tolerance) or (
+            twisted and betrays(text, self._twist, [self._given, *names], tolerance)
+        )
 
     def _unusable(self, fact: str) -> str:
         if not 4 <= len(words(fact)) <= 60 or fact.endswith("?"):
             return "is not one plain statement"
+        if _VAGUE.search(fact):
+            return "doesn't say what the secret is"
         if mentions(fact, self._example):
             return "is copied from the example"
         for other in self.world.situations.values():
@@ -195,7 +210,7 @@ class _Draft:
         found = [id for id in cast if fold(name) == id] or [
             id for id in cast if mentions(name, self.world.spellings(id))
         ]
-        return found[0] if found else ""
+        return min(found, key=lambda id: not mentions(name.split()[0], self.world.spellings(id)), default="")
 
     def _declare(self, statement: str, **fields: object) -> SituationEntry:
         id = situation_id(statement, self.world)

@@ -43,16 +43,18 @@ class Novelties:
         """What is shown becomes true. What a character merely claims stays open."""
         world, statement = self._world, " ".join(proposed.statement.split())
         line = self._evidence.line(proposed.sentence)
-        if not line or len(statement) > 300 or coverage(statement, self._evidence.text) < 0.5:
+        if not line or len(statement) > 300 or coverage(statement, self._evidence.text) < 0.4:
             raise DroppedError(f'"{statement[:80]}", which the text doesn\'t show')
         if self.gives_away(statement) or any(_same(statement, each.statement) for each in world.situations.values()):
             raise DroppedError(f'"{statement}", which restates what the world has')
+        kind = fold(proposed.kind) if fold(proposed.kind) in IMPORTANCE else "observation"
         speaker = self._living(proposed.said_by) if proposed.said_by else ""
         known_to = tuple(self._living(number) for number in proposed.known_to)
         ended = world.situations.get(item(self._reading.situations, proposed.ends))
         if ended and not (ended.slot or ended.kind in ("observation", "possession", "plan", "promise")):
             raise DroppedError(f'"{statement}", which would undo something that can\'t change')
-        kind = fold(proposed.kind) if fold(proposed.kind) in IMPORTANCE else "observation"
+        if speaker and kind == "promise":  # To say it is to have made it.
+            speaker, known_to = "", (speaker, *known_to)
         situation = Situation(
             id=f"{situation_id(statement, world)}-{self._stamp}",
             statement=statement,
@@ -97,8 +99,12 @@ class Novelties:
         except InputError as error:
             raise DroppedError(f'a change to {name} that names the unknown "{value}"') from error
         unheld = [each.statement for each in world.situations.values() if not world.stance(person, each.id)]
-        held = [each.statement for each in world.situations.values() if world.stance(person, each.id)]
-        if not value or betrays(value, unheld, [*held, *self._names()], tolerance=0):
+        unheld += [text for each in world.of_kind("character") if each.id != person for text in (each.goal, each.mood)]
+        own = world.entities[person]
+        held = [own.goal, own.mood] + [
+            each.statement for each in world.situations.values() if world.stance(person, each.id)
+        ]
+        if not value or betrays(value, unheld, [*held, *self._names()], tolerance=int(len(value.split()) > 3)):
             raise DroppedError(f"a {proposed.what} for {name} that touches on something they don't know")
         return Set.model_validate({"set": person, proposed.what: value})
 

@@ -12,15 +12,18 @@ TOO_ALIKE = 0.35
 
 _WRAPPING = re.compile(
     r"^\W*(?:(?:scene|chapter|part|title|closing|climax|setting|place|note|word count)\b[^.!?\n]{0,12}:.*"
-    r"|(?:scene|chapter|part) \w+\W*|the end\W*|(?:sure|certainly|okay|here is|here's)\b.*:)$|^\s*(?:#.*|```.*|[-*_= ]{3,})$"
+    r"|(?:scene|chapter|part) \w+\W*|the end\W*|(?:sure|certainly|okay|here is|here's)\b.*:)$"
+    r"|^\s*(?:#.*|```.*|[-*_= ]{3,})$"
     r"|^\s*\*\*[^*]{1,60}\*\*\s*$",
     re.I | re.M,
 )
 _SCAFFOLDING = re.compile(
-    r"""^\s*[{\[]|"\w+":\s*["\[{\d]|<\|.*\|>|^- |\(Unknown to |\b(?:people here|what happens|only a suspicion|does not believe):"""
+    r"""^\s*[{\[]|"\w+":\s*["\[{\d]|<\|.*\|>|^- |\(Unknown to """
+    r"|\b(?:people here|what happens|only a suspicion|does not believe):"
     r"|\bthe (?:opening|next|last|final) scene\b|\b(?:the|this) (?:scene|story) (?:ends|opens|begins|so far)\b"
     r"|\bearlier (?:scene|draft)\b|\bauthor's note\b|\bas an AI\b|\bthe protagonist\b|\bseen through the eyes of\b"
-    r"|^I(?:'m| am) (?:sorry|unable).{0,30}(?:assist|help|write|request)|^I can(?:'t|not) (?:assist|help with|write|fulfil)",
+    r"|^I(?:'m| am) (?:sorry|unable).{0,30}(?:assist|help|write|request)"
+    r"|^I can(?:'t|not) (?:assist|help with|write|fulfil)",
     re.I,
 )
 

@@ -99,11 +99,13 @@ class Timeline:
             raise InputError("There is nothing to redo.")
         write = self._undone[next(reversed(self._undone))]
         needs = write.subjects("touched", "relied")
-        later = [each for each in self._since(write.ticks[-1]) if each.subjects("touched") & needs]
+        # What was undone with it and has been redone since is its own ground, not a move.
+        moves = [each for each in self._since(write.ticks[-1]) if each.changes[0].tick > write.changes[0].tick]
+        later = [each for each in moves if each.subjects("touched") & needs]
         gone = write.subjects("refers") - {
             each.record.key for each in self._view.versions(write.subjects("refers"), self._view.tick)
         }
-        later += [each for each in self._since(write.ticks[-1]) if each.subjects("touched") & gone]
+        later += [each for each in moves if each.subjects("touched") & gone]
         if later:
             raise ConflictError(f"Can't redo {write.summary}, since the world has moved on:{_named(later)}")
         edits = self.reversal(write.ticks, write.subjects("touched"))

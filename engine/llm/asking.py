@@ -107,7 +107,7 @@ def _strict(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -
     definitions = schema.get("$defs", {}) if definitions is None else definitions
     if "$ref" in schema:
         return _strict(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    plain = {key: schema[key] for key in ("type", "enum") if key in schema}
+    plain: dict[str, Any] = {key: schema[key] for key in ("type", "enum") if key in schema}
     if "items" in schema:
         plain["items"] = _strict(schema["items"], definitions)
     if "properties" in schema:

@@ -42,7 +42,8 @@ class Reader:
         decoys = [decoy.format(someone) for decoy in decoys]
         situations = _shuffled(chance, [*passage.situations, ""])
         real = _excerpt(chance, lines)
-        choices = [_shuffled(chance, options) for options in ([decoys[1], decoys[2], NONE], [real, decoys[3], NONE])]
+        questions = chance.sample([[NONE, decoys[1], decoys[2]], [real, decoys[3], NONE]], 2)
+        choices = [_shuffled(chance, options) for options in questions]
         try:
             proposal = self._asker.proposal(
                 "reading",
@@ -60,7 +61,7 @@ class Reader:
         except ReplyError as error:
             return self._failed(f"gave no usable reading: {error}")
         answers = [answer.strip("() ")[:1].upper() for answer in (proposal.first, proposal.second)]
-        right = ["ABC"[choices[0].index(NONE)], "ABC"[choices[1].index(real)]]
+        right = ["ABC"[shown.index(options[0])] for shown, options in zip(choices, questions, strict=True)]
         if answers != right or any(claim.statement == situations.index("") + 1 for claim in proposal.events):
             return self._failed("fell for a decoy")
         self._standing += 1

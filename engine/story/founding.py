@@ -13,7 +13,7 @@ from untold.engine.story.crew import Crew
 from untold.schema.changes import Edits, Pending
 from untold.schema.errors import InputError
 from untold.schema.names import OMNISCIENT, fold
-from untold.schema.options import StoryOptions
+from untold.schema.options import SCENES, StoryOptions
 from untold.schema.proposals import ProposedWorld
 from untold.schema.records import Entity, Story
 from untold.schema.settings import Rules
@@ -67,8 +67,8 @@ def check(view: View, options: StoryOptions) -> Snapshot:
 
 
 def _invent(options: StoryOptions, world: Snapshot, crew: Crew) -> Invention:
-    first_chapter = roles(1, chapter_end(1, options.target, crew.rules), crew.rules)
-    secrets = min(1 + max(1, list(first_chapter.values()).count("side")), MOST_SECRETS)
+    parts = list(roles(1, chapter_end(1, options.target, crew.rules), crew.rules).values())
+    secrets = min(1 + max(1, parts[: parts.index("climax")].count("side")), MOST_SECRETS)
     named = [name for name in (*options.cast, options.pov) if name and fold(name) != OMNISCIENT]
     people = [world.entities[id] for id in (world.people(named) if world.entities else ()) or world.living()]
     wanted = [] if world.entities else [Entity(id=fold(name), kind="character", name=name) for name in named]
@@ -133,7 +133,7 @@ def extend(view: View, name: str, scenes: int | None, label: str) -> list[Pendin
     """Make room for more scenes. A story that has ended gets a new arc, and its old condition no longer applies."""
     story = view.story(name)
     info = next(each for each in view.stories() if each.id == story.id)
-    wanted = info.scenes + (scenes or (min(story.target, StoryOptions().target) if info.finished else 0))
+    wanted = info.scenes + (scenes or (min(story.target, SCENES) if info.finished else 0))
     if not info.finished and wanted <= story.target:
         return []
     longer = story.model_copy(update={"target": wanted, "condition": "" if info.finished else story.condition})

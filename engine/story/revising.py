@@ -70,7 +70,7 @@ def edit(world: StoredWorld, story: str, number: int | str, text: str, crew_for:
     crew.report(verdict.dropped)
     for fault in verdict.faults:
         crew.say(f"Kept as you wrote it, though {explain(fault)}.")
-    scene = old.model_copy(update={"text": text, "summary": verdict.summary})
+    scene = old.model_copy(update={"text": text, "summary": "" if verdict.faults else verdict.summary})
     after = after_scene(before, scene, verdict, told.reader, crew.rules)
     revisions: list[Revision] = []
 

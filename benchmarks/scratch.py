@@ -1,0 +1,27 @@
+"""A home of its own for each benchmark, so that none touches a user's worlds or servers."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from untold.engine.api import Untold
+from untold.schema.progress import Listener, unheard
+
+ROOT = Path(__file__).parent.parent
+sys.path.append(str(ROOT / "tests"))  # For the scripted model.
+
+
+@contextmanager
+def scratch_engine(listen: Listener = unheard) -> Iterator[Untold]:
+    with tempfile.TemporaryDirectory() as home:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            del os.environ[name]
+        os.environ["UNTOLD_HOME"] = home
+        with Untold(listen=listen) as untold:
+            try:
+                yield untold
+            finally:
+                untold.services.stop()

@@ -1,0 +1,98 @@
+"""Every test runs on a real Neo4j of its own: in a container where Docker answers, and otherwise a managed one."""
+
+import os
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from uuid import uuid4
+
+import pytest
+import yaml
+from click.testing import CliRunner
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis
+
+from untold.cli.main import untold as command
+from untold.engine.api import Untold, load_settings
+from untold.engine.hosting.jars import VERSION
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+hypothesis.register_profile(
+    "untold", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis.load_profile("untold")
+
+
+def container(stack):
+    """The settings for a Neo4j in Docker, or none if there is no engine or no image."""
+    with suppress(Exception):
+        import docker
+        from testcontainers.community.neo4j import Neo4jContainer
+
+        docker.from_env(timeout=3).ping()
+        password = uuid4().hex
+        started = stack.enter_context(Neo4jContainer(f"neo4j:{VERSION}", password=password))
+        return {"NEO4J_URI": started.get_connection_url(), "NEO4J_PASSWORD": password}
+    return {}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def environment(tmp_path_factory):
+    """Nothing of the user's is reachable from a test, except the cache of downloads."""
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
+        for name in list(os.environ):
+            if name.startswith(("NEO4J_", "OPENAI_", "UNTOLD_")) and name != "UNTOLD_CACHE":
+                patch.delenv(name)
+        patch.setenv("UNTOLD_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("UNTOLD_IDLE_MINUTES", "30")
+        for name, value in container(stack).items():
+            patch.setenv(name, value)
+        yield
+        Untold().services.stop()
+
+
+@pytest.fixture(scope="session")
+def engine(environment):
+    with Untold(load_settings()) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def make(engine, tmp_path_factory):
+    """Import a world file, given as a path, text or fields, under a new name."""
+    folder = tmp_path_factory.mktemp("worlds")
+
+    def imported(source):
+        name = f"w{uuid4().hex[:10]}"
+        if not isinstance(source, Path):
+            text = source if isinstance(source, str) else yaml.safe_dump(source)
+            (source := folder / f"{name}.yaml").write_text(text, encoding="utf-8")
+        engine.import_files([source], name)
+        return engine.world(name)
+
+    return imported
+
+
+@pytest.fixture
+def lighthouse(make):
+    return make(EXAMPLES / "lighthouse.yaml")
+
+
+@pytest.fixture
+def cli(engine):
+    def run(*arguments, status=0, **options):
+        result = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False, **options)
+        assert result.exit_code == status, result.output
+        assert "hit a bug" not in result.output, (engine.settings.untold_home / "last-error.txt").read_text()
+        return result
+
+    return run
+
+
+def stances(world, character, **options):
+    return {each.id: (each.stance, each.confidence) for each in world.knows(character, **options) if not each.public}
+
+
+def state(world, at=None):
+    """Every record of a world at one moment."""
+    return world._stored.read(lambda view: view.whole(at)).records

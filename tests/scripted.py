@@ -1,0 +1,195 @@
+"""Scripted models, for tests and benchmarks. They answer from the request alone."""
+
+import json
+import random
+import re
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from untold.engine.llm.model import Reply, Request
+
+SYLLABLES = ["ba", "del", "fo", "gri", "hul", "ka", "lom", "mi", "nor", "pra", "quo", "ru", "sem", "tiv", "vo", "zan"]
+
+
+def word(chance):
+    return "".join(chance.choices(SYLLABLES, k=4))
+
+
+def filler(seed, sentences=16):
+    chance = random.Random(seed)
+    return " ".join(f"The {word(chance)} lay beside a {word(chance)} in the {word(chance)}." for _ in range(sentences))
+
+
+def numbered(text, heading):
+    block = re.search(rf"^{heading}.*\n((?:\d+\. .*\n)*)", text, re.M)[1]
+    return {line.partition(". ")[2]: int(line.partition(".")[0]) for line in block.splitlines()}
+
+
+WORLD = {
+    "title": "The Salt Road",
+    "setting": "A caravan town at the edge of a salt flat.",
+    "characters": [
+        {"name": "Ada Quill", "description": "A surveyor.", "goal": "To map the flat"},
+        {"name": "Bram Stoll", "description": "An innkeeper.", "goal": "To be left in peace"},
+        {"name": "Cleo Marsh", "description": "A drover.", "goal": "To buy camels"},
+    ],
+    "places": [{"name": "The inn", "atmosphere": "Smoke"}, {"name": "The flat", "atmosphere": "Glare"}],
+    "common_knowledge": ["The last caravan leaves on Sunday."],
+    "secrets": [
+        {"known_by": known_by, "hidden_from": hidden_from, "fact": fact, "kind": kind, "clue": clue, "lie": lie}
+        for known_by, hidden_from, fact, kind, clue, lie in [
+            (
+                "Bram",
+                "Ada",
+                "Bram poisoned the northern well last spring.",
+                "crime",
+                "The tin cup",
+                "A drought spoiled the water.",
+            ),
+            ("Cleo", "Ada", "Cleo moved the boundary stones by night.", "betrayal", "The shovel", ""),
+            ("Ada", "Cleo", "Ada forged her surveying licence.", "identity", "The seal", ""),
+            ("Bram", "Cleo", "Bram waters the brandy he sells.", "deception", "The funnel", ""),
+            ("Cleo", "Bram", "Cleo owes money to bandits.", "danger", "The knotted cord", ""),
+            ("", "Ada", "Silver lies under the old chapel floor.", "possession", "The rubbing", ""),
+        ]
+    ],
+}
+
+
+class Puppet:
+    """A capable model that does just what it is asked. `script` gives replies to use first, by template."""
+
+    name = "puppet"
+
+    def __init__(self, **script):
+        self.script = {template: list(replies) for template, replies in script.items()}
+        self.requests = []
+
+    def asked(self, template):
+        return [f"{each.system}\n{each.user}" for each in self.requests if each.template == template]
+
+    def complete(self, request):
+        self.requests.append(request)
+        queued = self.script.get(request.template)
+        answer = (queued.pop(0) if queued else None) or getattr(self, request.template)
+        answer = answer(request) if callable(answer) else answer
+        if isinstance(answer, Reply):
+            return answer
+        text = answer if isinstance(answer, str) else json.dumps(answer)
+        if request.on_text:
+            request.on_text(text)
+        return Reply(text, request.size, len(text) // 4)
+
+    def premise(self, request):
+        return WORLD | {"secrets": WORLD["secrets"][: int(re.search(r"(\d+) secrets\.", request.user)[1])]}
+
+    def complication(self, request):
+        chance = random.Random(request.seed)
+        one, other = chance.sample(re.findall(r"^- ([^.]+)\.", request.user.partition("Established:")[0], re.M), 2)
+        fact = f"{one} hid the {word(chance)} inside the {word(chance)} {word(chance)}."
+        return {"known_by": one, "hidden_from": other, "fact": fact, "kind": "betrayal", "clue": "", "lie": ""}
+
+    def scene(self, request):
+        people = re.findall(r"^- ([^.]+)\.", re.search(r"People here:\n((?:- .*\n)+)", request.user)[1], re.M)
+        lines = [f"{' and '.join(people)} came in.", filler(request.seed + len(request.user))]
+        action = re.split(r"What happens:|in plain words:", request.user)[-1]
+        for line, untrue, statement in re.findall(r"^(.*?)(?:(that this is untrue)|this): (.*)$", action, re.M):
+            if "nobody explains" in line:
+                continue
+            speaker = re.search(rf"({'|'.join(people)}) (?:say|admits|confesses|shows|tells)", line)
+            claim = f"It is not so that {statement}" if untrue else statement
+            if "overhears" in line:
+                lines.append(f"{line.partition(',')[0]} hid.")
+            lines.append(f'{speaker[1]} said, "{claim}"' if speaker else f"They found proof: {claim}")
+        return "\n\n".join([*lines, filler(request.seed - 1, 2)])
+
+    def talk(self, request):
+        return (
+            " ".join(re.findall(r"^- ([^(\n]*)", request.user.partition("mind:")[2].partition("Earlier:")[0], re.M))
+            or "No idea."
+        )
+
+    def reading(self, request, **extra):
+        people = {name.partition(" (")[0]: number for name, number in numbered(request.user, "People").items()}
+        scene = request.user.partition("Scene:\n")[2].partition("\nfirst:")[0]
+        lines = {int(number): text.strip() for number, text in re.findall(r"\[(\d+)\] ([^\[]*)", scene)}
+        there = [number for name, number in people.items() if name in lines[1]]
+        unseen = [number for name, number in people.items() if f"{name} hid." in lines.values()]
+        events = []
+        for statement, index in numbered(request.user, "Statements").items():
+            for number, line in lines.items():
+                if statement in line:
+                    by = next((each for name, each in people.items() if line.startswith(f"{name} said")), 0)
+                    how = (("found", "disproved"), ("told", "denied"))[bool(by)]["not so" in line]
+                    to = [each for each in there if each != by and each not in unseen]
+                    claim = {"statement": index, "sentence": number, "how": how, "by": by, "to": to, "unseen": unseen}
+                    events.append(claim | {"proof": "shows" in request.user})
+        answers = {}
+        for name in ("first", "second"):
+            options = dict(
+                re.findall(r"\(([ABC])\) (.*?)(?= \([ABC]\)|$)", re.search(rf"^{name}: .*", request.user, re.M)[0])
+            )
+            real = [letter for letter, text in options.items() if text in scene]
+            answers[name] = (real or [letter for letter, text in options.items() if text == "Neither."])[0]
+        return {**answers, "events": events, "summary": lines[1], **extra}
+
+
+def gullible(request):
+    """A reader that says yes to everything."""
+    people = list(numbered(request.user, "People").values())
+    claims = [
+        {"statement": index, "sentence": 1, "how": "found", "to": people}
+        for index in numbered(request.user, "Statements").values()
+    ]
+    return {
+        "first": "A",
+        "second": "A",
+        "events": claims,
+        "faults": [{"kind": "contradiction", "about": 1, "sentence": 1}],
+    }
+
+
+TEMPLATES = {"You design": "premise", "You add": "complication", "You record": "reading", "You are a novelist": "scene"}
+
+
+@contextmanager
+def served(model=None, intercept=None):
+    """An OpenAI-compatible server on loopback. `intercept(body)` may answer first, with a status and a body."""
+    model = model or Puppet()
+    seen = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            seen.append(body | {"authorization": self.headers["Authorization"]})
+            status, answer = (intercept and intercept(body)) or (200, self.answer(body))
+            streamed = isinstance(answer, str)
+            self.send_response(status)
+            self.send_header("Content-Type", "text/event-stream" if streamed else "application/json")
+            self.send_header("retry-after-ms", "1")
+            self.end_headers()
+            self.wfile.write((answer if streamed else json.dumps(answer)).encode())
+
+        def answer(self, body):
+            system, user = (message["content"] for message in body["messages"])
+            template = next((name for start, name in TEMPLATES.items() if system.startswith(start)), "talk")
+            return completion(body, model.complete(Request(template, system, user, 1000, 0, body.get("seed", 0))).text)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.handle_error = lambda *_: None  # A client that was killed hangs up.
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/v1", seen
+        finally:
+            server.shutdown()
+
+
+def completion(body, text, finish="stop", **message):
+    part = {"role": "assistant", "content": text, **message}
+    choice = {"index": 0, "finish_reason": finish, "delta" if body.get("stream") else "message": part}
+    whole = {"id": "1", "object": "chat.completion", "created": 0, "model": "puppet", "choices": [choice]}
+    return f"data: {json.dumps(whole)}\n\ndata: [DONE]\n\n" if body.get("stream") else whole

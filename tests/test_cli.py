@@ -1,0 +1,105 @@
+"""The command line, as a user meets it."""
+
+import json
+import subprocess
+import sys
+from uuid import uuid4
+
+from conftest import EXAMPLES, stances
+from scripted import Puppet, filler, served
+from test_story import write
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, untold.cli.main; print({'neo4j', 'openai', 'pydantic', 'rich'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_first_sitting(cli):
+    name = uuid4().hex
+    assert f'Made the world "{name}"' in cli("import", EXAMPLES / "lighthouse.yaml", "--world", name).stdout
+    gaps = cli("gaps")
+    assert gaps.stderr == f"World: {name}\n"
+    assert "Captain Rusk has no idea; Maren Ostby and Pell Harker believe otherwise." in gaps.stdout
+    (thread,) = json.loads(cli("gaps", "--json", "--limit", 1).stdout)
+    assert {"id", "statement", "weight", "gaps"} <= set(thread)
+    assert {"type": "belief", "holder": "Corwin Dace", "other": "Maren Ostby"}.items() <= thread["gaps"][1].items()
+    known = {each["id"]: each for each in json.loads(cli("knows", "the KEEPER", "--json").stdout)}
+    assert {"stance": "believes", "confidence": 1.0, "true": False}.items() <= known["log-on-desk"].items()
+    assert known["wreck"]["stance"] == "knows"
+    assert 'Did you mean "Maren"' in cli("knows", "Marren", status=1).stderr
+    assert "Pell Harker heard Corwin Dace say it, and that was a lie" in cli("why", "Maren", "rusk-drunk").stdout
+    assert (
+        "Maren Ostby now knows"
+        in cli("record", "tell", "oil-sold", "--from", "Pell", "--to", "Maren", "--label", "Day 1").stdout
+    )
+    assert 'Did you mean "oil-sold"' in cli("record", "{forget: oil-sld, by: Pell}", status=1).stderr
+    assert cli("undo").stdout.startswith("Undid: Pell Harker tells Maren Ostby")
+    assert "[Day 1] (undone)" in cli("log").stdout
+    assert json.loads(cli("query", "MATCH (g:Group {world: $world}) RETURN g.name AS name", "--json").stdout) == [
+        {"name": "Household"}
+    ]
+    assert "/browser/?dbms=bolt" in cli("browser", "--no-open").stdout
+    assert all(each["ok"] for each in json.loads(cli("doctor", "--json").stdout))
+    cli("fork", f"{name}-if", "--at", "Before the inspector")
+    assert "nothing beyond common knowledge" in cli("knows", "Maren").stdout
+    cli("use", name.upper())
+    assert f"*  {name} " in cli("worlds").stdout
+    cli("delete", status=2)
+    cli("delete", name, input="n\n", status=1)
+    cli("delete", name, input="y\n")
+    assert f'Did you mean "{name}-if"' in cli("gaps", "--world", name, status=1).stderr
+
+
+def test_text_stays_text_in_the_terminal_and_in_markdown(cli, engine, make, tmp_path):
+    world = make(
+        {"characters": ["Ada\x1b]0;x\x07", "Bo"], "situations": [{"statement": "[bold]\x1b[2J S", "knows": "Bo"}]}
+    )
+    for arguments in (
+        ["gaps"],
+        ["gaps", "--json"],
+        ["knows", "Bo"],
+        ["query", "MATCH (c:Character {world: $world}) RETURN c.name"],
+    ):
+        assert "\x1b" not in cli(*arguments, color=True).stdout
+    write(
+        engine,
+        world,
+        Puppet(scene=[f"She wrote <script> and [a](b).\n\n> Then \x1b[2J {filler(1)}"] * 3),
+        scenes=1,
+        story="# T",
+    )
+    cli("export", "-o", path := tmp_path / "story.md")
+    assert path.read_text().startswith(
+        "# \\# T\n\n## Scene 1\n\nShe wrote &lt;script> and \\[a\\](b).\n\n\\> Then \\[2J"
+    )
+
+
+def test_export_overwrites_only_what_untold_left_there(cli, engine, lighthouse, tmp_path):
+    write(engine, lighthouse, scenes=1, story="Fog")
+    path = tmp_path / "fog.md"
+    cli("export", "fog", "-o", path)
+    cli("export", "fog", "-o", path)
+    path.write_text("Mine")
+    assert "has been changed" in cli("export", "fog", "-o", path, status=1).stderr
+    assert "has been changed" in cli("write", "-o", path, status=1).stderr
+    assert path.read_text() == "Mine"
+    cli("export", "fog", "-o", path, "--force")
+    assert lighthouse.scene_text("fog", 1) in path.read_text()
+    assert 'Did you mean "fog"' in cli("show", "fogg", status=1).stderr
+    assert "finished, 1 scene" in cli("stories").stdout
+    assert "light-out" in cli("knows", "Reader").stdout
+
+
+def test_edit_takes_a_file_or_an_editor(cli, engine, lighthouse, tmp_path):
+    write(engine, lighthouse, scenes=1, story="Fog", leave_open=True)
+    text = f"Maren Ostby came in.\n\n{filler(2)}"
+    (tmp_path / "scene.txt").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    (tmp_path / "editor.py").write_text("import sys; open(sys.argv[1], 'a').write('Then she left.')")
+    with served() as (url, _):
+        env = {"OPENAI_BASE_URL": url, "UNTOLD_MODEL": "m", "VISUAL": f'"{sys.executable}" "{tmp_path / "editor.py"}"'}
+        cli("edit", "fog", 1, "--from", tmp_path / "scene.txt", env=env)
+        assert lighthouse.scene_text("fog", 1) == text
+        assert "light-out" not in stances(lighthouse, "Maren")
+        cli("edit", "fog", 1, env=env)
+    assert lighthouse.scene_text("fog", 1).endswith("Then she left.")
