@@ -5,11 +5,11 @@ python benchmarks/local_stories.py PREMISES.jsonl FIRST COUNT
 
 import json
 import sys
-import time
 from pathlib import Path
 
 from scratch import scratch_engine
 
+from untold.engine.api import Untold
 from untold.schema.errors import UntoldError
 from untold.schema.options import StoryOptions
 from untold.schema.progress import Committed, Notice, Staged
@@ -19,35 +19,32 @@ RETURN d.scene AS scene, d.how AS how, d.speaker AS speaker, d.perceivers + d.un
        d.quote AS quote ORDER BY d.tick, d.order"""
 
 
-def main(path: str, first: str, count: str) -> None:
-    premises = [json.loads(line)["premise"] for line in Path(path).read_text(encoding="utf-8").splitlines()]
-    learned: list[str] = []
+def story(number: int, premise: str) -> None:
+    lines, learned = [f"==== {number}: {premise}"], list[str]()
 
     def listen(progress: object) -> None:
         match progress:
             case Notice(text) | Staged(_, text):
-                print(f"  [{text}]", flush=True)
+                lines.append(f"  [{text}]")
             case Committed(_, scene, news):
                 learned.extend(news)
-                print(f"{scene.heading}\n{scene.text}\n", flush=True)
+                lines.append(f"{scene.heading}\n{scene.text}\n")
 
-    with scratch_engine(listen) as untold:
+    with Untold(listen=listen) as untold:
+        try:
+            run = untold.write(StoryOptions(premise=premise, scenes=4, seed=number), f"premise-{number}")
+            lines += [f"DISCLOSURE {row}" for row in untold.world(run.world).query(DISCLOSURES).rows]
+            lines.append(f"RESULT {number} finished={run.finished} learned={len(learned)} {run.usage} {run.stopped}")
+        except UntoldError as error:
+            lines.append(f"RESULT {number} failed: {error}")
+    print("\n".join(lines), flush=True)
+
+
+def main(path: str, first: str, count: str) -> None:
+    premises = [json.loads(line)["premise"] for line in Path(path).read_bytes().splitlines()]
+    with scratch_engine():
         for number in range(int(first), int(first) + int(count)):
-            print(f"==== {number}: {premises[number]}")
-            start = time.monotonic()
-            learned.clear()
-            try:
-                run = untold.write(StoryOptions(premise=premises[number], scenes=4, seed=number))
-            except UntoldError as error:
-                print(f"RESULT {number} failed: {error}")
-                continue
-            for row in untold.world(run.world).query(DISCLOSURES).rows:
-                print("DISCLOSURE", json.dumps(row, ensure_ascii=False))
-            seconds = time.monotonic() - start
-            print(
-                f"RESULT {number} finished={run.finished} learned={len(learned)} {run.usage} {seconds:.0f} s {run.stopped}",
-                flush=True,
-            )
+            story(number, premises[number])
 
 
 if __name__ == "__main__":

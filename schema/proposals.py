@@ -1,8 +1,13 @@
 """What models propose. None of it counts until the gate admits it."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+
+def _at_most(count: int) -> Any:
+    """Told to the server, which stops a weak model from rambling. A longer list is left to the gate."""
+    return Field(json_schema_extra={"maxItems": count})
 
 
 class Proposed(BaseModel):
@@ -28,9 +33,10 @@ class ProposedPlace(Proposed):
 
 
 class ProposedSecret(Proposed):
-    known_by: str = ""
+    who: str
+    did: str
     hidden_from: str = ""
-    fact: str
+    also_known_by: str = ""
     kind: str = ""
     clue: str = ""
     lie: str = ""
@@ -39,10 +45,10 @@ class ProposedSecret(Proposed):
 class ProposedWorld(Proposed):
     title: str = ""
     setting: str = ""
-    characters: tuple[ProposedCharacter, ...]
-    places: tuple[ProposedPlace, ...] = ()
-    common_knowledge: tuple[str, ...] = ()
-    secrets: tuple[ProposedSecret, ...]
+    characters: Annotated[tuple[ProposedCharacter, ...], _at_most(5)]
+    places: Annotated[tuple[ProposedPlace, ...], _at_most(4)] = ()
+    common_knowledge: Annotated[tuple[str, ...], _at_most(3)] = ()
+    secrets: Annotated[tuple[ProposedSecret, ...], _at_most(8)]
 
 
 class Claim(Proposed):
@@ -50,8 +56,8 @@ class Claim(Proposed):
     sentence: int
     how: Literal["told", "denied", "found", "disproved", "used"]
     by: int = 0
-    to: tuple[int, ...] = ()
-    unseen: tuple[int, ...] = ()
+    to: Annotated[tuple[int, ...], _at_most(12)] = ()
+    unseen: Annotated[tuple[int, ...], _at_most(6)] = ()
     proof: bool = False
 
 
@@ -66,7 +72,7 @@ class NewSituation(Proposed):
     kind: str = ""
     sentence: int
     said_by: int = 0
-    known_to: tuple[int, ...] = ()
+    known_to: Annotated[tuple[int, ...], _at_most(12)] = ()
     ends: int = 0
 
 
@@ -85,10 +91,10 @@ class Shift(Proposed):
 class ProposedReading(Proposed):
     first: str
     second: str
-    events: tuple[Claim, ...] = ()
-    faults: tuple[Alleged, ...] = ()
-    new_facts: tuple[NewSituation, ...] = ()
-    new_names: tuple[NewEntity, ...] = ()
-    changes: tuple[Shift, ...] = ()
+    events: Annotated[tuple[Claim, ...], _at_most(8)] = ()
+    faults: Annotated[tuple[Alleged, ...], _at_most(3)] = ()
+    new_facts: Annotated[tuple[NewSituation, ...], _at_most(2)] = ()
+    new_names: Annotated[tuple[NewEntity, ...], _at_most(2)] = ()
+    changes: Annotated[tuple[Shift, ...], _at_most(4)] = ()
     summary: str = ""
     condition_met: bool = False

@@ -46,6 +46,7 @@ class Happening(Frozen):
     """A disclosure as those present will meet it. Nothing says whether it is true."""
 
     statement: str
+    line: str  # The statement as its speaker would put it.
     against: bool
     speaker: str
     to: str

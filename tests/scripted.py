@@ -26,6 +26,11 @@ def numbered(text, heading):
     return {line.partition(". ")[2]: int(line.partition(".")[0]) for line in block.splitlines()}
 
 
+def gist(statement):
+    """The end of a statement, which is the same in anyone's mouth."""
+    return " ".join(statement.split()[-2:])
+
+
 WORLD = {
     "title": "The Salt Road",
     "setting": "A caravan town at the edge of a salt flat.",
@@ -37,8 +42,8 @@ WORLD = {
     "places": [{"name": "The inn", "atmosphere": "Smoke"}, {"name": "The flat", "atmosphere": "Glare"}],
     "common_knowledge": ["The last caravan leaves on Sunday."],
     "secrets": [
-        {"known_by": known_by, "hidden_from": hidden_from, "fact": fact, "kind": kind, "clue": clue, "lie": lie}
-        for known_by, hidden_from, fact, kind, clue, lie in [
+        {"who": who, "hidden_from": hidden_from, "did": fact, "kind": kind, "clue": clue, "lie": lie}
+        for who, hidden_from, fact, kind, clue, lie in [
             (
                 "Bram",
                 "Ada",
@@ -51,7 +56,7 @@ WORLD = {
             ("Ada", "Cleo", "Ada forged her surveying licence.", "identity", "The seal", ""),
             ("Bram", "Cleo", "Bram waters the brandy he sells.", "deception", "The funnel", ""),
             ("Cleo", "Bram", "Cleo owes money to bandits.", "danger", "The knotted cord", ""),
-            ("", "Ada", "Silver lies under the old chapel floor.", "possession", "The rubbing", ""),
+            ("Cleo", "Ada", "Cleo buried silver under the chapel floor.", "possession", "The rubbing", ""),
         ]
     ],
 }
@@ -88,21 +93,20 @@ class Puppet:
         chance = random.Random(request.seed)
         one, other = chance.sample(re.findall(r"^- ([^.]+)\.", request.user.partition("Established:")[0], re.M), 2)
         fact = f"{one} hid the {word(chance)} inside the {word(chance)} {word(chance)}."
-        return {"known_by": one, "hidden_from": other, "fact": fact, "kind": "betrayal", "clue": "", "lie": ""}
+        return {"who": one, "hidden_from": other, "did": fact, "kind": "betrayal", "clue": "", "lie": ""}
 
     def scene(self, request):
         people = re.findall(r"^- ([^.]+)\.", re.search(r"People here:\n((?:- .*\n)+)", request.user)[1], re.M)
         lines = [f"{' and '.join(people)} came in.", filler(request.seed + len(request.user))]
-        action = re.split(r"What happens:|in plain words:", request.user)[-1]
-        for line, untrue, statement in re.findall(r"^(.*?)(?:(that this is untrue)|this): (.*)$", action, re.M):
-            if "nobody explains" in line:
-                continue
+        for line, claim in re.findall(r'^(.*)in these or like words: "(.*)"$', request.user, re.M):
             speaker = re.search(rf"({'|'.join(people)}) (?:say|admits|confesses|shows|tells)", line)
-            claim = f"It is not so that {statement}" if untrue else statement
             if "overhears" in line:
                 lines.append(f"{line.partition(',')[0]} hid.")
             lines.append(f'{speaker[1]} said, "{claim}"' if speaker else f"They found proof: {claim}")
         return "\n\n".join([*lines, filler(request.seed - 1, 2)])
+
+    def passage(self, request):
+        return re.search(r"roughly: (.*)", request.user)[1]
 
     def talk(self, request):
         return (
@@ -119,9 +123,9 @@ class Puppet:
         events = []
         for statement, index in numbered(request.user, "Statements").items():
             for number, line in lines.items():
-                if statement in line:
+                if gist(statement) in line:
                     by = next((each for name, each in people.items() if line.startswith(f"{name} said")), 0)
-                    how = (("found", "disproved"), ("told", "denied"))[bool(by)]["not so" in line]
+                    how = (("found", "disproved"), ("told", "denied"))[bool(by)]["not true" in line]
                     to = [each for each in there if each != by and each not in unseen]
                     claim = {"statement": index, "sentence": number, "how": how, "by": by, "to": to, "unseen": unseen}
                     events.append(claim | {"proof": "shows" in request.user})
@@ -150,7 +154,13 @@ def gullible(request):
     }
 
 
-TEMPLATES = {"You design": "premise", "You add": "complication", "You record": "reading", "You are a novelist": "scene"}
+TEMPLATES = {
+    "You design": "premise",
+    "You add": "complication",
+    "You record": "reading",
+    "You are a novelist w": "scene",
+    "You are a novelist.": "passage",
+}
 
 
 @contextmanager

@@ -74,7 +74,7 @@ def test_secrets_goals_moods_and_guises(engine, make, pov, seed):
 
 def test_the_premise_and_whatever_a_model_copies_from_it(engine):
     secret = WORLD["secrets"][0] | {
-        "fact": "Bram poisoned the Zyxone well.",
+        "did": "Bram poisoned the Zyxone well.",
         "clue": "The Zyxone cup",
         "lie": "Nobody touched the Zyxone water.",
     }

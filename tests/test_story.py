@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import stances, state
-from scripted import WORLD, Puppet, filler, gullible, numbered
+from scripted import WORLD, Puppet, filler, gist, gullible, numbered
 
 from untold.engine.api import Models
 from untold.engine.llm.model import Reply
@@ -78,7 +78,7 @@ def test_an_interrupt_keeps_the_finished_scenes(engine, lighthouse):
 
 def test_a_move_that_never_happens_gets_one_more_passage_and_changes_nothing(engine, lighthouse):
     before = stances(lighthouse, "Maren")
-    model = Puppet(scene=[filler(1), filler(2)])
+    model = Puppet(scene=[filler(1)], passage=[filler(2)])
     (scene,) = write(engine, lighthouse, model, scenes=1, leave_open=True).scenes
     assert scene.text == f"{filler(1)}\n\n{filler(2)}"
     assert not scene.happened
@@ -142,11 +142,11 @@ def test_a_repeated_scene_is_rewritten(engine, lighthouse):
 def test_of_a_reader_that_falls_for_the_decoy_only_what_is_in_the_text_counts(engine, lighthouse):
     run = write(engine, lighthouse, model := Puppet(reading=[gullible] * 20), scenes=4, leave_open=True)
     assert run.finished
-    assert len(model.asked("reading")) == 2
+    assert len(model.asked("reading")) <= 2
     assert stances(lighthouse, "Maren")["light-out"] == ("knows", 1.0)
     for each in state(lighthouse).values():
         if each.record == "disclosure" and each.scene:
-            assert state(lighthouse)[f"situation:{each.situation}"].statement in each.quote
+            assert gist(state(lighthouse)[f"situation:{each.situation}"].statement) in each.quote
 
 
 def test_what_a_reader_adds_is_marked_as_the_engines_and_can_be_turned_off(engine, lighthouse):
@@ -213,8 +213,8 @@ def test_players_are_never_in_a_scene_and_never_the_viewpoint(engine, make):
 
 def test_a_premise_that_yields_nothing_makes_no_world(engine):
     before = len(engine.worlds())
-    model = Puppet(premise=["I would love to help!", {"characters": [], "secrets": []}, WORLD | {"secrets": []}])
-    with pytest.raises(ModelError, match="in 3 tries: it has no usable secret"):
+    model = Puppet(premise=["I would love to help!", {"secrets": []}, WORLD | {"characters": []}])
+    with pytest.raises(ModelError, match="in 3 tries: it has fewer than two"):
         write(engine, model=model, premise="Nothing.")
     assert len(engine.worlds()) == before
 
@@ -225,3 +225,10 @@ def test_a_premise_can_join_an_existing_world(engine, lighthouse):
     assert run.world == lighthouse.name
     assert {id for scene in run.scenes for id in scene.present} <= {"ada quill", "bram stoll", "cleo marsh"}
     assert stances(lighthouse, "Maren") == before
+
+
+def test_a_premise_whose_secrets_are_all_vague_gets_one_as_a_complication(engine):
+    vague = WORLD | {"secrets": [{"did": "has a dark secret that he hides", "who": "Bram"}]}
+    run = write(engine, model=(model := Puppet(premise=[vague])), premise="Bad water.", scenes=1)
+    assert "premise: Bad water." in model.asked("complication")[0]
+    assert run.finished

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from untold.engine.briefing.firewall import Firewall
 from untold.engine.store.view import View
 from untold.engine.text.sentences import joined, sentences
+from untold.engine.text.speech import as_spoken
 from untold.engine.text.words import mentions, tokens
-from untold.schema.names import listed
+from untold.schema.names import fold, listed
 from untold.schema.records import Ids, Scene, Story
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
@@ -49,13 +50,14 @@ def brief_for(
     pressing = (
         [staging.focus, *(each.id for each in world.rivals(staging.focus))] if staging.focus in world.situations else []
     )
-    briefer = _Briefer(world, staging, firewall, rules)
+    briefer = _Briefer(world, staging, firewall, rules, fold(story.language) in ("", "english"))
     mindsets = tuple(briefer.mindset(id, [*pressing, *recalled[id]], len(minds)) for id in minds)
     return Briefing(briefer.brief(story, mindsets, own, note), world, firewall)
 
 
 class _Briefer:
-    def __init__(self, world: Snapshot, staging: Staging, firewall: Firewall, rules: Rules) -> None:
+    def __init__(self, world: Snapshot, staging: Staging, firewall: Firewall, rules: Rules, english: bool) -> None:
+        self._english = english
         self._world = world
         self._staging = staging
         self._firewall = firewall
@@ -141,6 +143,7 @@ class _Briefer:
         plain = "proves" if isinstance(step, Speech) and step.proof else "says" if spoken else "finds"
         return Happening(
             statement=self._world.situations[step.situation].statement,
+            line=self._line(step),
             against=against(step),
             speaker=name(step.speaker) if isinstance(step, Speech) else "",
             to=listed(map(name, audience)),
@@ -148,6 +151,13 @@ class _Briefer:
             manner=manners.get(self._staging.move, plain) if own else plain,
             clue=self._clue(step.situation),
         )
+
+    def _line(self, step: Disclosing) -> str:
+        statement = self._world.situations[step.situation].statement
+        if not isinstance(step, Speech) or self._world.situations[step.situation].guise:
+            return statement
+        listener = self._world.spellings(step.to[0]) if len(step.to) == 1 else []
+        return as_spoken(statement, self._world.spellings(step.speaker), listener) if self._english else statement
 
     def _clue(self, situation: str) -> str:
         """A thing that it involves, unless the thing's very name says too much."""

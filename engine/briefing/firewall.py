@@ -61,7 +61,9 @@ class Firewall:
             )
             for fault in faults
         ]
-        return Redraft(faults=tuple(cleared), so_far=self.clear(so_far))
+        return Redraft(
+            faults=tuple(cleared), so_far=(joined(sentences(self.clear(so_far))[-3:]) or "…") if so_far else ""
+        )
 
     def allowed(self, situations: Iterable[str]) -> Ids:
         return tuple(filter(self.allows, dict.fromkeys(situations)))

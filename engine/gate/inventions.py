@@ -30,7 +30,8 @@ _EXAMPLE = (
 )
 # What follows one of these in a premise is a twist, whether or not the model made a secret of it.
 _TWIST = re.compile(r"\b(?:only to|until|but|unaware|secretly|in fact|turns out|discovers? that|learns? that)\b", re.I)
-_SUBJECTLESS = re.compile(r"^(?:(?:He|She) |((?:Is|Was|Has|Had) ))")
+_SUBJECT = re.compile(r"^(?:he|she|they|I) ", re.I)
+_NO_VERB = re.compile(r"(?:the|a|an|it|his|her|their|this|to)\b|\w+['’]s\b", re.I)
 _VAGUE = re.compile(r"\bsecrets?(?:[.,]| that| about| from|$)|\bsomething\b|\bprotagonist\b", re.I)
 
 
@@ -44,7 +45,9 @@ class Invention:
 
     def novel_in(self, world: Snapshot) -> WorldFile:
         """Its file, cut so that it overwrites nothing. `world` must hold any situations that have its ids."""
-        if self.file.situations[0].id in world.situations:
+        if any(
+            each.id in world.situations and not each.public and each.truth == "true" for each in self.file.situations
+        ):
             raise ReplyError("the world already holds that secret")
         situations = tuple(each for each in self.file.situations if each.id not in world.situations)
         sections = {
@@ -68,8 +71,6 @@ def admit_world(proposal: ProposedWorld, premise: str, world: Snapshot, wanted: 
     cast = tuple(people)
     for secret in proposal.secrets[:MOST_SECRETS]:
         draft.secret(secret, cast, SIDE - 0.02 * len(draft.secrets) if draft.secrets else MAIN)
-    if not draft.secrets:
-        raise ReplyError(f"it has no usable secret ({'; '.join(draft.dropped) or 'none was given'})")
     characters = [
         CharacterEntry(
             name=draft.world.name(id),
@@ -101,7 +102,8 @@ def admit_complication(proposal: ProposedSecret, cast: Ids, world: Snapshot, maj
 
 
 def _line(text: str, most: int = 600) -> str:
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())[:most].strip(" ,;")
+    line = " ".join("".join(char if char.isprintable() else " " for char in text).split())[:most].strip(" ,;")
+    return re.sub(r"""^(['"])(.*)\1[.,]?$""", r"\2", line)
 
 
 class _Draft:
@@ -131,36 +133,40 @@ class _Draft:
         return name
 
     def secret(self, proposed: ProposedSecret, cast: Ids, importance: float) -> None:
-        fact = _line(proposed.fact)
-        if owner := self._person(proposed.known_by, cast):  # A statement has to stand alone.
-            fact = _SUBJECTLESS.sub(lambda verb: f"{self.world.name(owner)} {(verb[1] or '').lower()}", fact)
-        if reason := self._unusable(fact):
-            self.dropped.append(f'"{fact[:80]}", which {reason}')
+        knower = self._person(proposed.who, cast)
+        fact = self._stated(knower, _line(proposed.did)) if knower else ""
+        if reason := self._unusable(fact) if fact else "is no deed of one of the characters":
+            self.dropped.append(f'"{fact or _line(proposed.did, 80)}", which {reason}')
             return
-        named = [id for id in cast if mentions(fact, self.world.spellings(id))]
-        doer = [id for id in named if mentions(" ".join(fact.split()[:2]), self.world.spellings(id))]
-        knower = self._person(proposed.known_by, cast) or next(iter(doer), "")
-        knowers = [id for id in cast if mentions(proposed.known_by, self.world.spellings(id))]
-        victims = [self._person(proposed.hidden_from, cast), *cast]
-        # Nobody is told of their own deed.
-        victim = next((id for id in victims if id and id != knower and id not in doer), "") or next(
-            id for id in victims if id and id != knower
-        )
+        named = [id for id in cast if id == knower or mentions(fact, self.world.spellings(id))]
+        knowers = [id for id in cast if mentions(proposed.also_known_by, self.world.spellings(id))]
+        victim = next(id for id in (self._person(proposed.hidden_from, cast), *cast) if id and id != knower)
         self.secrets[fact] = knower
         clue = fold(proposed.clue) if fold(proposed.clue) in self.world.entities else self._clue(proposed.clue)
         entry = self._declare(
             fact,
             kind=fold(proposed.kind) if fold(proposed.kind) in IMPORTANCE else "deception",
             importance=round(importance, 2),
-            involves=[id for id in named if id in (knower, victim) or importance == MAIN] + ([clue] if clue else []),
+            by=[knower],
+            involves=[id for id in named if id == victim or importance == MAIN] + ([clue] if clue else []),
             concerns=[victim, *([cast[0]] if importance == MAIN and cast[0] != knower else [])],
-            knows=[id for id in dict.fromkeys((knower, *knowers, *doer)) if id and id != victim],
+            knows=[id for id in knowers if id not in (victim, cast[0])],
         )
         lie = _line(proposed.lie)
-        if knower and not self._unusable(lie) and not self._betrays(lie, tolerance=2):
+        if not self._unusable(lie) and not self._betrays(lie, tolerance=2):
             self._declare(
                 lie, kind="deception", importance=round(importance * 0.8, 2), truth="false", contradicts=[entry.id]
             )
+
+    def _stated(self, doer: str, did: str) -> str:
+        """A statement that stands alone: the doer's name, then what they did."""
+        did = did if did[-1:] in ".!?。" else f"{did}."
+        if mentions(" ".join(did.split()[:2]), self.world.spellings(doer)) and not did[:1].islower():
+            return did
+        did = _SUBJECT.sub("", did)
+        if not did[:1].isalpha() or _NO_VERB.match(did):
+            return ""
+        return f"{self.world.name(doer)} {did[0].lower()}{did[1:]}"
 
     def common(self, fact: str) -> None:
         if (fact := self.safe(fact)) and not self._unusable(fact):

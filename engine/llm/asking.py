@@ -48,7 +48,8 @@ class Asker:
 
     def prose(self, template: str, brief: Brief, redraft: Redraft, seed: int, on_text: Callable[[str], None]) -> Reply:
         """The only way to ask for prose, and it takes only what has passed the firewall."""
-        request = self._request(template, {"brief": brief, "redraft": redraft}, brief.words[1] * 2 + 60, 0.8, seed)
+        size, warmth = (60 + 90 * len(brief.happenings), 0.3) if redraft.so_far else (brief.words[1] * 2, 0.7)
+        request = self._request(template, {"brief": brief, "redraft": redraft}, size, warmth, seed)
         if brief.language:  # Most languages take more tokens a word than English.
             request = replace(request, max_tokens=request.max_tokens * 2)
         return self._call(replace(request, on_text=lambda text: on_text(visible(text))))
@@ -107,7 +108,7 @@ def _strict(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -
     definitions = schema.get("$defs", {}) if definitions is None else definitions
     if "$ref" in schema:
         return _strict(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    plain: dict[str, Any] = {key: schema[key] for key in ("type", "enum") if key in schema}
+    plain: dict[str, Any] = {key: schema[key] for key in ("type", "enum", "maxItems") if key in schema}
     if "items" in schema:
         plain["items"] = _strict(schema["items"], definitions)
     if "properties" in schema:

@@ -62,15 +62,18 @@ class Reader:
             return self._failed(f"gave no usable reading: {error}")
         answers = [answer.strip("() ")[:1].upper() for answer in (proposal.first, proposal.second)]
         right = ["ABC"[shown.index(options[0])] for shown, options in zip(choices, questions, strict=True)]
-        if answers != right or any(claim.statement == situations.index("") + 1 for claim in proposal.events):
-            return self._failed("fell for a decoy")
+        misses = sum(answer != each for answer, each in zip(answers, right, strict=True))
+        misses += any(claim.statement == situations.index("") + 1 for claim in proposal.events)
+        misses += bool(proposal.events) and not any(1 <= claim.sentence <= len(lines) for claim in proposal.events)
+        if misses:
+            return self._failed("fell for a decoy", misses)
         self._standing += 1
         if self._standing <= 0:
             self._listen(Notice("The reader has been unreliable, so only what is plainly in the text counts."))
         return Reading(proposal if self._standing > 0 else None, people, tuple(situations))
 
-    def _failed(self, how: str) -> Reading:
-        self._standing -= 1
+    def _failed(self, how: str, misses: int = 1) -> Reading:
+        self._standing -= misses
         scope = "for the rest of this run" if self._standing <= -GIVE_UP_AT else "here"
         self._listen(
             Notice(

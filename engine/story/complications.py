@@ -40,6 +40,7 @@ def complicate(world: StoredWorld, outlook: Outlook, crew: Crew, major: bool) ->
 
     def attempt(number: int) -> Invention:
         inputs = {"setting": story.setting, "language": story.language, "note": outlook.note, "major": major}
+        inputs["premise"] = "" if outlook.recent else story.premise
         people = [state.entities[id] for id in cast]
         proposal = crew.writer.proposal(
             "complication", ProposedSecret, 250, 0.9, seed + number, people=people, facts=facts, lead=lead, **inputs

@@ -58,7 +58,8 @@ def _attempt(
 ) -> Draft:
     brief, before = briefing.brief, f"{passage.text}\n\n".lstrip()
     try:
-        reply = crew.writer.prose("scene", brief, redraft, seed, lambda text: crew.listen(Drafting(before + text)))
+        template = "passage" if redraft.so_far else "scene"
+        reply = crew.writer.prose(template, brief, redraft, seed, lambda text: crew.listen(Drafting(before + text)))
     except ReplyError as error:
         return Draft("", Verdict(), str(error))
     text = (before + tidy(reply.text, before + brief.ending, brief.words[1], reply.cut_off)).strip()

@@ -78,7 +78,7 @@ def _invent(options: StoryOptions, world: Snapshot, crew: Crew) -> Invention:
     def attempt(number: int) -> Invention:
         inputs = {"premise": options.premise, "language": options.language, "secrets": secrets, "known": known}
         proposal = crew.writer.proposal(
-            "premise", ProposedWorld, 900 + 130 * secrets, 0.7, options.seed + number, **inputs
+            "premise", ProposedWorld, 600 + 130 * secrets, 0.6, options.seed + number, **inputs
         )
         return admit_world(proposal, options.premise, world, [each.name for each in wanted])
 

@@ -1,0 +1,24 @@
+"""Puts an English statement in a speaker's mouth. A weak model will use a line that it wouldn't think of."""
+
+import re
+
+_AFTER_I = {"is": "am", "has": "have", "does": "do", "was": "was", "always": "always"}
+
+
+def as_spoken(statement: str, speaker: list[str], listener: list[str]) -> str:
+    """'Pell sells Maren's oil' becomes 'I sell your oil'. A name that is part of a joint subject is left alone."""
+    for names, whose in ((speaker, "my"), (listener, "your")):
+        if names:
+            statement = re.sub(rf"\b{_any(names)}['’]s\b", whose, statement, flags=re.I)
+    statement = re.sub(rf"^{_any(speaker)} (?!and\b)(\w+)", _first_person, statement, flags=re.I)
+    return statement[:1].upper() + statement[1:]
+
+
+def _any(names: list[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})"
+
+
+def _first_person(match: re.Match[str]) -> str:
+    verb = match[1]
+    plain = re.sub(r"(?<=[^aeiou])ies$", "y", verb) if len(verb) > 4 else verb
+    return f"I {_AFTER_I.get(verb) or re.sub(r'(?<=ch|sh|ss)es$|(?<!s)s$', '', plain)}"
