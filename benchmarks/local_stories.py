@@ -5,6 +5,7 @@ python benchmarks/local_stories.py PREMISES.jsonl FIRST COUNT
 
 import json
 import sys
+import time
 from pathlib import Path
 
 from scratch import scratch_engine
@@ -30,6 +31,7 @@ def story(number: int, premise: str) -> None:
                 learned.extend(news)
                 lines.append(f"{scene.heading}\n{scene.text}\n")
 
+    start = time.monotonic()
     with Untold(listen=listen) as untold:
         try:
             run = untold.write(StoryOptions(premise=premise, scenes=4, seed=number), f"premise-{number}")
@@ -37,7 +39,7 @@ def story(number: int, premise: str) -> None:
             lines.append(f"RESULT {number} finished={run.finished} learned={len(learned)} {run.usage} {run.stopped}")
         except UntoldError as error:
             lines.append(f"RESULT {number} failed: {error}")
-    print("\n".join(lines), flush=True)
+    print("\n".join(lines), f"TOOK {time.monotonic() - start:.0f} s", sep="\n", flush=True)
 
 
 def main(path: str, first: str, count: str) -> None:

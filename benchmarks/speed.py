@@ -80,7 +80,7 @@ def ordinary(untold: Untold) -> None:
             f"untold {arguments[0]}",
             lambda line=[command, *arguments]: subprocess.run(line, capture_output=True, check=True),
             7,
-        )  # noqa: B006
+        )
     with commits("lighthouse, a scene's commit"):
         untold.write(StoryOptions(scenes=120, seed=1), models=Models(Puppet()))
     memory = sum(each.memory_info().rss for each in (psutil.Process(), *psutil.Process().children(recursive=True)))
@@ -108,7 +108,15 @@ def novel(untold: Untold) -> None:
             world.undo()
 
 
+def simulation(untold: Untold) -> None:
+    path, seeds = untold.settings.untold_home / "town.json", count()
+    path.write_text(json.dumps(generated(50, 300, 1200)), encoding="utf-8")
+    untold.import_files([path])
+    timed("50 characters, 1,000 simulated steps", lambda: untold.world().simulate(1000, next(seeds)), 3)
+
+
 if __name__ == "__main__":
     with scratch_engine() as engine:
         ordinary(engine)
         novel(engine)
+        simulation(engine)

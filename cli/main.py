@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from untold.cli import history, questions, servers, stories, table, worlds
+from untold.cli import history, plans, questions, servers, stories, table, worlds
 from untold.cli.output import plain
 from untold.schema.errors import UntoldError
 
 SECTIONS = {
-    "Stories": stories.COMMANDS,
+    "Stories": stories.COMMANDS + plans.COMMANDS,
     "Who knows what": questions.COMMANDS,
     "At the table": table.COMMANDS,
     "Worlds": worlds.COMMANDS,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from untold.schema.names import listed
 
 if TYPE_CHECKING:
-    from untold.schema.results import Knowledge, Link, Prep, Provenance, Thread
+    from untold.schema.results import Knowledge, Link, Prep, Provenance, Simulated, Thread
 
 
 def threads(found: "Sequence[Thread]") -> Iterator[str]:
@@ -83,3 +83,11 @@ def sheet(prep: "Prep") -> Iterator[str]:
                 f"  {heading}: {'' if known.stance == 'knows' else f'({known.stance}) '}{known.statement}"
                 for known in some
             )
+
+
+def simulated(done: "Simulated") -> Iterator[str]:
+    tally = ", ".join(
+        f"{name} {getattr(done, name):,}" for name in ("moves", "meetings", "confidences", "rumours", "lies")
+    )
+    yield f"With seed {done.seed}: {tally}. `untold undo` takes it back.\n\nRipest now"
+    yield from threads(done.ripe)

@@ -20,6 +20,7 @@ from untold.cli.output import columns, counted, note, out, out_json, report
 
 if TYPE_CHECKING:
     from untold.engine.api import Models
+    from untold.schema.options import StoryOptions
     from untold.schema.results import Run, Usage
 
 EXIT = {None: 0, "budget": 0, "failure": 1, "interrupt": 130}
@@ -45,33 +46,72 @@ def finish(run: "Run", as_json: bool) -> None:
     click.get_current_context().exit(EXIT[run.cause])
 
 
+_NEW_STORY = (
+    click.option("--story", default="", help="Its title."),
+    click.option("--scenes", type=shared.COUNT, help="How many scenes (12), or with --until, how many at most (40)."),
+    click.option("--words", type=int, metavar="TOTAL", help="About how long the whole story is."),
+    click.option("--cast", metavar="A,B", help="Its characters, if not all of the world's."),
+    click.option("--pov", default="", metavar="NAME|omniscient", help="One point of view for every scene."),
+    click.option("--language", default="", help="The language to write in."),
+    click.option("--style", default="", help="The voice to write in."),
+    click.option("--examples", type=shared.PATH, multiple=True, help="A text file of your own prose, for its voice."),
+    click.option("--opening", type=shared.PATH, help="A text file with your own first scene, to go on from."),
+    click.option(
+        "--form", type=click.Choice(["prose", "screenplay"]), default="prose", help="A screenplay is in Fountain."
+    ),
+    click.option("--until", default="", metavar="CONDITION", help="End once this holds."),
+    click.option("--leave-open", is_flag=True, help="Leave heavy threads open for a sequel, with no closing."),
+    click.option("--invent/--no-invent", default=True, help="Whether Untold may add facts, names and complications."),
+    click.option("--choose", is_flag=True, help="Let the model choose among moves, for one more call a scene."),
+    click.option("--seed", type=int, help="For a run that can be repeated."),
+    click.option("--point", "points", multiple=True, metavar="TEXT", help="Plan: a thing that must happen. Repeat it."),
+    click.option("--ending", metavar="TEXT", help="Plan: how it must end."),
+    click.option("--suspense", is_flag=True, help="Plan: close the protagonist's ways out one by one."),
+    click.option("--backstory", is_flag=True, help="Plan: add one chain of backstory to the world."),
+    click.option("--rounds", type=int, help="Plan: the most rounds of revision (3)."),
+)
+
+
+def story_options(command: shared.F) -> shared.F:
+    for option in reversed(_NEW_STORY):
+        command = option(command)
+    return command
+
+
+def options_of(given: dict[str, Any], plan: bool) -> "StoryOptions":
+    """Any option that only a plan can honour asks for one."""
+    from untold.engine.api.settings import checked
+    from untold.engine.exchange.documents import read_text
+    from untold.schema.options import StoryOptions
+
+    planning = {key: given.pop(key) for key in ("points", "ending", "suspense", "backstory", "rounds")}
+    given |= {
+        "cast": shared.names(given["cast"]),
+        "examples": [read_text(path) for path in given["examples"]],
+        "opening": given["opening"] and "\n".join(read_text(given["opening"]).strip().splitlines()),
+        "plan": planning if plan or any(planning.values()) else None,
+    }
+    return checked(StoryOptions, given, "An option is wrong")
+
+
 @click.command()
 @click.argument("premise", default="")
-@click.option("--story", default="", help="Its title.")
-@click.option("--scenes", type=shared.COUNT, help="How many scenes (12), or with --until, how many at most (40).")
-@click.option("--words", type=int, metavar="TOTAL", help="About how long the whole story is.")
-@click.option("--cast", metavar="A,B", help="Its characters, if not all of the world's.")
-@click.option("--pov", default="", metavar="NAME|omniscient", help="One point of view for every scene.")
-@click.option("--language", default="", help="The language to write in.")
-@click.option("--style", default="", help="The voice to write in.")
-@click.option("--until", default="", metavar="CONDITION", help="End once this holds.")
-@click.option("--leave-open", is_flag=True, help="Leave heavy threads open for a sequel, with no closing.")
-@click.option("--invent/--no-invent", default=True, help="Whether Untold may add facts, names and complications.")
-@click.option("--seed", type=int, help="For a run that can be repeated.")
+@click.option("--plan", is_flag=True, help="Plan the plot first.")
+@story_options
 @click.option("-o", "--output", type=shared.PATH, help="Also export the story to this file.")
 @force_option
 @model_options
 @label_option
 @world_option
 @json_option
-def write(world: str | None, label: str, output: Path | None, force: bool, as_json: bool, **given: Any) -> None:
+def write(
+    world: str | None, label: str, output: Path | None, force: bool, as_json: bool, plan: bool, **given: Any
+) -> None:
     """Write a story, from a premise or in the current world."""
-    from untold.engine.api.settings import checked
     from untold.engine.exchange.exports import check_format
-    from untold.schema.options import StoryOptions
 
     models = models_of(given)
-    options = checked(StoryOptions, given | {"cast": shared.names(given["cast"])}, "An option is wrong")
+    options = options_of(given, plan)
     untold = shared.engine(quiet=as_json)
     if output:
         check_format(output.suffix, story=True)

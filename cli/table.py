@@ -1,5 +1,6 @@
 """Commands for a game's table."""
 
+import random
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -101,4 +102,16 @@ def record(step: str, subject: str, label: str, world: str | None, as_json: bool
     report(shared.world_named(world).record(parsed, label), as_json, list)
 
 
-COMMANDS = [talk, prep, record]
+@click.command()
+@click.option("--steps", type=int, default=100, help="How many times someone moves or speaks (100).")
+@click.option("--seed", type=int, help="For a run that can be repeated.")
+@label_option
+@world_option
+@json_option
+def simulate(steps: int, seed: int | None, label: str, world: str | None, as_json: bool) -> None:
+    """Let the world age: people move, confide, gossip and lie."""
+    done = shared.world_named(world).simulate(steps, random.randrange(10**6) if seed is None else seed, label)
+    report(done, as_json, phrasing.simulated)
+
+
+COMMANDS = [talk, prep, record, simulate]

@@ -42,7 +42,7 @@ def import_(paths: tuple[Path, ...], label: str, world: str | None, as_json: boo
 def export(story: str, output: Path, at: str | None, force: bool, world: str | None) -> None:
     """Write a story, or the world, to a file.
 
-    A story goes to .md. A world goes to .zip, a lossless archive and the way to back it up, or to .yaml or .json,
+    A story goes to .md or .fountain. A world goes to .zip, a lossless archive and the way to back it up, or to .yaml or .json,
     its state today for you to edit and import.
     """
     out(f"Wrote {shared.world_named(world).export(output, story, at, force)}.")

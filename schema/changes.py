@@ -7,7 +7,7 @@ from untold.schema.records import Frozen, Ids, Record, references
 
 FORMAT = 1
 
-ChangeKind = Literal["import", "record", "story", "complication", "scene", "edit", "undo", "redo"]
+ChangeKind = Literal["import", "record", "story", "complication", "scene", "edit", "plan", "simulation", "undo", "redo"]
 
 
 def newer_format(what: str, format: int) -> str:

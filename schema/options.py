@@ -6,6 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from untold.schema.fields import Names, Text, Written
+from untold.schema.plots import PlanOptions
+from untold.schema.records import Form
 
 SCENES, SCENE_LIMIT = 12, 40
 USUAL_WORDS = 275
@@ -24,6 +26,11 @@ class StoryOptions(Written):
     seed: int = Field(ge=0, lt=2**62, default_factory=lambda: secrets.randbelow(10**6))
     invent: bool = True
     leave_open: bool = False
+    form: Form = "prose"
+    choose: bool = False
+    opening: Annotated[str, Field(max_length=30_000)] = ""  # The writer's own first scene.
+    examples: tuple[Annotated[str, Field(max_length=200_000)], ...] = ()  # The writer's own prose, for voice.
+    plan: PlanOptions | None = None
 
     @property
     def target(self) -> int:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 
-def _at_most(count: int) -> Any:
+def at_most(count: int) -> Any:
     """Told to the server, which stops a weak model from rambling. A longer list is left to the gate."""
     return Field(json_schema_extra={"maxItems": count})
 
@@ -45,10 +45,10 @@ class ProposedSecret(Proposed):
 class ProposedWorld(Proposed):
     title: str = ""
     setting: str = ""
-    characters: Annotated[tuple[ProposedCharacter, ...], _at_most(5)]
-    places: Annotated[tuple[ProposedPlace, ...], _at_most(4)] = ()
-    common_knowledge: Annotated[tuple[str, ...], _at_most(3)] = ()
-    secrets: Annotated[tuple[ProposedSecret, ...], _at_most(8)]
+    characters: Annotated[tuple[ProposedCharacter, ...], at_most(5)]
+    places: Annotated[tuple[ProposedPlace, ...], at_most(4)] = ()
+    common_knowledge: Annotated[tuple[str, ...], at_most(3)] = ()
+    secrets: Annotated[tuple[ProposedSecret, ...], at_most(8)]
 
 
 class Claim(Proposed):
@@ -56,8 +56,8 @@ class Claim(Proposed):
     sentence: int
     how: Literal["told", "denied", "found", "disproved", "used"]
     by: int = 0
-    to: Annotated[tuple[int, ...], _at_most(12)] = ()
-    unseen: Annotated[tuple[int, ...], _at_most(6)] = ()
+    to: Annotated[tuple[int, ...], at_most(12)] = ()
+    unseen: Annotated[tuple[int, ...], at_most(6)] = ()
     proof: bool = False
 
 
@@ -72,7 +72,7 @@ class NewSituation(Proposed):
     kind: str = ""
     sentence: int
     said_by: int = 0
-    known_to: Annotated[tuple[int, ...], _at_most(12)] = ()
+    known_to: Annotated[tuple[int, ...], at_most(12)] = ()
     ends: int = 0
 
 
@@ -91,10 +91,19 @@ class Shift(Proposed):
 class ProposedReading(Proposed):
     first: str
     second: str
-    events: Annotated[tuple[Claim, ...], _at_most(8)] = ()
-    faults: Annotated[tuple[Alleged, ...], _at_most(3)] = ()
-    new_facts: Annotated[tuple[NewSituation, ...], _at_most(2)] = ()
-    new_names: Annotated[tuple[NewEntity, ...], _at_most(2)] = ()
-    changes: Annotated[tuple[Shift, ...], _at_most(4)] = ()
+    events: Annotated[tuple[Claim, ...], at_most(8)] = ()
+    faults: Annotated[tuple[Alleged, ...], at_most(3)] = ()
+    new_facts: Annotated[tuple[NewSituation, ...], at_most(2)] = ()
+    new_names: Annotated[tuple[NewEntity, ...], at_most(2)] = ()
+    changes: Annotated[tuple[Shift, ...], at_most(4)] = ()
     summary: str = ""
     condition_met: bool = False
+
+
+class ProposedSmallWorld(ProposedWorld):
+    """For a story of a few scenes."""
+
+    characters: Annotated[tuple[ProposedCharacter, ...], at_most(3)]
+    places: Annotated[tuple[ProposedPlace, ...], at_most(2)] = ()
+    common_knowledge: Annotated[tuple[str, ...], at_most(1)] = ()
+    secrets: Annotated[tuple[ProposedSecret, ...], at_most(2)]

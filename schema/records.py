@@ -10,6 +10,8 @@ StanceKind = Literal["knows", "believes", "suspects", "disbelieves"]
 How = Literal["witnessed", "discovered", "mistook", "told", "forgot"]
 Move = Literal["reveal", "confess", "confront", "conceal", "deceive", "discover", "overhear", "setback", "reckon"]
 Role = Literal["hook", "deepening", "side", "climax", "aftermath", "ending", "closing"]
+Stage = Literal["beginning", "rising", "climax", "falling", "ending"]
+Form = Literal["prose", "screenplay"]
 Ids = tuple[str, ...]
 
 
@@ -49,6 +51,13 @@ class Entity(Node):
     status: Literal["alive", "dead"] = "alive"
     player: bool = False
     groups: Ids = ()
+    conflict: str = ""  # From here to the ties is the planner's graph of characters.
+    need: str = ""
+    secret: str = ""
+    conflicts_with: Ids = ()
+    cooperates_with: Ids = ()
+    feels_for: Ids = ()
+    conceals_from: Ids = ()
     atmosphere: str = ""
     access: float = 1.0
     invented: bool = False
@@ -124,6 +133,9 @@ class Story(Node):
     seed: int = 0
     invent: bool = True
     leave_open: bool = False
+    form: Form = "prose"
+    choose: bool = False  # The model chooses among candidate moves.
+    examples: Ids = ()  # The writer's own passages, for voice.
 
     @property
     def reader(self) -> str:
@@ -175,6 +187,42 @@ class Scene(Node, Pacing):
 def scene_id(story: str, number: int, closing: bool = False) -> str:
     """Ids sort in reading order."""
     return f"{story}:{number:05}{'-closing' if closing else ''}"
+
+
+class Plan(Node):
+    """Its id is its story's."""
+
+    record: Literal["plan"] = "plan"
+    theme: str = ""
+    elements: Ids = ()
+    rounds: Ids = ()  # Each as JSON.
+
+
+class Beat(Node):
+    """What is planned for one scene. Edges lead to later beats, by name."""
+
+    record: Literal["beat"] = "beat"
+    story: str
+    name: str
+    number: int
+    stage: Stage
+    description: str = ""
+    characters: Ids = ()  # The first is the one who acts.
+    location: str = ""
+    feels: str = ""
+    opens: Ids = ()
+    discloses: Ids = ()
+    relies: Ids = ()
+    elements: Ids = ()
+    causes: Ids = ()
+    foreshadows: Ids = ()
+    builds_suspense: Ids = ()
+    ancestors: Ids = ()
+    twist: bool = False
+
+    @property
+    def subject(self) -> str:
+        return f"plan:{self.story}"
 
 
 class Source(Node):
@@ -235,7 +283,8 @@ class Meeting(Tie):
 
 
 Record = Annotated[
-    Entity | Situation | Disclosure | Story | Scene | Source | Stance | Trust | Meeting, Field(discriminator="record")
+    Entity | Situation | Disclosure | Story | Scene | Plan | Beat | Source | Stance | Trust | Meeting,
+    Field(discriminator="record"),
 ]
 
 
@@ -247,7 +296,26 @@ def links(node: Node) -> dict[str, list[str]]:
 
     match node:
         case Entity():
-            return {"AT": keys("entity", node.at), "MEMBER_OF": keys("entity", *node.groups)}
+            ties = ("conflicts_with", "cooperates_with", "feels_for", "conceals_from")
+            return {
+                "AT": keys("entity", node.at),
+                "MEMBER_OF": keys("entity", *node.groups),
+                "HIDES": keys("situation", node.secret),
+                **{tie.upper(): keys("entity", *getattr(node, tie)) for tie in ties},
+            }
+        case Plan():
+            return {"IN_STORY": keys("story", node.id)}
+        case Beat():
+            edges = ("causes", "foreshadows", "builds_suspense")
+            return {
+                "IN_STORY": keys("story", node.story),
+                "FEATURES": keys("entity", *node.characters),
+                "SET_IN": keys("entity", node.location),
+                "OPENS": keys("situation", *node.opens),
+                "DISCLOSES": keys("situation", *node.discloses),
+                "RELIES_ON": keys("situation", *node.relies),
+                **{edge.upper(): [f"beat:{node.story}/{name}" for name in getattr(node, edge)] for edge in edges},
+            }
         case Situation():
             return {
                 "INVOLVES": keys("entity", *node.involves),

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from untold.schema.records import Frozen, How, Scene, StanceKind
+from untold.schema.records import Form, Frozen, How, Scene, StanceKind
 
 
 class WorldInfo(Frozen):
@@ -62,6 +62,7 @@ class StoryInfo(Frozen):
 
 class StoryText(StoryInfo):
     text: tuple[Scene, ...]
+    form: Form = "prose"
 
 
 class Usage(Frozen):
@@ -182,3 +183,13 @@ class Revision(Frozen):
     changed: bool
     learned: tuple[str, ...] = ()
     breaks: tuple[Break, ...] = ()
+
+
+class Simulated(Frozen):
+    seed: int
+    moves: int = 0
+    meetings: int = 0
+    confidences: int = 0
+    rumours: int = 0
+    lies: int = 0
+    ripe: tuple[Thread, ...]

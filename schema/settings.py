@@ -46,6 +46,7 @@ class Rules(Written):
     belief: Share = 0.5
     doubt: Share = 0.3
     misled: Share = 0.95
+    confidant: Share = 0.9
     importance: dict[str, Share] = Field(default_factory=dict)
 
     tau: Share = 0.5

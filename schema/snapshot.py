@@ -27,6 +27,11 @@ class Snapshot:
     def copy(self) -> "Snapshot":
         return Snapshot(self.records.values(), self.tick)
 
+    def load(self, record: Record) -> None:
+        """Add a record that the world already has. That is no edit."""
+        if record.key not in self.records:
+            self._index(record)
+
     def put(self, record: Record) -> None:
         if old := self.records.get(record.key):
             self._unindex(old)
@@ -68,6 +73,11 @@ class Snapshot:
     def held_rivals(self, character: str, situation: str) -> list[Stance]:
         stances = (self.stance(character, rival.id) for rival in self.rivals(situation))
         return [stance for stance in stances if stance and stance.holds]
+
+    def own_secret(self, character: str, situation: Situation) -> bool:
+        """Whether it is a thing about themselves that they hold and others may not."""
+        own = character in (situation.by or situation.involves) and situation.kind not in ("observation", "gossip")
+        return own and situation.truth != "false" and not situation.common and self.holds(character, situation.id)
 
     def trust(self, character: str, other: str) -> float | None:
         found = self.records.get(Trust(character=character, other=other, trust=0).key)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from untold.schema.records import Frozen, Ids, Move, Pacing, Role
+from untold.schema.records import Beat, Form, Frozen, Ids, Move, Pacing, Role
 from untold.schema.steps import Disclosing
 
 
@@ -20,6 +20,7 @@ class Staging(Frozen):
     steps: tuple[Disclosing, ...] = ()
     ends: bool = False
     why: str = ""
+    beat: Beat | None = None
 
 
 class Thought(Frozen):
@@ -79,6 +80,9 @@ class Brief(Frozen):
     topic: str
     matter: str
     note: str
+    form: Form
+    voice: str
+    direction: str
     shown: Ids
 
 

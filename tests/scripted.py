@@ -108,6 +108,25 @@ class Puppet:
     def passage(self, request):
         return re.search(r"roughly: (.*)", request.user)[1]
 
+    def plan_cast(self, request):
+        people = [{"person": each, "conflict": "Duty or love", "need": "To be trusted"} for each in (1, 2)]
+        ties = [{"person": 1, "other": 2, "kind": "conflict"}]
+        return {"elements": ["bad water"], "theme": "What is owed?", "people": people, "ties": ties}
+
+    def plan_beats(self, request):
+        chance = random.Random(request.seed)
+        count = int(re.search(r"exactly (\d+)", request.user)[1])
+        beats = [
+            {"what": f"They quarrel over the {word(chance)}.", "people": [1, 2], "feels": "uneasy"}
+            for _ in range(count)
+        ]
+        return {"beats": beats}
+
+    plan_split = plan_suspense = plan_beats
+
+    def plan_critic(self, request):
+        return {"issues": []}
+
     def talk(self, request):
         return (
             " ".join(re.findall(r"^- ([^(\n]*)", request.user.partition("mind:")[2].partition("Earlier:")[0], re.M))
@@ -156,8 +175,12 @@ def gullible(request):
 
 TEMPLATES = {
     "You design": "premise",
-    "You add": "complication",
+    "You add one": "complication",
     "You record": "reading",
+    "You map": "plan_cast",
+    "You plot": "plan_beats",
+    "You add to": "plan_split",
+    "You are a story editor": "plan_critic",
     "You are a novelist w": "scene",
     "You are a novelist.": "passage",
 }

@@ -185,5 +185,5 @@ def test_a_bad_archive_is_refused_before_anything_is_written(
 def test_a_world_in_a_newer_format_is_refused(lighthouse):
     with lighthouse._stored.connection.session() as session:
         session.run("MATCH (w:World {name: $name}) SET w.format = 99", name=lighthouse.name).consume()
-    with pytest.raises(DatabaseError, match="format 99.*Upgrade"):
+    with pytest.raises(DatabaseError, match=r"format 99.*Upgrade"):
         lighthouse.gaps()

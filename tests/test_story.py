@@ -92,9 +92,10 @@ def test_prose_that_keeps_leaking_is_kept_outside_canon_and_the_run_stops(engine
         situations:
           - {id: well, statement: Bram poisoned the northern well., by: [Bram], concerns: [Ada], kind: crime}
     """)
-    leak = lambda request: (
-        f'Ada and Bram came in.\n\nAda said, "Bram poisoned the northern well."\n\n{filler(request.seed)}'
-    )  # noqa: E731
+
+    def leak(request):
+        return f'Ada and Bram came in.\n\nAda said, "Bram poisoned the northern well."\n\n{filler(request.seed)}'
+
     model = Puppet(scene=[leak] * 6)
     run = write(engine, world, model, scenes=6, invent=False)
     assert (run.cause, run.scenes, len(model.requests)) == ("failure", (), 12)

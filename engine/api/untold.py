@@ -19,6 +19,7 @@ from untold.engine.exchange.worldfiles import Loaded, read_world_file
 from untold.engine.store.catalogue import Catalogue
 from untold.schema.errors import InputError
 from untold.schema.options import StoryOptions
+from untold.schema.plots import PlanOptions
 from untold.schema.progress import Listener, unheard
 from untold.schema.results import Imported, Run, WorldInfo
 from untold.schema.settings import Settings
@@ -95,12 +96,24 @@ class Untold:
         self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str = ""
     ) -> Run:
         """Write a new story. A premise makes a new world, unless `world` names one that exists."""
+        return self._begin(options, world, Sitting(self._wiring, models, label), prose=True)
+
+    def plan(
+        self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str = ""
+    ) -> Run:
+        """Begin a story as `write` does, and stop once it is planned. `World.resume` then writes it."""
+        options = options.model_copy(update={"plan": options.plan or PlanOptions()})
+        return self._begin(options, world, Sitting(self._wiring, models, label), prose=False)
+
+    def _begin(self, options: StoryOptions, world: str | None, sitting: Sitting, prose: bool) -> Run:
         catalogue = self._wiring.catalogue
+        if options.opening and not options.premise and not world:
+            options = options.model_copy(update={"premise": f"A story that begins: {options.opening[:3000]}"})
         if options.premise:
             stored = catalogue.find(world) if world else None
         else:
             stored = catalogue.open(self.world(world).name)
-        return Sitting(self._wiring, models, label).write(stored, world or "", options)
+        return sitting.write(stored, world or "", options, prose)
 
     @cached_property
     def _wiring(self) -> Wiring:

@@ -5,15 +5,18 @@ from pathlib import Path
 
 from untold.engine.api.wiring import Wiring
 from untold.engine.api.writing import Models, Sitting
+from untold.engine.exchange import plans
 from untold.engine.exchange.exports import export
 from untold.engine.history.recording import record
 from untold.engine.history.timeline import Timeline, moment, story_text
+from untold.engine.simulation.aging import simulate
 from untold.engine.store.inquiry import inquire
 from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
 from untold.engine.story import revising
 from untold.engine.table import asking, prep, talk
 from untold.schema.errors import InputError
+from untold.schema.plots import PlanOptions, PlanReport
 from untold.schema.results import (
     Knowledge,
     LogEntry,
@@ -23,6 +26,7 @@ from untold.schema.results import (
     Revision,
     Rows,
     Run,
+    Simulated,
     StoryInfo,
     StoryText,
     Thread,
@@ -99,6 +103,36 @@ class World:
     def rewrite(self, story: str, note: str = "", models: Models | None = None, label: str = "") -> Run:
         """Write a story's last scene again."""
         return Sitting(self._wiring, models, label).rewrite(self._stored, story, note)
+
+    def plan(self, story: str = "") -> PlanReport:
+        """A story's plan, its rounds of revision, and what the check finds in it now."""
+        return self._stored.read(lambda view: plans.report(view, story, self._rules))
+
+    def make_plan(
+        self,
+        story: str,
+        scenes: int | None = None,
+        options: PlanOptions | None = None,
+        models: Models | None = None,
+        label: str = "",
+    ) -> Run:
+        """Plan the next scenes of a story that has begun, in place of any plan that it has."""
+        return Sitting(self._wiring, models, label).plan(self._stored, story, scenes, options or PlanOptions())
+
+    def revise_plan(self, story: str = "", rounds: int = 1, models: Models | None = None, label: str = "") -> Run:
+        return Sitting(self._wiring, models, label).revise_plan(self._stored, story, rounds)
+
+    def export_plan(self, path: Path | str, story: str = "", force: bool = False) -> Path:
+        """As .yaml to edit, or as .mmd, a Mermaid diagram."""
+        return self._wiring.files.write(path := Path(path), plans.exported(self.plan(story).plan, path.suffix), force)
+
+    def import_plan(self, path: Path | str, story: str = "", label: str = "") -> PlanReport:
+        changes = self._stored.commit(lambda view: [plans.imported(view, Path(path), story, label)])
+        return self.plan(next(key for key in changes[0].relied).removeprefix("story:"))
+
+    def simulate(self, steps: int, seed: int = 0, label: str = "") -> Simulated:
+        """Let the world age, with no model. One undo takes it back."""
+        return simulate(self._stored, steps, seed, self._rules, label)
 
     def scene_text(self, story: str, scene: int | str) -> str:
         return self._stored.read(lambda view: revising.scene_of(view, story, scene)).text

@@ -1,19 +1,24 @@
 """One sitting with a model: who writes, what it may spend, and how it ended."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from untold.engine.api.wiring import Wiring
+from untold.engine.hosting.model import FALLBACK
 from untold.engine.llm.asking import Asker
 from untold.engine.llm.model import Meter, Model
+from untold.engine.planning import planner
 from untold.engine.reading.reader import Reader
 from untold.engine.store.world import Sketch, StoredWorld, Supposed
 from untold.engine.story.crew import Crew
 from untold.engine.story.founding import check, extend, found
 from untold.engine.story.loop import Loop
+from untold.engine.story.openings import adopt_opening
 from untold.engine.story.revising import take_back
-from untold.schema.errors import BudgetError, UntoldError
+from untold.schema.errors import BudgetError, InputError, UntoldError
 from untold.schema.options import StoryOptions
+from untold.schema.plots import PlanOptions
 from untold.schema.progress import Committed, Notice, Progress
 from untold.schema.records import Scene
 from untold.schema.results import Run
@@ -49,11 +54,18 @@ class Sitting:
         other = self._models.reader or settings.untold_reader_model
         reader = asker(other) if other else writer
         wiring.listen(Notice(f"Model: {writer.model.name}{f', read by {reader.model.name}' if other else ''}"))
-        return Crew(writer, Reader(reader, wiring.listen), settings.rules, self._heard, wiring.files.keep, self._label)
+        # The small fallback falls for the decoys, and finding that out again takes minutes on a CPU.
+        hopeless = not (other or self._models.writer or settings.untold_model) and reader.model.name == FALLBACK.name
+        return Crew(
+            writer, Reader(reader, wiring.listen, hopeless), settings.rules, self._heard, wiring.files.keep, self._label
+        )
 
-    def write(self, world: StoredWorld | None, name: str, options: StoryOptions) -> Run:
+    def write(self, world: StoredWorld | None, name: str, options: StoryOptions, prose: bool = True) -> Run:
+        """Found a story, plan it if asked, and write it unless only the plan is wanted."""
         if world:
             world.read(lambda view: check(view, options))
+        if options.plan and options.target - bool(options.opening) < 2:
+            raise InputError("A plan needs at least two scenes.")
         try:
             stored, story = found(self._wiring.catalogue, world, name, options, self.crew)
         except BudgetError as error:
@@ -61,25 +73,46 @@ class Sitting:
         if not world:
             self._wiring.choose(stored.name)
         self.crew.say(f'Story "{story.id}", in the world "{stored.name}".')
-        return self._write(Loop(stored, story.id, self.crew))
+        loop = Loop(stored, story.id, self.crew)
+
+        def work() -> None:
+            if options.opening:
+                adopt_opening(stored, story, options.opening, self.crew)
+            if options.plan:
+                scenes = options.target - bool(options.opening) if options.scenes or options.words else None
+                planner.make(stored, story.id, scenes, options.plan, self.crew)
+            if prose:
+                loop.run()
+
+        return self._work(loop, work)
+
+    def plan(self, world: StoredWorld, story: str, scenes: int | None, options: PlanOptions) -> Run:
+        loop = Loop(world, world.read(lambda view: view.story(story).id), self.crew)
+        return self._work(loop, lambda: planner.make(world, loop.story, scenes, options, self.crew))
+
+    def revise_plan(self, world: StoredWorld, story: str, rounds: int) -> Run:
+        loop = Loop(world, world.read(lambda view: view.plot(view.story(story).id, required=True).story), self.crew)
+        return self._work(loop, lambda: planner.improve(world, loop.story, rounds, self.crew))
 
     def resume(self, world: StoredWorld, story: str, scenes: int | None, note: str, draft: bool) -> Run:
         story = world.read(lambda view: view.story(story).id)
         crew, scenes = self.crew, scenes or (1 if draft else None)
         world = Sketch(world) if draft else world
         world.commit(lambda view: extend(view, story, scenes, self._label))
-        return self._write(Loop(world, story, crew, note), scenes)
+        loop = Loop(world, story, crew, note)
+        return self._work(loop, lambda: loop.run(scenes))
 
     def rewrite(self, world: StoredWorld, story: str, note: str) -> Run:
         """The old scene goes only in the commit that brings the new one."""
         story, old = world.read(lambda view: (view.story(story).id, take_back(view, story)))
         without = Supposed(world, lambda view: [take_back(view, story, old.scene)])
-        return self._write(Loop(without, story, self.crew, note, again=True), 1)
+        loop = Loop(without, story, self.crew, note, again=True)
+        return self._work(loop, lambda: loop.run(1))
 
-    def _write(self, loop: Loop, scenes: int | None = None) -> Run:
+    def _work(self, loop: Loop, work: Callable[[], None]) -> Run:
         self._loop = loop
         try:
-            loop.run(scenes)
+            work()
         except (UntoldError, KeyboardInterrupt) as error:
             return self._run(loop.world.name, loop.story, error)
         return self._run(loop.world.name, loop.story)

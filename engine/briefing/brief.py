@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from untold.engine.briefing.firewall import Firewall
 from untold.engine.store.view import View
+from untold.engine.text.screenplay import prose_of
 from untold.engine.text.sentences import joined, sentences
 from untold.engine.text.speech import as_spoken
-from untold.engine.text.words import mentions, tokens
+from untold.engine.text.words import coverage, mentions, tokens
 from untold.schema.names import fold, listed
 from untold.schema.records import Ids, Scene, Story
 from untold.schema.settings import Rules
@@ -87,7 +88,9 @@ class _Briefer:
             minds=minds,
             silent=tuple(firewall.name(each.id) for each in spoken_of if each.player),
             earlier=tuple(map(self._recap, earlier)),
-            ending=firewall.clear(joined(sentences(remembered[-1].text)[-2:]))[-400:].replace("\n\n", " ")
+            ending=firewall.clear(joined(sentences(prose_of(remembered[-1].text, story.form))[-2:]))[-400:].replace(
+                "\n\n", " "
+            )
             if remembered
             else "",
             happenings=tuple(map(self._happening, staging.steps)),
@@ -97,6 +100,9 @@ class _Briefer:
             topic=self._clue(staging.focus),
             matter=world.situations[staging.focus].statement if self._all_know(staging.focus) else "",
             note=firewall.clear(note),
+            form=story.form,
+            voice=firewall.clear(max(story.examples, key=lambda each: coverage(said, each), default="")),
+            direction=self._direction(),
             shown=tuple(dict.fromkeys(self._shown)),
         )
 
@@ -122,6 +128,17 @@ class _Briefer:
             self._shown.append(id)
         own = world.entities[character]
         return Mindset(name=own.name, goal=own.goal, mood=own.mood, thoughts=tuple(thoughts))
+
+    def _direction(self) -> str:
+        """This scene's beat, and no other. A need or a feeling is shown only from the inside."""
+        if not (beat := self._staging.beat):
+            return ""
+        lines = [beat.description]
+        for id in [self._staging.viewpoint] if self._staging.viewpoint else beat.characters[:1]:
+            own = self._world.entities[id]
+            lines += [f"{own.name} feels {beat.feels.rstrip('.')}."] if beat.feels and id == beat.characters[0] else []
+            lines += [f"Underneath, {own.name} needs: {own.need.rstrip('.')}."] if own.need else []
+        return " ".join(filter(None, (self._firewall.masked(self._firewall.clear(line)) for line in lines)))
 
     def _intention(self, character: str) -> str:
         """Something to play, and never the reason for it."""

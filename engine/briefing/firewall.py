@@ -1,5 +1,6 @@
 """What one pair of eyes may be shown. Every path into a brief goes through here."""
 
+import re
 from collections.abc import Iterable
 
 from untold.engine.text.sentences import joined, sentences
@@ -30,6 +31,14 @@ class Firewall:
         return next(
             (each.guise for each in guises if not self._world.holds(self._viewpoint, each.id)), self._world.name(entity)
         )
+
+    def masked(self, text: str) -> str:
+        """The planner calls people by their real names."""
+        for entity in self._world.of_kind("character"):
+            if (name := self.name(entity.id)) != entity.name:
+                real = sorted(set(self._world.spellings(entity.id)) - {name}, key=len, reverse=True)
+                text = re.sub(rf"\b(?:{'|'.join(map(re.escape, real))})\b", name.replace("\\", ""), text, flags=re.I)
+        return text
 
     def figure(self, entity: Entity, intention: str = "") -> Figure:
         if (name := self.name(entity.id)) != entity.name:

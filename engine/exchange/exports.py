@@ -1,13 +1,14 @@
 """Chooses an export's format by its extension."""
 
 from untold.engine.exchange.archive import pack
+from untold.engine.exchange.fountain import fountain
 from untold.engine.exchange.markdown import markdown
 from untold.engine.exchange.state import as_yaml, state_file
 from untold.engine.history.timeline import moment, story_text
 from untold.engine.store.view import View
 from untold.schema.errors import InputError
 
-STORY_FORMATS = (".md",)
+STORY_FORMATS = (".md", ".fountain")
 WORLD_FORMATS = (".zip", ".yaml", ".yml", ".json")
 
 
@@ -22,7 +23,7 @@ def check_format(suffix: str, story: bool) -> None:
 def export(view: View, suffix: str, story: str, at: str | int | None) -> bytes:
     check_format(suffix := suffix.lower(), bool(story))
     if suffix in STORY_FORMATS:
-        return markdown(story_text(view, story, at)).encode()
+        return (markdown if suffix == ".md" else fountain)(story_text(view, story, at)).encode()
     tick = moment(view, at)
     if suffix == ".zip":
         return pack(view.world, view.history().up_to(tick))

@@ -1,6 +1,7 @@
 """A story as Markdown."""
 
 import re
+import textwrap
 
 from untold.schema.results import StoryText
 
@@ -19,5 +20,6 @@ def markdown(story: StoryText) -> str:
     for scene in story.text:
         if chapters and scene.chapter != chapter:
             parts.append(f"## Chapter {(chapter := scene.chapter)}")
-        parts += [f"{'###' if chapters else '##'} {scene.heading}", escaped(scene.text)]
+        text = textwrap.indent(scene.text, "    ") if story.form == "screenplay" else escaped(scene.text)
+        parts += [f"{'###' if chapters else '##'} {scene.heading}", text]
     return "\n\n".join(parts) + "\n"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 import yaml
+from pydantic import BaseModel
 
 from untold.schema.changes import FORMAT
 from untold.schema.records import Entity, Situation, Trust
@@ -62,6 +63,6 @@ def _situation(world: Snapshot, situation: Situation) -> dict[str, Any]:
     return fields
 
 
-def as_yaml(model: Any) -> str:
+def as_yaml(model: BaseModel) -> str:
     fields = model.model_dump(mode="json", exclude_defaults=True)
     return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=120, default_flow_style=None)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from untold.engine.exchange.documents import line_of, load, read_bytes
 from untold.schema.changes import FORMAT, newer_format
@@ -14,6 +15,8 @@ from untold.schema.errors import InputError
 from untold.schema.fields import first_problem
 from untold.schema.steps import Step
 from untold.schema.worldfile import PlacedError, WorldFile
+
+M = TypeVar("M", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,18 @@ def as_world_file(document: object, data: bytes, path: Path) -> Loaded:
         raise InputError(f"{path} isn't a world file. That has keys such as `characters` and `situations`.")
     if str(format := document.get("format", "")).isdecimal() and int(format) > FORMAT:
         raise InputError(newer_format(str(path), int(format)))
+    return Loaded(path, _validated(WorldFile, document, data, path), data)
+
+
+def read_as(model: type[M], path: Path) -> tuple[M, bytes]:
+    data = read_bytes(path)
+    return _validated(model, load(data, path), data, path), data
+
+
+def _validated(model: type[M], document: object, data: bytes, path: Path) -> M:
     with placed(path, data):
         try:
-            return Loaded(path, WorldFile.model_validate(document), data)
+            return model.model_validate(document)
         except ValidationError as error:
             place, cause = first_problem(error)
             # A step's place holds its verb twice: once to say which kind of step it is.

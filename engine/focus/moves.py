@@ -39,7 +39,7 @@ def options(outlook: Outlook, focus: Focus) -> list[Option]:
     return sorted(found, key=lambda option: last_used.get(option.move, 0))
 
 
-def _with_viewpoint(outlook: Outlook, *people: str) -> Ids:
+def with_viewpoint(outlook: Outlook, *people: str) -> Ids:
     fixed = [outlook.story.pov] if outlook.story.pov in outlook.actors else []
     return tuple(dict.fromkeys(id for id in (*people, *fixed) if id))
 
@@ -59,7 +59,7 @@ def _reckonings(outlook: Outlook, focus: Focus) -> Iterator[Option]:
         others = _least_seen(outlook, (seeker, *involved))[:1]
         for other in [*(others + involved if focus.role == "aftermath" else involved + others), ""]:
             if other != seeker:
-                yield Option("reckon", seeker, other, _with_viewpoint(outlook, seeker, other))
+                yield Option("reckon", seeker, other, with_viewpoint(outlook, seeker, other))
 
 
 class _Moves:
@@ -81,7 +81,7 @@ class _Moves:
     def disclosing(self) -> Iterator[Option]:
         seeker, audience = self._seeker, self._audience
         for keeper in self._keepers[:2]:
-            present = _with_viewpoint(self._outlook, *audience, keeper)
+            present = with_viewpoint(self._outlook, *audience, keeper)
             own = self._own(keeper)
             said = self._speech(keeper, [id for id in present if id != keeper], proof=own or self._climax)
             if own and (self._climax or self._world.stance(seeker, self._thread.id)):
@@ -92,21 +92,21 @@ class _Moves:
             for other in [*self._keepers[1:], *_least_seen(self._outlook, (*audience, *self._keepers))][:1]:
                 said = self._speech(keeper, [other], self._own(keeper)).model_copy(update={"unseen": (seeker,)})
                 yield Option("overhear", seeker, keeper, (seeker, keeper, other), said)
-        present = _with_viewpoint(self._outlook, *audience)
+        present = with_viewpoint(self._outlook, *audience)
         found = Discover(discover=self._thread.id, by=present, untrue=not self._thread.true)
         yield Option("discover", seeker, "", present, found)
 
     def quiet(self) -> Iterator[Option]:
         seeker = self._seeker
         for keeper in self._keepers[:2]:
-            present = _with_viewpoint(self._outlook, seeker, keeper)
+            present = with_viewpoint(self._outlook, seeker, keeper)
             yield Option("conceal", seeker, keeper, present)
             for lie in [each for each in self._world.rivals(self._thread.id) if each.truth == "false"][:1]:
                 if self._thread.true and self._own(keeper):
                     to = tuple(id for id in present if id != keeper)
                     yield Option("deceive", seeker, keeper, present, Tell(tell=lie.id, speaker=keeper, to=to))
         for companion in [*_least_seen(self._outlook, (seeker, *self._keepers))[:2], ""]:
-            yield Option("setback", seeker, "", _with_viewpoint(self._outlook, seeker, companion))
+            yield Option("setback", seeker, "", with_viewpoint(self._outlook, seeker, companion))
 
     def tried(self, option: Option) -> Option | None:
         """A move that should change something and wouldn't is given proof, or else skipped."""

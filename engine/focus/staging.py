@@ -14,13 +14,20 @@ from untold.schema.steps import Discover
 CLOSING_THREADS = 3
 
 
-def stage(outlook: Outlook, floor: float, resting: Collection[str] = ()) -> Staging | None:
-    """The best scene that hasn't been staged before, on a thread of at least this weight."""
+def stage(outlook: Outlook, floor: float, resting: Collection[str], count: int) -> list[Staging]:
+    """The best scenes that haven't been staged before, on threads of at least this weight. Each has its own move."""
     if not (pacing := pace(outlook, floor)):
-        return None
+        return []
     side_floor = min(floor, outlook.rules.tau * pacing.main_weight)
-    ranked = sorted(foci(outlook, pacing, side_floor), key=lambda focus: focus.situation in resting)
-    return next((staging for focus in ranked for staging in stagings(outlook, pacing, focus)), None)
+    found: dict[tuple[str, str], Staging] = {}
+    for focus in sorted(foci(outlook, pacing, side_floor), key=lambda focus: focus.situation in resting):
+        if found and focus.role != next(iter(found.values())).role:  # No choice may skip the climax.
+            break
+        for staging in stagings(outlook, pacing, focus):
+            found.setdefault((staging.focus, staging.move), staging)
+            if len(found) == count:
+                return list(found.values())
+    return list(found.values())
 
 
 def stagings(outlook: Outlook, pacing: Pacing, focus: Focus) -> Iterator[Staging]:
@@ -29,8 +36,8 @@ def stagings(outlook: Outlook, pacing: Pacing, focus: Focus) -> Iterator[Staging
     # Another move makes more of a difference than another room.
     for choice in range(3):
         for option in possible:
-            for location in _locations(outlook, focus, option)[choice : choice + 1]:
-                staging = _staging(outlook, pacing, focus, option, location)
+            for location in locations(outlook, focus, option)[choice : choice + 1]:
+                staging = staging_of(outlook, pacing, focus, option, location)
                 if _signature(staging) not in used:
                     yield staging
 
@@ -48,7 +55,7 @@ def closing(outlook: Outlook) -> Staging | None:
         found = [Option(each.move, each.seeker, each.keeper, present, each.step) for each in chosen]
     if not found:
         return None
-    staging = _staging(outlook, pacing, focus, found[0], _locations(outlook, focus, found[0])[0])
+    staging = staging_of(outlook, pacing, focus, found[0], locations(outlook, focus, found[0])[0])
     everyone = staging.present
     steps = tuple(
         step.model_copy(update={"by": everyone} if isinstance(step, Discover) else {"to": everyone})
@@ -66,7 +73,7 @@ def _signature(scene: Scene | Staging) -> tuple[object, ...]:
     return scene.focus, scene.move, frozenset(scene.present), scene.location, scene.ends and scene.move == "reckon"
 
 
-def _staging(outlook: Outlook, pacing: Pacing, focus: Focus, option: Option, location: str) -> Staging:
+def staging_of(outlook: Outlook, pacing: Pacing, focus: Focus, option: Option, location: str) -> Staging:
     story = outlook.story
     preferred = [story.pov, *([] if option.move == "overhear" else [story.lead]), option.seeker]
     return Staging(
@@ -96,7 +103,7 @@ def _why(outlook: Outlook, focus: Focus, option: Option) -> str:
     return f"{focus.why} ({option.move}). {thread.statement} {seeker} {lack if thread.true else 'wrongly believes it'}."
 
 
-def _locations(outlook: Outlook, focus: Focus, option: Option) -> list[str]:
+def locations(outlook: Outlook, focus: Focus, option: Option) -> list[str]:
     """By access times relevance. A place that the story has just been in is less relevant."""
     world = outlook.world
     situation = world.situations.get(focus.situation)

@@ -9,7 +9,6 @@ from untold.engine.beliefs.events import Events
 from untold.engine.gate.disclosures import Candidate, as_step, claimed, could_know, fulfilled, item, sighted
 from untold.engine.gate.evidence import Evidence
 from untold.engine.gate.novelties import DroppedError, Novelties
-from untold.engine.text.words import mentions
 from untold.schema.proposals import Alleged, ProposedReading
 from untold.schema.readings import Passage, Reading, Verdict
 from untold.schema.records import Record
@@ -33,8 +32,7 @@ class _Admission:
         self._invent = invent
         self._world = world.copy()  # It moves on as the text does, so one can repeat what one has just heard.
         self._events = Events(self._world, rules)
-        named = [each.id for each in world.of_kind("character") if mentions(passage.text, world.spellings(each.id))]
-        self._evidence = Evidence(passage.text, world, tuple(dict.fromkeys((*passage.present, *named))))
+        self._evidence = Evidence(passage.text, world, passage.present)
         stamp = hashlib.sha256(passage.text.encode()).hexdigest()[:4]
         self._novelties = Novelties(self._world, reading, self._evidence, rules, stamp)
         self._steps: list[Step] = []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from untold.engine.text.people import people_in
 from untold.engine.text.sentences import Sentence, sentences
 from untold.engine.text.words import content, coverage, mentions, negated, words
 from untold.schema.records import Ids
@@ -34,11 +35,11 @@ class Sighting:
 
 
 class Evidence:
-    def __init__(self, text: str, world: Snapshot, people: Ids) -> None:
+    def __init__(self, text: str, world: Snapshot, present: Ids) -> None:
         self.text = text
         self.lines = sentences(text)
         self._world = world
-        self._names = {id: world.spellings(id) for id in people}
+        self._names = {id: world.spellings(id) for id in people_in(text, present, world)}
 
     def line(self, number: int) -> Sentence | None:
         return self.lines[number - 1] if 1 <= number <= len(self.lines) else None

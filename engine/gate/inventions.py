@@ -90,7 +90,7 @@ def admit_world(proposal: ProposedWorld, premise: str, world: Snapshot, wanted: 
     for fact in proposal.common_knowledge[:3]:
         draft.common(fact)
     file = WorldFile(characters=characters, locations=places, objects=draft.objects, situations=draft.situations)
-    return Invention(file, _line(proposal.title, 80), draft.safe(proposal.setting), cast, tuple(draft.dropped))
+    return Invention(file, one_line(proposal.title, 80), draft.safe(proposal.setting), cast, tuple(draft.dropped))
 
 
 def admit_complication(proposal: ProposedSecret, cast: Ids, world: Snapshot, major: bool) -> Invention:
@@ -101,7 +101,7 @@ def admit_complication(proposal: ProposedSecret, cast: Ids, world: Snapshot, maj
     return Invention(WorldFile(objects=draft.objects, situations=draft.situations), dropped=tuple(draft.dropped))
 
 
-def _line(text: str, most: int = 600) -> str:
+def one_line(text: str, most: int = 600) -> str:
     line = " ".join("".join(char if char.isprintable() else " " for char in text).split())[:most].strip(" ,;")
     return re.sub(r"""^(['"])(.*)\1[.,]?$""", r"\2", line)
 
@@ -123,7 +123,7 @@ class _Draft:
         return known.id if known and known.living and not known.player else fold(self.new_name(name, "character"))
 
     def new_name(self, name: str, kind: str) -> str:
-        name = _line(name, 60).rstrip(".")
+        name = one_line(name, 60).rstrip(".")
         if not words(name) or fold(name) in (*RESERVED, *self.world.entities) or mentions(name, self._example):
             return ""
         if kind != "character" and self._betrays(name):
@@ -134,9 +134,9 @@ class _Draft:
 
     def secret(self, proposed: ProposedSecret, cast: Ids, importance: float) -> None:
         knower = self._person(proposed.who, cast)
-        fact = self._stated(knower, _line(proposed.did)) if knower else ""
+        fact = self._stated(knower, one_line(proposed.did)) if knower else ""
         if reason := self._unusable(fact) if fact else "is no deed of one of the characters":
-            self.dropped.append(f'"{fact or _line(proposed.did, 80)}", which {reason}')
+            self.dropped.append(f'"{fact or one_line(proposed.did, 80)}", which {reason}')
             return
         named = [id for id in cast if id == knower or mentions(fact, self.world.spellings(id))]
         knowers = [id for id in cast if mentions(proposed.also_known_by, self.world.spellings(id))]
@@ -152,7 +152,7 @@ class _Draft:
             concerns=[victim, *([cast[0]] if importance == MAIN and cast[0] != knower else [])],
             knows=[id for id in knowers if id not in (victim, cast[0])],
         )
-        lie = _line(proposed.lie)
+        lie = one_line(proposed.lie)
         if not self._unusable(lie) and not self._betrays(lie, tolerance=2):
             self._declare(
                 lie, kind="deception", importance=round(importance * 0.8, 2), truth="false", contradicts=[entry.id]
@@ -175,7 +175,7 @@ class _Draft:
     def safe(self, text: str, shown_to: str = "") -> str:
         """The text, less any clause that gives away a secret which `shown_to` lacks."""
         kept = []
-        for sentence in sentences(_line(text)):
+        for sentence in sentences(one_line(text)):
             clauses = re.split(r"(?=[,;] | who | but )", sentence.text)
             while clauses and (self._betrays("".join(clauses), shown_to) or mentions("".join(clauses), self._example)):
                 clauses.pop()

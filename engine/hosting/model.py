@@ -1,6 +1,7 @@
 """The local model: Ollama, with open weights from Hugging Face."""
 
 import asyncio
+import json
 import logging
 import os
 import shutil
@@ -18,7 +19,8 @@ from untold.schema.settings import Settings
 
 CONTEXT_TOKENS = 8192
 
-# Both models speak ChatML.
+# Both models speak ChatML. Ollama's usual penalty on repetition makes a small model shun JSON's punctuation,
+# and the very words that it was asked to say.
 _MODELFILE = '''FROM ./{source}
 TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
 {{{{ .Content }}}}<|im_end|>
@@ -26,7 +28,15 @@ TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
 """
 PARAMETER stop <|im_end|>
 PARAMETER stop <|im_start|>
+PARAMETER repeat_penalty 1.0
+PARAMETER min_p 0.05
 '''
+
+# Ollama knows a tokenizer by this pattern's hash. SmolLM2 states none, and gets one that splits punctuation in a way
+# that it never saw in training, which garbles quotes and JSON. This one, Qwen2's, is the nearest that Ollama knows.
+_SPLITTING = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
 
 
 @dataclass(frozen=True)
@@ -94,6 +104,10 @@ class ManagedModel:
             return
         folder = self._cache / "download" / weights.name
         self._download(weights, folder)
+        if not weights.quantised:
+            tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
+            tokenizer["pre_tokenizer"] = {"pretokenizers": [{"type": "Split", "pattern": {"Regex": _SPLITTING}}]}
+            (folder / "tokenizer.json").write_text(json.dumps(tokenizer), encoding="utf-8")
         source = weights.files[0] if weights.quantised else ""
         (folder / "Modelfile").write_text(_MODELFILE.format(source=source), encoding="utf-8")
         env = self._env(self._serve().ports[0])

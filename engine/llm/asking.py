@@ -48,7 +48,7 @@ class Asker:
 
     def prose(self, template: str, brief: Brief, redraft: Redraft, seed: int, on_text: Callable[[str], None]) -> Reply:
         """The only way to ask for prose, and it takes only what has passed the firewall."""
-        size, warmth = (60 + 90 * len(brief.happenings), 0.3) if redraft.so_far else (brief.words[1] * 2, 0.7)
+        size, warmth = (60 + 90 * len(brief.happenings), 0.3) if redraft.so_far else (brief.words[1] * 8 // 5 + 40, 0.7)
         request = self._request(template, {"brief": brief, "redraft": redraft}, size, warmth, seed)
         if brief.language:  # Most languages take more tokens a word than English.
             request = replace(request, max_tokens=request.max_tokens * 2)

@@ -4,17 +4,18 @@ import random
 from importlib.resources import files
 
 from untold.engine.llm.asking import Asker
+from untold.engine.text.people import people_in
 from untold.engine.text.sentences import Sentence, sentences
-from untold.engine.text.words import coverage, mentions
+from untold.engine.text.words import coverage
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Listener, Notice
 from untold.schema.proposals import ProposedReading
 from untold.schema.readings import Passage, Reading
-from untold.schema.records import Ids
 from untold.schema.snapshot import Snapshot
 
 NONE = "Neither."
 GIVE_UP_AT = 2
+_UNJUDGED = "Only what is plainly in the text counts {}, and contradictions and --until go unjudged."
 
 _DECOYS = files(__package__).joinpath("decoys.txt").read_text(encoding="utf-8").splitlines()
 
@@ -26,17 +27,19 @@ class Reader:
     not asked again.
     """
 
-    def __init__(self, asker: Asker, listen: Listener) -> None:
+    def __init__(self, asker: Asker, listen: Listener, hopeless: bool = False) -> None:
         self._asker = asker
         self._listen = listen
-        self._standing = 0
+        self._standing = -GIVE_UP_AT if hopeless else 0
+        if hopeless:
+            listen(Notice(f"{asker.model.name} is too weak to read. {_UNJUDGED.format('for this run')}"))
 
     def read(self, passage: Passage, world: Snapshot, seed: int) -> Reading:
         if self._standing <= -GIVE_UP_AT:
             return Reading(None)
         chance = random.Random(seed)
         lines = sentences(passage.text)
-        people = people_in(passage, world)
+        people = people_in(passage.text, passage.present, world)
         someone = world.name(people[0]) if people else "Someone"
         decoys = sorted(chance.sample(_DECOYS, len(_DECOYS)), key=lambda each: coverage(each, passage.text) > 0)
         decoys = [decoy.format(someone) for decoy in decoys]
@@ -75,17 +78,8 @@ class Reader:
     def _failed(self, how: str, misses: int = 1) -> Reading:
         self._standing -= misses
         scope = "for the rest of this run" if self._standing <= -GIVE_UP_AT else "here"
-        self._listen(
-            Notice(
-                f"The reader {how}. Only what is plainly in the text counts {scope}, and contradictions go unjudged."
-            )
-        )
+        self._listen(Notice(f"The reader {how}. {_UNJUDGED.format(scope)}"))
         return Reading(None)
-
-
-def people_in(passage: Passage, world: Snapshot) -> Ids:
-    named = [each.id for each in world.of_kind("character") if mentions(passage.text, world.spellings(each.id))]
-    return tuple(dict.fromkeys((*passage.present, *named)))
 
 
 def _introduced(world: Snapshot, id: str) -> str:

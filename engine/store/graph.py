@@ -7,7 +7,20 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from untold.schema.changes import Change, Version
-from untold.schema.records import Disclosure, Entity, Node, Record, Scene, Situation, Stance, Story, Tie, Trust, links
+from untold.schema.records import (
+    Beat,
+    Disclosure,
+    Entity,
+    Node,
+    Record,
+    Scene,
+    Situation,
+    Stance,
+    Story,
+    Tie,
+    Trust,
+    links,
+)
 
 Row = dict[str, Any]
 
@@ -32,7 +45,7 @@ def _properties(model: BaseModel) -> Row:
 def _name(node: Node) -> str:
     """What Browser shows as its caption."""
     match node:
-        case Entity():
+        case Entity() | Beat():
             return node.name
         case Situation():
             return node.statement

@@ -9,7 +9,8 @@ from untold.engine.text.words import plain_words, words
 from untold.schema.changes import Change, History, Version
 from untold.schema.errors import InputError
 from untold.schema.names import fold, unknown
-from untold.schema.records import Frozen, Scene, Source, Story
+from untold.schema.plots import Plot, Round
+from untold.schema.records import Beat, Frozen, Plan, Record, Scene, Source, Story
 from untold.schema.results import Knowledge, Lead, StoryInfo, Thread
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
@@ -74,6 +75,27 @@ class View:
 
     def scenes(self, story: str, last: int = ALL) -> list[Scene]:
         return self._prefixed(Scene, f"scene:{story}:", last)
+
+    def plan_records(self, story: str) -> list[Record]:
+        return [version.record for version in self.versions([f"plan:{story}"], self.tick)]
+
+    def plot(self, story: str, required: bool = False) -> Plot:
+        records = self.plan_records(story)
+        written = sum(scene.number for scene in self.scenes(story, 1)) if records else 0
+        for plan in (each for each in records if isinstance(each, Plan)):
+            beats = sorted((each for each in records if isinstance(each, Beat)), key=lambda beat: beat.number)
+            rounds = tuple(map(Round.model_validate_json, plan.rounds))
+            return Plot(
+                story=story,
+                theme=plan.theme,
+                elements=plan.elements,
+                beats=tuple(beats),
+                written=written,
+                rounds=rounds,
+            )
+        if required:
+            raise InputError(f'"{story}" has no plan. Make one with: untold plan make --story {story}')
+        return Plot(story=story)
 
     def stagings(self, story: str, threads: Iterable[str]) -> list[Scene]:
         """The story's scenes on these threads, without their text."""

@@ -1,13 +1,18 @@
 """Commits an admitted scene: prose and updates in one transaction."""
 
+from collections.abc import Iterator
+
 from untold.engine.beliefs.phrases import learned
 from untold.engine.beliefs.scenes import after_scene
 from untold.engine.briefing.brief import Briefing
 from untold.engine.focus.outlook import Outlook
+from untold.engine.gate.evidence import Evidence
 from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
 from untold.engine.story.crew import Crew
 from untold.engine.story.drafting import Draft
+from untold.engine.story.following import mend_rest
+from untold.engine.text.screenplay import as_fountain
 from untold.schema.changes import Pending
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.progress import Committed
@@ -32,12 +37,14 @@ def commit_scene(
     )
     ground = _ground(briefing.world, relied, scene.present)
     news: list[tuple[str, ...]] = []
+    mends: list[str] = []
 
-    def decide(view: View) -> list[Pending]:
+    def decide(view: View) -> Iterator[Pending]:
         # The snapshot is read afresh, with every rival of what was disclosed and every listener's trust.
         state = view.snapshot({*relied, *(id for id, _ in verdict.aired), *_ended(draft)}, story.cast or None)
         if view.tick != briefing.world.tick:
             moved = view.scenes(story.id, 1) != list(outlook.recent[-1:]) or view.story(story.id) != story
+            moved = moved or bool(staging.beat and staging.beat not in view.plot(story.id).ahead[:1])
             if moved or _ground(state, relied, scene.present) != ground:
                 raise GroundMovedError
         try:
@@ -47,16 +54,33 @@ def commit_scene(
                 raise
             raise GroundMovedError from error
         news.append(learned(state, changed))
-        subjects = {story.key, *(f"situation:{id}" for id in relied), *(each.key for each in outlook.recent[-1:])}
+        subjects = {
+            story.key,
+            f"plan:{story.id}",
+            *(f"situation:{id}" for id in relied),
+            *(each.key for each in outlook.recent[-1:]),
+        }
         summary = f'{scene.heading} of "{story.title}"'
-        return [Pending("scene", summary, changed.take(), crew.label, scene.id, frozenset(subjects))]
+        yield Pending("scene", summary, changed.take(), crew.label, scene.id, frozenset(subjects))
+        yield from mend_rest(view, story, crew.rules, mends, scene.id) if staging.beat else ()
 
     world.commit(decide)
     crew.report(verdict.dropped)
     if not verdict.happened:
         crew.say("What this scene was for didn't happen. It stands, and the world records only what did.")
     crew.listen(Committed(story.title, scene, news[-1]))
+    for mend in mends:
+        crew.say(f"The story left its plan, so that is mended at {mend}")
     return scene
+
+
+def _in_form(draft: Draft, briefing: Briefing, present: Ids) -> str:
+    if briefing.brief.form == "prose":
+        return draft.text
+    evidence = Evidence(draft.text, briefing.world, present)
+    return as_fountain(
+        draft.text, draft.heading, lambda line: (id := evidence.speaker(line)) and briefing.firewall.name(id)
+    )
 
 
 def _ended(draft: Draft) -> list[str]:
@@ -83,7 +107,7 @@ def _scene(outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft,
         **staging.model_dump(include={"number", "role", "move", "focus", "why", "viewpoint", "present", "location"}),
         id=scene_id(story.id, staging.number, staging.role == "closing"),
         story=story.id,
-        text=draft.text,
+        text=_in_form(draft, briefing, staging.present),
         summary=verdict.summary,
         happened=verdict.happened,
         shown=briefing.brief.shown,

@@ -6,6 +6,7 @@ from untold.engine.briefing.brief import Briefing
 from untold.engine.gate.admission import admit
 from untold.engine.gate.prose import faults_of, tidy
 from untold.engine.story.crew import Crew
+from untold.engine.text.screenplay import heading_of, prose_of
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Drafting
 from untold.schema.readings import Passage, Verdict
@@ -29,6 +30,7 @@ class Draft:
     text: str
     verdict: Verdict
     trouble: str = ""  # Why it can't be admitted.
+    heading: str = ""  # Its scene heading, as a screenplay.
 
 
 def explain(fault: Fault) -> str:
@@ -41,7 +43,7 @@ def compose(crew: Crew, briefing: Briefing, passage: Passage, earlier: list[str]
     for attempt in range(REWRITES + 1):
         so_far = standing.text if standing and redraft.so_far else ""
         written = _attempt(crew, briefing, replace(passage, text=so_far), redraft, earlier, invent, seed + attempt)
-        draft = replace(written, text=written.text or draft.text)
+        draft = replace(written, text=written.text or draft.text, heading=draft.heading if so_far else written.heading)
         if not draft.trouble and (draft.verdict.happened or standing or attempt == REWRITES):
             return draft
         if draft.trouble:
@@ -62,10 +64,12 @@ def _attempt(
         reply = crew.writer.prose(template, brief, redraft, seed, lambda text: crew.listen(Drafting(before + text)))
     except ReplyError as error:
         return Draft("", Verdict(), str(error))
-    text = (before + tidy(reply.text, before + brief.ending, brief.words[1], reply.cut_off)).strip()
+    text = (
+        before + tidy(prose_of(reply.text, brief.form), before + brief.ending, brief.words[1], reply.cut_off)
+    ).strip()
     if faults := faults_of(text, brief.words[0], earlier):
         verdict = Verdict(faults=tuple(faults))
     else:
         passage = replace(passage, text=text)
         verdict = admit(passage, crew.reader.read(passage, briefing.world, seed), briefing.world, crew.rules, invent)
-    return Draft(text, verdict, "; ".join(map(explain, verdict.faults)))
+    return Draft(text, verdict, "; ".join(map(explain, verdict.faults)), heading_of(reply.text, brief.place))

@@ -10,16 +10,18 @@ from untold.engine.store.catalogue import Catalogue, unused
 from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
 from untold.engine.story.crew import Crew
+from untold.engine.text.sentences import joined, sentences
 from untold.schema.changes import Edits, Pending
 from untold.schema.errors import InputError
 from untold.schema.names import OMNISCIENT, fold
 from untold.schema.options import SCENES, StoryOptions
-from untold.schema.proposals import ProposedWorld
+from untold.schema.proposals import ProposedSmallWorld, ProposedWorld
 from untold.schema.records import Entity, Story
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
 
 KNOWN_PEOPLE = 12
+PASSAGES = 60
 
 
 def found(
@@ -73,13 +75,12 @@ def _invent(options: StoryOptions, world: Snapshot, crew: Crew) -> Invention:
     people = [world.entities[id] for id in (world.people(named) if world.entities else ()) or world.living()]
     wanted = [] if world.entities else [Entity(id=fold(name), kind="character", name=name) for name in named]
     known = [each for each in (*people, *wanted) if not each.player][:KNOWN_PEOPLE]
+    shape = ProposedSmallWorld if secrets <= 2 and len(named) <= 3 else ProposedWorld
     crew.say("Drawing a world from the premise.")
 
     def attempt(number: int) -> Invention:
         inputs = {"premise": options.premise, "language": options.language, "secrets": secrets, "known": known}
-        proposal = crew.writer.proposal(
-            "premise", ProposedWorld, 600 + 130 * secrets, 0.6, options.seed + number, **inputs
-        )
+        proposal = crew.writer.proposal("premise", shape, 600 + 130 * secrets, 0.6, options.seed + number, **inputs)
         return admit_world(proposal, options.premise, world, [each.name for each in wanted])
 
     invention = crew.writer.insist("draw a world from the premise", attempt)
@@ -103,7 +104,8 @@ def _story(
         target=options.target,
         condition=options.until,
         scene_words=options.scene_words,
-        **options.model_dump(include={"language", "style", "seed", "invent", "leave_open"}),
+        **options.model_dump(include={"language", "style", "seed", "invent", "leave_open", "form", "choose"}),
+        examples=_passages(options.examples),
     )
 
 
@@ -123,6 +125,12 @@ def _lead(view: View, story: Story, rules: Rules) -> str:
     """The story follows whoever has most to learn."""
     outlook = look(view, story, rules)
     return next((id for thread in outlook.threads for id in seekers(outlook, thread)), "")
+
+
+def _passages(texts: tuple[str, ...]) -> tuple[str, ...]:
+    """The writer's prose in runs of a few sentences, one of which is drawn on for each scene."""
+    lines = [sentences(text) for text in texts]
+    return tuple(joined(each[start : start + 6])[:900] for each in lines for start in range(0, len(each), 6))[:PASSAGES]
 
 
 def _slug(title: str) -> str:

@@ -5,15 +5,19 @@ from itertools import count
 from pathlib import Path
 
 from untold.engine.briefing.brief import Briefing, brief_for
+from untold.engine.focus.beats import stage_beat
 from untold.engine.focus.outlook import Outlook, look
 from untold.engine.focus.pacing import pace
 from untold.engine.focus.staging import closing, stage
+from untold.engine.plot.rehearsal import situations_of
 from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
 from untold.engine.story.canon import GroundMovedError, commit_scene
+from untold.engine.story.choosing import choose
 from untold.engine.story.complications import complicate
 from untold.engine.story.crew import Crew
 from untold.engine.story.drafting import compose
+from untold.engine.text.screenplay import prose_of
 from untold.schema.errors import StuckError
 from untold.schema.progress import Staged
 from untold.schema.readings import Passage
@@ -23,11 +27,12 @@ from untold.schema.staging import Staging
 STAGINGS = 2
 RESTAGINGS = 8
 COMPLICATIONS = 2
+CANDIDATES = 3
 STATEMENTS = 12
 
 
 @dataclass(frozen=True)
-class Plan:
+class Ready:
     outlook: Outlook
     staging: Staging
     briefing: Briefing
@@ -55,13 +60,13 @@ class Loop:
         """Write one scene and commit it."""
         resting: list[str] = []
         for attempt in range(STAGINGS + RESTAGINGS):
-            plan = self._plan(resting)
-            story, staging = plan.outlook.story, plan.staging
+            ready = self._ready(resting)
+            story, staging = ready.outlook.story, ready.staging
             heading = "Closing" if staging.role == "closing" else f"Scene {staging.number} of {story.target}"
             self.crew.listen(Staged(heading, staging.why))
-            earlier = [scene.text for scene in plan.outlook.recent]
-            seed = story.seed + plan.outlook.world.tick * 100 + attempt * 10
-            draft = compose(self.crew, plan.briefing, _passage(plan), earlier, story.invent, seed)
+            earlier = [prose_of(scene.text, story.form) for scene in ready.outlook.recent]
+            seed = story.seed + ready.outlook.world.tick * 100 + attempt * 10
+            draft = compose(self.crew, ready.briefing, _passage(ready), earlier, story.invent, seed)
             if draft.trouble:
                 self._keep(draft.text, f"{self.story}-{staging.number}")
                 resting.append(staging.focus)
@@ -69,44 +74,53 @@ class Loop:
                     raise StuckError(f"{heading} was staged twice, and no draft could be admitted: {draft.trouble}.")
                 continue
             try:
-                return commit_scene(self.world, plan.outlook, staging, plan.briefing, draft, self.crew)
+                return commit_scene(self.world, ready.outlook, staging, ready.briefing, draft, self.crew)
             except GroundMovedError:
                 self.crew.say("The world moved while this was being written, so the scene is staged again.")
                 self._keep(draft.text, f"{self.story}-{staging.number}")
         raise StuckError("Other writers keep changing what this scene rests on.")
 
-    def _plan(self, resting: list[str]) -> Plan:
-        """A worthwhile thread; else a complication; else whatever is left."""
+    def _ready(self, resting: list[str]) -> Ready:
+        """The next beat or a worthwhile thread; else a complication; else whatever is left."""
         floor = self.crew.rules.worthwhile
         for _ in range(COMPLICATIONS):
-            found = self.world.read(lambda view: self._look(view, floor, resting))
-            if isinstance(found, Plan):
-                return found
+            outlook, ready = self._staged(floor, resting)
+            if ready:
+                return ready
             if (
                 self.again
-                or not found.story.invent
-                or not complicate(self.world, found, self.crew, not pace(found, floor))
+                or not outlook.story.invent
+                or not complicate(self.world, outlook, self.crew, not pace(outlook, floor))
             ):
                 break
-        found = self.world.read(lambda view: self._look(view, 0.0, resting))
-        if isinstance(found, Plan):
-            return found
+        if ready := self._staged(0.0, resting)[1]:
+            return ready
         raise StuckError("Nothing is left to tell in this world. Give someone a secret with `untold import`.")
 
-    def _look(self, view: View, floor: float, resting: list[str]) -> Plan | Outlook:
-        outlook = look(view, view.story(self.story), self.crew.rules, self.note)
+    def _staged(self, floor: float, resting: list[str]) -> tuple[Outlook, Ready | None]:
+        outlook, candidates, ready = self.world.read(lambda view: self._look(view, floor, resting, 0))
+        if len(candidates) > 1 and (best := choose(self.crew, outlook, candidates)):
+            outlook, _, ready = self.world.read(lambda view: self._look(view, floor, resting, best))
+        return outlook, ready
+
+    def _look(
+        self, view: View, floor: float, resting: list[str], pick: int
+    ) -> tuple[Outlook, list[Staging], Ready | None]:
+        story, rules = view.story(self.story), self.crew.rules
+        plot = view.plot(story.id)
+        outlook = look(view, story, rules, self.note, tuple(situations_of(plot)))
         last = outlook.recent[-1] if outlook.recent else None
-        over = (
-            last
-            and not last.ends
-            and ((last.fulfils and outlook.story.condition) or last.number >= outlook.story.target)
-        )
-        staging = closing(outlook) if over else stage(outlook, floor, resting)
-        if not staging:
-            return outlook
-        secrets = tuple(outlook.world.situations)
-        briefing = brief_for(view, outlook.story, staging, outlook.recent, self.crew.rules, self.note, secrets)
-        return Plan(outlook, staging, briefing)
+        if last and not last.ends and ((last.fulfils and story.condition) or last.number >= story.target):
+            candidates = list(filter(None, [closing(outlook)]))
+        elif plot.ahead and (planned := stage_beat(outlook, plot.ahead[0])):
+            candidates = [planned]
+        else:
+            candidates = stage(outlook, floor, resting, CANDIDATES if story.choose else 1)
+        if not candidates:
+            return outlook, [], None
+        staging = candidates[min(pick, len(candidates) - 1)]
+        briefing = brief_for(view, story, staging, outlook.recent, rules, self.note, tuple(outlook.world.situations))
+        return outlook, candidates, Ready(outlook, staging, briefing)
 
     def _keep(self, text: str, name: str) -> None:
         if text:
@@ -114,14 +128,14 @@ class Loop:
             self.crew.say(f"The draft is kept outside canon, in {path}.")
 
 
-def _passage(plan: Plan) -> Passage:
+def _passage(ready: Ready) -> Passage:
     """The reader is shown what the scene was for, what the writer was shown, and the secrets most at risk."""
-    staging, world = plan.staging, plan.briefing.world
+    staging, world = ready.staging, ready.briefing.world
     stakes = [id for id in (*(step.situation for step in staging.steps), staging.focus) if id in world.situations]
     rivals = [rival.id for id in stakes for rival in world.rivals(id)[:2]]
-    threads = [thread.id for thread in plan.outlook.threads[:2]]
+    threads = [thread.id for thread in ready.outlook.threads[:2]]
     ids = [
-        id for id in dict.fromkeys((*stakes, *rivals, *threads, *plan.briefing.brief.shown)) if id in world.situations
+        id for id in dict.fromkeys((*stakes, *rivals, *threads, *ready.briefing.brief.shown)) if id in world.situations
     ]
-    condition = "" if staging.role == "closing" else plan.outlook.story.condition
+    condition = "" if staging.role == "closing" else ready.outlook.story.condition
     return Passage("", staging.present, staging.viewpoint, staging.steps, tuple(ids[:STATEMENTS]), condition)

@@ -11,6 +11,7 @@ from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
 from untold.engine.story.crew import Crew
 from untold.engine.story.drafting import explain
+from untold.engine.text.screenplay import prose_of
 from untold.engine.text.words import coverage, mentions
 from untold.schema.changes import Pending
 from untold.schema.errors import ConflictError, InputError
@@ -64,9 +65,9 @@ def edit(world: StoredWorld, story: str, number: int | str, text: str, crew_for:
     ids = dict.fromkeys((*(step.situation for step in planned), old.focus, *(each.id for each in likely), *old.shown))
     present = tuple(id for id in old.present if id == old.viewpoint or mentions(text, before.spellings(id)))
     situations = tuple(id for id in ids if id in before.situations)[:20]
-    passage = Passage(text, present, old.viewpoint, planned, situations, authored=True)
+    passage = Passage(prose_of(text, told.form), present, old.viewpoint, planned, situations, authored=True)
     verdict = admit(passage, crew.reader.read(passage, before, told.seed), before, crew.rules, told.invent)
-    verdict = _steadied(verdict, planned, text, old.text, before, now)
+    verdict = _steadied(verdict, planned, passage.text, old.text, before, now)
     crew.report(verdict.dropped)
     for fault in verdict.faults:
         crew.say(f"Kept as you wrote it, though {explain(fault)}.")

@@ -9,17 +9,12 @@ from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
 
 CHARACTERS = 12
-CONFIDANT = 0.9
 
 
-def would_hide(world: Snapshot, character: str, situation: Situation, listeners: Ids) -> bool:
+def would_hide(world: Snapshot, character: str, situation: Situation, listeners: Ids, rules: Rules) -> bool:
     """People keep their own secrets, from those who don't hold them and whom they don't trust outright."""
-    own = character in (situation.by or situation.involves) and situation.kind not in ("observation", "gossip")
-    kept_from = [
-        id for id in listeners if not world.holds(id, situation.id) and (world.trust(character, id) or 0) < CONFIDANT
-    ]
-    secret = situation.truth != "false" and not situation.common and world.holds(character, situation.id)
-    return own and secret and bool(kept_from or not listeners)
+    shared = [world.holds(id, situation.id) or (world.trust(character, id) or 0) >= rules.confidant for id in listeners]
+    return world.own_secret(character, situation) and not (shared and all(shared))
 
 
 def prepare(view: View, names: Sequence[str], limit: int, rules: Rules) -> Prep:
@@ -35,15 +30,17 @@ def prepare(view: View, names: Sequence[str], limit: int, rules: Rules) -> Prep:
     held = {each.id: [known for known in view.knowledge(each.id) if not known.public] for each in others}
     world = view.snapshot({known.id for some in held.values() for known in some}, list(held))
     return Prep(
-        ripe=tuple(ripe), characters=tuple(_dossier(world, id, some, party, limit) for id, some in held.items())
+        ripe=tuple(ripe), characters=tuple(_dossier(world, id, some, party, limit, rules) for id, some in held.items())
     )
 
 
-def _dossier(world: Snapshot, character: str, held: list[Knowledge], party: Ids, limit: int) -> Dossier:
+def _dossier(world: Snapshot, character: str, held: list[Knowledge], party: Ids, limit: int, rules: Rules) -> Dossier:
     own = world.entities[character]
     wrong = [each for each in held if each.true == (each.stance == "disbelieves")]
     hidden = [
-        each for each in held if each not in wrong and would_hide(world, character, world.situations[each.id], party)
+        each
+        for each in held
+        if each not in wrong and would_hide(world, character, world.situations[each.id], party, rules)
     ]
     return Dossier(
         name=own.name,

@@ -73,7 +73,9 @@ class Talk:
         """A secret that they would keep is swapped for its cover story, so no question can talk it out of the model."""
         world, brief, id = briefing.world, briefing.brief, self._speaker.id
         hidden = [
-            each for shown in brief.shown if would_hide(world, id, each := world.situations[shown], self._listeners)
+            each
+            for shown in brief.shown
+            if would_hide(world, id, each := world.situations[shown], self._listeners, self._crew.rules)
         ]
         covers = [rival for each in hidden for rival in world.rivals(each.id) if rival.truth == "false"]
         withheld = {each.statement for each in (*hidden, *covers)}

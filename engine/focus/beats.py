@@ -1,0 +1,54 @@
+"""Stages the scene that a beat calls for. The beat restricts the focus; only the scene makes facts."""
+
+from untold.engine.focus.moves import Option, with_viewpoint
+from untold.engine.focus.outlook import Outlook
+from untold.engine.focus.pacing import Focus, pace
+from untold.engine.focus.staging import locations, staging_of
+from untold.engine.plot.rehearsal import cast_of, steps_of
+from untold.schema.records import Beat, Move, Role, Stage
+from untold.schema.staging import Staging
+from untold.schema.steps import Disclosing, Speech, learners
+
+_ROLES: dict[Stage, Role] = {
+    "beginning": "hook",
+    "rising": "deepening",
+    "climax": "climax",
+    "falling": "aftermath",
+    "ending": "ending",
+}
+
+
+def stage_beat(outlook: Outlook, beat: Beat) -> Staging | None:
+    world = outlook.world
+    cast = [id for id in cast_of(beat, world) if not world.entities[id].player]
+    if not cast or not (pacing := pace(outlook, 0.0)):
+        return None
+    present = with_viewpoint(outlook, *cast)
+    steps = tuple(steps_of(beat, world, present))
+    about = [id for id in (*(step.situation for step in steps), *beat.opens, *beat.relies) if id in world.situations]
+    option = _disclosing(outlook, beat, steps[0], present) if steps else _quiet(outlook, beat, present)
+    role = "side" if beat.stage == "beginning" and outlook.recent else _ROLES[beat.stage]
+    focus = Focus(about[0] if about else "", role, bool(steps), "", beat.stage == "ending")
+    staging = staging_of(outlook, pacing, focus, option, beat.location or locations(outlook, focus, option)[0])
+    why = f'The beat "{beat.name}" ({beat.stage}). {beat.description}'
+    return staging.model_copy(update={"steps": steps, "beat": beat, "why": why})
+
+
+def _disclosing(outlook: Outlook, beat: Beat, step: Disclosing, present: tuple[str, ...]) -> Option:
+    if not isinstance(step, Speech):
+        return Option("discover", learners(step)[0], "", present)
+    situation = outlook.world.situations[step.situation]
+    move: Move = "reveal" if situation.true else "deceive"
+    if situation.true and step.speaker in situation.by:
+        move = "confront" if beat.stage == "climax" else "confess"
+    return Option(move, step.to[0], step.speaker, present)
+
+
+def _quiet(outlook: Outlook, beat: Beat, present: tuple[str, ...]) -> Option:
+    for id in (id for id in beat.opens if id in outlook.world.situations):
+        keepers = [each for each in present if outlook.world.holds(each, id)]
+        if keepers and (seekers := [each for each in present if each not in keepers]):
+            return Option("conceal", seekers[0], keepers[0], present)
+    if beat.stage in ("falling", "ending"):
+        return Option("reckon", present[0], "".join(present[1:2]), present)
+    return Option("setback", present[0], "", present)

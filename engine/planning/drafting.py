@@ -1,0 +1,223 @@
+"""The first version of the two graphs, and the steps that add to it."""
+
+from itertools import pairwise
+
+from untold.engine.beliefs.opening import situation_id
+from untold.engine.gate.disclosures import item
+from untold.engine.gate.inventions import one_line
+from untold.engine.planning.board import Board
+from untold.engine.plot.edits import edited, split
+from untold.engine.plot.structure import sound
+from untold.engine.text.words import content, coverage, mentions, words
+from untold.schema.errors import NoUsableReplyError, ReplyError
+from untold.schema.plots import BONDS, PlanOptions, ProposedBackstory, ProposedBeat, ProposedBeats, ProposedCast
+from untold.schema.proposals import ProposedSecret
+from untold.schema.records import Beat, Situation, Stage, Stance
+
+FIRST_BEATS, WAYS_OUT, MOST_PARTS = 10, 3, 4
+_TEN: list[Stage] = [
+    "beginning",
+    "rising",
+    "rising",
+    "climax",
+    "falling",
+    "rising",
+    "rising",
+    "climax",
+    "falling",
+    "ending",
+]
+
+
+def stages(count: int) -> list[Stage]:
+    """Ten beats have two climaxes, as PLOTTER's do. Fewer have one."""
+    if count == FIRST_BEATS:
+        return _TEN
+    after: list[Stage] = ["climax", "falling"] if count > 5 else ["climax"]
+    rising: list[Stage] = ["rising"]
+    middle = rising * count + after
+    return ["beginning", *middle[len(middle) - (count - 2) :], "ending"]
+
+
+def draft_cast(board: Board, options: PlanOptions) -> None:
+    """The premise's elements, listed once; and each character's inner conflict, need, secret and ties."""
+    writer, world = board.crew.writer, board.world
+    try:
+        cast = writer.insist(
+            "draw the characters",
+            lambda _: writer.proposal("plan_cast", ProposedCast, 700, 0.6, board.seed, **board.inputs()),
+        )
+    except NoUsableReplyError:
+        cast = ProposedCast()
+    premise = board.story.premise
+    drawn = [one_line(each, 120) for each in cast.elements if coverage(each, premise) >= 0.3]
+    elements = dict.fromkeys(filter(None, (*(drawn or [premise[:400]]), *options.points, options.ending)))
+    board.plot = board.plot.model_copy(update={"elements": tuple(elements), "theme": one_line(cast.theme, 200)})
+    for part in cast.people:
+        if id := item(board.people, part.person):
+            update = {"conflict": one_line(part.conflict, 160), "need": one_line(part.need, 160)}
+            world.put(world.entities[id].model_copy(update=update))
+    for tie in cast.ties:
+        one, other = item(board.people, tie.person), item(board.people, tie.other)
+        if not one or not other or one == other:
+            board.crew.say("Dropped a tie that doesn't join two of the characters.")
+            continue
+        own = world.entities[one]
+        world.put(
+            own.model_copy(update={BONDS[tie.kind]: tuple(dict.fromkeys((*getattr(own, BONDS[tie.kind]), other)))})
+        )
+        outsiders = [world.name(id) for id in board.people if id not in (one, other)]
+        if tie.hidden.strip() and outsiders and len(board.secrets) < 9:
+            secret = ProposedSecret(
+                who=own.name, did=tie.hidden, hidden_from=outsiders[0], also_known_by=world.name(other)
+            )
+            try:
+                board.add_secret(secret)
+            except ReplyError as error:
+                board.crew.say(f"Dropped a hidden tie: {error}.")
+    for id in board.people:
+        own_secrets = [
+            each for each in board.secrets if id in world.situations[each].by and world.situations[each].true
+        ]
+        world.put(world.entities[id].model_copy(update={"secret": "".join(own_secrets[:1])}))
+
+
+def draft_beats(board: Board, options: PlanOptions, count: int) -> None:
+    writer = board.crew.writer
+
+    def attempt(_: int) -> list[ProposedBeat]:
+        inputs = {**board.inputs(), "stages": stages(count), "options": options}
+        proposal = writer.proposal("plan_beats", ProposedBeats, 200 + 150 * count, 0.7, board.seed, **inputs)
+        usable = list({each.what: each for each in proposal.beats if len(words(each.what)) >= 3}.values())
+        if len(usable) < 2:
+            raise ReplyError("it has fewer than two usable beats")
+        return usable if len(usable) <= count else [*usable[: count - 1], usable[-1]]
+
+    beats: list[Beat] = []
+    proposed = writer.insist("draft the beats", attempt)
+    for each, stage in zip(proposed, stages(len(proposed)), strict=True):
+        beats.append(board.beat(each, tuple(beat.name for beat in beats)).model_copy(update={"stage": stage}))
+    beats = [*(beat.model_copy(update={"causes": (after.name,)}) for beat, after in pairwise(beats)), beats[-1]]
+    board.plot = sound(board.plot.with_beats(_carrying(_with_main_secret(beats, board), board, options)))
+
+
+def _with_main_secret(beats: list[Beat], board: Board) -> list[Beat]:
+    """The heaviest thread opens at the beginning, where nothing is given away. The check sees that it comes out."""
+    early = tuple(id for id in beats[0].discloses if board.world.situations[id].truth != "false")
+    update = {
+        "opens": tuple(dict.fromkeys((*board.secrets[:1], *beats[0].opens, *early))),
+        "discloses": tuple(id for id in beats[0].discloses if id not in early),
+    }
+    return [beats[0].model_copy(update=update), *beats[1:]]
+
+
+def _carrying(beats: list[Beat], board: Board, options: PlanOptions) -> list[Beat]:
+    """Whatever the model left out is written into a beat: a plot point in its turn, and the ending at the end."""
+    turns = {
+        point: (number + 1) * (len(beats) - 1) // (len(options.points) + 1)
+        for number, point in enumerate(options.points)
+    }
+    turns[options.ending] = len(beats) - 1
+    for element in board.plot.elements:
+        carriers = [index for index, beat in enumerate(beats) if element in beat.elements]
+        likeliest = max(range(len(beats)), key=lambda index: coverage(element, beats[index].description))
+        given = element in turns
+        at = carriers[0] if carriers and element != options.ending else turns.get(element, likeliest)
+        unsaid = coverage(element, beats[at].description) < (0.5 if given else 0.01) and (given or not carriers)
+        description = f"{beats[at].description} {element.rstrip('.')}." if unsaid else beats[at].description
+        elements = tuple(dict.fromkeys((*beats[at].elements, element)))
+        beats[at] = beats[at].model_copy(update={"elements": elements, "description": description})
+    return beats
+
+
+def close_ways_out(board: Board, room: int) -> None:
+    """Suspense: on the way to the last climax, the lead's ways out fail one by one, best first."""
+    climax = next((beat for beat in reversed(board.plot.ahead) if beat.stage == "climax"), board.plot.beats[-1])
+    for way in _more_beats(board, "plan_suspense", board.plot.beats, count=min(room, WAYS_OUT), climax=climax)[:room]:
+        beat = board.beat(way).model_copy(update={"discloses": (), "builds_suspense": (climax.name,)})
+        board.plot = edited(board.plot, "bridge", board.plot.beat(climax.name), None, beat)
+
+
+def grow(board: Board, length: int) -> None:
+    """Split the vaguest beat, with its ancestors in view, until there is one for each scene."""
+    failures = 0
+    while (room := length - len(board.plot.ahead)) > 0:
+        whole = min(board.plot.ahead, key=lambda beat: concreteness(beat, board))
+        count = min(room + 1, MOST_PARTS if room > len(board.plot.ahead) else 2)
+        at = board.plot.beats.index(whole)
+        near = board.plot.beats[max(at - 2, 0) : at + 3]
+        proposed = _more_beats(board, "plan_split", near, count=count, whole=whole)[:count] if failures < 2 else []
+        if len(proposed) < 2:  # The loop can stage a quiet scene with no description.
+            failures += 1
+            proposed = [ProposedBeat(), ProposedBeat(what=whole.description, feels=whole.feels)]
+            proposed = proposed[::-1] if whole.stage == "beginning" else proposed
+            board.crew.say(f'Couldn\'t split "{whole.name}", so a quiet scene goes beside it.')
+        parts: list[Beat] = []
+        for each in proposed:
+            parts.append(board.beat(each, tuple(part.name for part in parts)))
+        board.plot = split(board.plot, whole, parts)
+
+
+def concreteness(beat: Beat, board: Board) -> tuple[int, float]:
+    """Shallow beats are split first; and among those, the one with fewest particulars."""
+    things = sum(
+        mentions(beat.description, [each.name]) for each in board.world.entities.values() if each.kind != "character"
+    )
+    particulars = (
+        len(content(beat.description)) / 4 + things + len(beat.discloses) + 2 * (beat.stage in ("beginning", "ending"))
+    )
+    return len(beat.ancestors), particulars if beat.description else 99
+
+
+def _more_beats(board: Board, template: str, shown: tuple[Beat, ...], **inputs: object) -> list[ProposedBeat]:
+    try:
+        proposal = board.crew.writer.proposal(
+            template, ProposedBeats, 700, 0.7, board.seed, **board.inputs(shown), **inputs
+        )
+    except ReplyError as error:
+        board.crew.say(f"Dropped some new beats: {error}.")
+        return []
+    known = {beat.description for beat in board.plot.beats}
+    return list(
+        {each.what: each for each in proposal.beats if len(words(each.what)) >= 3 and each.what not in known}.values()
+    )
+
+
+def add_backstory(board: Board) -> None:
+    """Ask why of what is unexplained, and keep one chain of answers, so that no two can conflict."""
+    world = board.world
+    try:
+        proposal = board.crew.writer.proposal(
+            "plan_backstory", ProposedBackstory, 600, 0.8, board.seed, **board.inputs()
+        )
+    except ReplyError as error:
+        return board.crew.say(f"Dropped the backstory: {error}.")
+
+    def is_new(link: str) -> bool:
+        return len(words(link)) >= 4 and all(coverage(link, each.statement) < 0.8 for each in world.situations.values())
+
+    chains = [
+        (who, [one_line(link, 240) for link in chain.because if is_new(link)])
+        for chain in proposal.chains
+        if (who := item(board.people, chain.who))
+    ]
+    who, chain = max(chains, key=lambda each: len(each[1]), default=("", []))
+    explains = f"why:{one_line(proposal.unexplained, 200)}"
+    for link in chain:
+        id = f"{situation_id(link, world)}-{world.tick}"
+        world.put(
+            Situation(
+                id=id,
+                statement=link,
+                kind="backstory",
+                importance=0.45,
+                involves=(who,),
+                by=(who,),
+                grew_from=explains,
+                invented=True,
+            )
+        )
+        world.put(Stance(character=who, situation=id, stance="knows", confidence=1.0, origins=(who,)))
+        board.crew.say(f"Backstory: {link}")
+        explains = f"why:{id}"
+    return None if chain else board.crew.say("Dropped the backstory: it had nothing new.")

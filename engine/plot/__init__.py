@@ -1,0 +1,1 @@
+"""What makes a plan sound. Pure, like `beliefs`."""

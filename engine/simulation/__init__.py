@@ -1,0 +1,1 @@
+"""Ages a world with no model, by the same update rules."""

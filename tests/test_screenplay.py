@@ -1,0 +1,60 @@
+"""Screenplays, as a third-party Fountain parser reads them."""
+
+from conftest import stances
+from screenplain.parsers import fountain
+from screenplain.types import Dialog, Slug
+from scripted import Puppet, filler, gullible
+from test_story import write
+
+FOUNTAIN = f"""```
+FADE IN:
+
+INT. KITCHEN - NIGHT
+
+{filler(1)}
+
+BANG. A POT FALLS.
+
+**MAREN**
+(dry)
+Say it, Mr Dace. All of it.
+
+CORWIN DACE (CONT'D)
+I let the light go out for two hours on the night of the wreck.
+
+Rusk: At last. [[And about time.]]
+
+CUT TO:
+```"""
+
+PROSE = f'{filler(2)}\n\n"Is that all?" Maren asked. She sat down.\n\nINT. was stencilled on the door.'
+
+
+def parsed(world, tmp_path):
+    with world.export(tmp_path / "play.fountain").open(encoding="utf-8") as file:
+        play = list(fountain.parse(file))
+    speeches = [(str(each.character), str(each.blocks[-1][1])) for each in play if isinstance(each, Dialog)]
+    return [str(each.line) for each in play if isinstance(each, Slug)], speeches
+
+
+def test_a_screenplay_goes_through_the_same_gate(engine, lighthouse, tmp_path):
+    model = Puppet(scene=[FOUNTAIN], reading=[gullible])
+    write(engine, lighthouse, model, scenes=1, form="screenplay", leave_open=True)
+    assert "Fountain" in model.asked("scene")[0]
+    assert stances(lighthouse, "Maren")["light-out"] == ("knows", 1.0)
+    assert parsed(lighthouse, tmp_path) == (
+        ["INT. KITCHEN - NIGHT"],
+        [
+            ("MAREN", "Say it, Mr Dace. All of it."),
+            ("CORWIN DACE", "I let the light go out for two hours on the night of the wreck."),
+            ("RUSK", "At last."),
+        ],
+    )
+
+
+def test_prose_from_a_model_that_ignored_the_form_still_becomes_scenes_and_speakers(engine, lighthouse, tmp_path):
+    run = write(engine, lighthouse, Puppet(scene=[PROSE]), scenes=4, form="screenplay")
+    headings, speeches = parsed(lighthouse, tmp_path)
+    assert len(headings) == len(run.scenes)
+    assert speeches[0] == ("MAREN OSTBY", "Is that all?")
+    assert ("CORWIN DACE", "I let the light go out for two hours on the night of the wreck.") in speeches
