@@ -13,7 +13,8 @@ def threads(found: "Sequence[Thread]") -> Iterator[str]:
     if not found:
         yield "No gaps: everyone knows the same things."
     for number, thread in enumerate(found, 1):
-        yield f"{number}. {thread.statement}{'' if thread.true else ' (Untrue.)'}  [{thread.id}, weight {thread.weight:.3g}]"
+        untrue = "" if thread.true else " (Untrue.)"
+        yield f"{number}. {thread.statement}{untrue}  [{thread.id}, weight {thread.weight:.3g}]"
         wrong = ("believes otherwise", "believe otherwise") if thread.true else ("believes it", "believe it")
         verbs = {
             "belief": wrong,
@@ -65,10 +66,10 @@ def _passage(link: "Link") -> str:
     if link.how is None:
         return f"{link.character} had this from the start"
     if link.how != "told":
-        found = "found proof against it" if link.denial else "found proof"
-        return f"{link.character} {({'witnessed': 'saw it', 'mistook': 'mistook something else for it'}).get(link.how, found)}"
-    manner = f"{', with proof' if link.proof else ''}{', and that was a lie' if link.lie else ''}"
-    return f"{link.character} {'overheard' if link.overheard else 'heard'} {link.speaker} {'deny' if link.denial else 'say'} it{manner}"
+        ways = {"witnessed": "saw it", "mistook": "mistook something else for it"}
+        return f"{link.character} {ways.get(link.how, 'found proof against it' if link.denial else 'found proof')}"
+    heard = f"{'overheard' if link.overheard else 'heard'} {link.speaker} {'deny' if link.denial else 'say'} it"
+    return f"{link.character} {heard}{', with proof' if link.proof else ''}{', and that was a lie' if link.lie else ''}"
 
 
 def sheet(prep: "Prep") -> Iterator[str]:

@@ -30,7 +30,8 @@ def _outline(found: "PlanReport") -> Iterator[str]:
     if found.plan.theme:
         yield f"Theme: {found.plan.theme}"
     for part in found.plan.characters:
-        yield f"{part.name}.{f' Torn: {part.conflict}' if part.conflict else ''}{f' Needs: {part.need}' if part.need else ''}"
+        traits = {"Torn": part.conflict, "Needs": part.need}
+        yield " ".join([f"{part.name}.", *(f"{key}: {text.rstrip('.')}." for key, text in traits.items() if text)])
     for number, beat in enumerate(found.plan.beats, found.first):
         state = f"{beat.stage}, written" if number <= found.written else beat.stage
         yield f"\n{number}. [{beat.id}, {state}] {beat.what or 'A quiet scene.'}"

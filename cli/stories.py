@@ -33,7 +33,8 @@ def models_of(given: dict[str, Any]) -> "Models":
 
 
 def spent(usage: "Usage") -> str:
-    return f"{counted(usage.calls, 'call')}, {usage.prompt_tokens:,} prompt tokens and {usage.completion_tokens:,} written."
+    tokens = f"{usage.prompt_tokens:,} prompt tokens and {usage.completion_tokens:,} written"
+    return f"{counted(usage.calls, 'call')}, {tokens}."
 
 
 def finish(run: "Run", as_json: bool) -> None:

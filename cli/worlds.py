@@ -18,7 +18,8 @@ def _imported(found: "list[Imported]") -> Iterator[str]:
     for each in found:
         steps = f", and {counted(each.steps, 'step')} of history" if each.steps else ""
         if each.created or each.changed or each.steps:
-            yield f'{"Made" if each.created else "Updated"} the world "{each.world}": {counted(each.changed, "record")}{steps}.'
+            verb = "Made" if each.created else "Updated"
+            yield f'{verb} the world "{each.world}": {counted(each.changed, "record")}{steps}.'
         else:
             yield f'The world "{each.world}" is up to date.'
 
@@ -42,8 +43,8 @@ def import_(paths: tuple[Path, ...], label: str, world: str | None, as_json: boo
 def export(story: str, output: Path, at: str | None, force: bool, world: str | None) -> None:
     """Write a story, or the world, to a file.
 
-    A story goes to .md or .fountain. A world goes to .zip, a lossless archive and the way to back it up, or to .yaml or .json,
-    its state today for you to edit and import.
+    A story goes to .md or .fountain. A world goes to .zip, a lossless archive and the way to back it up, or
+    to .yaml or .json, its state today for you to edit and import.
     """
     out(f"Wrote {shared.world_named(world).export(output, story, at, force)}.")
 

@@ -50,6 +50,7 @@ class Entity(Node):
     at: str = ""
     status: Literal["alive", "dead"] = "alive"
     player: bool = False
+    extra: bool = False  # Named in a scene, and never cast in one.
     groups: Ids = ()
     conflict: str = ""  # From here to the ties is the planner's graph of characters.
     need: str = ""

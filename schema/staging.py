@@ -83,6 +83,7 @@ class Brief(Frozen):
     form: Form
     voice: str
     direction: str
+    undercurrent: str
     shown: Ids
 
 

@@ -25,6 +25,7 @@ class EntityEntry(Written):
     aliases: Names = ()
     description: Text = ""
     invented: bool = False
+    extra: bool = False
 
     @model_validator(mode="before")
     @classmethod

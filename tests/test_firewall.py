@@ -90,7 +90,11 @@ def test_the_premise_and_whatever_a_model_copies_from_it(engine):
     }
     model = Blabbermouth(premise=[careless])
     run = write(
-        engine, model=model, premise="Zyxpremise: an innkeeper poisoned the Zyxone well.", scenes=6, pov="Ada Quill"
+        engine,
+        model=model,
+        premise="A town thrives, but Zyxpremise an innkeeper poisoned the Zyxone well.",
+        scenes=6,
+        pov="Ada Quill",
     )
     check(engine.world(run.world), run, model)
     assert "A salt town." in model.asked("scene")[0]
@@ -117,3 +121,11 @@ def test_an_omniscient_narrator_sees_everyone_present(engine, make):
     assert re.search(
         r"In the back of Bram's mind:\n- Bram poisoned the Zyxone well. \(Unknown to", model.asked("scene")[0]
     )
+
+
+def test_what_is_public_may_share_its_places_and_days_with_a_secret(engine):
+    secret = WORLD["secrets"][0] | {"did": "plans to burn the Delmar warehouse down on Friday for the insurance"}
+    people = [each | {"description": "A local, who plans to burn things."} for each in WORLD["characters"]]
+    world = WORLD | {"secrets": [secret], "characters": people, "common_knowledge": ["The Delmar is sold on Friday."]}
+    write(engine, model=(model := Puppet(premise=[world])), premise="A sale.", scenes=4)
+    assert all(words in model.asked("scene")[0] for words in ("The Delmar is sold on Friday.", "Bram Stoll. A local. "))

@@ -24,7 +24,7 @@ def plan(engine, world, model=None, scenes=None, **options):
 
 def test_the_first_graph_has_ten_beats_and_planning_stops_when_nothing_is_found(engine, lighthouse):
     before = stances(lighthouse, "Maren")
-    beats = [{"what": f"They quarrel for time {word}.", "people": [1, 2], "discloses": [1] * (word == "eight")} for word in "one two three four five six seven eight nine ten".split()]  # fmt: skip # noqa: SIM905
+    beats = [{"what": f"They quarrel for time {n}.", "people": [1, 2], "discloses": [1] * (n == 7)} for n in range(10)]
     report = plan(engine, lighthouse, model := Puppet(plan_beats=[{"beats": beats}]))
     stages = [beat.stage for beat in report.plan.beats]
     assert (len(stages), stages[3], stages[7], report.faults) == (10, "climax", "climax", ())

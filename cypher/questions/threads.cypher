@@ -1,12 +1,24 @@
 // Where does the cast's knowledge differ most? The heaviest threads, each with its gaps.
 // $cast: character ids, or null for everyone. $only: situation ids, or null for all.
 // $about: character ids; if there are any, only threads on which one of them has a gap.
+// $unsettled: pass over what everyone with a stake is sure of. A long story leaves a great deal of that behind it.
 MATCH (member:Untold:Character {world: $world})
 WHERE member.key STARTS WITH 'entity:' AND member.status = 'alive' AND ($cast IS NULL OR member.id IN $cast)
 WITH collect(member) AS cast
 CALL (cast) {
   UNWIND CASE WHEN $only IS NULL THEN cast END AS member
-  MATCH (member)-[:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|INVOLVES|CONCERNS]-(near:Situation)
+  CALL (member) {
+    WITH member WHERE NOT $unsettled
+    MATCH (member)-[:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|INVOLVES|CONCERNS]-(near:Situation)
+    RETURN near
+    UNION ALL
+    WITH member WHERE $unsettled
+    MATCH (member)<-[:INVOLVES|CONCERNS]-(near:Situation)
+    WHERE NOT (near)<-[:KNOWS]-(member) AND NOT (near.truth IN ['true', 'open'] AND EXISTS {
+      (near)<-[belief:BELIEVES]-(member) WHERE belief.confidence >= $rules.sure
+    })
+    RETURN near
+  }
   WITH DISTINCT near
   UNWIND [near] + [(near)-[:CONTRADICTS]-(r) | r] + [(near)-[:FILLS]->()<-[:FILLS]-(r) | r] AS e
   RETURN e

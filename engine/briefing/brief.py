@@ -102,7 +102,8 @@ class _Briefer:
             note=firewall.clear(note),
             form=story.form,
             voice=firewall.clear(max(story.examples, key=lambda each: coverage(said, each), default="")),
-            direction=self._direction(),
+            direction=self._direction(story.setting),
+            undercurrent=self._undercurrent(),
             shown=tuple(dict.fromkeys(self._shown)),
         )
 
@@ -129,16 +130,20 @@ class _Briefer:
         own = world.entities[character]
         return Mindset(name=own.name, goal=own.goal, mood=own.mood, thoughts=tuple(thoughts))
 
-    def _direction(self) -> str:
-        """This scene's beat, and no other. A need or a feeling is shown only from the inside."""
+    def _direction(self, setting: str) -> str:
+        """This scene's beat, and no other. A planner hints on purpose, so a beat may come a word nearer to a secret."""
+        firewall, beat = self._firewall, self._staging.beat
+        things = [firewall.clear(each.name) for each in self._world.entities.values() if each.kind != "character"]
+        return firewall.masked(firewall.clear(beat.description, setting, *things, tolerance=2)) if beat else ""
+
+    def _undercurrent(self) -> str:
+        """A need or a feeling is shown only from the inside."""
         if not (beat := self._staging.beat):
             return ""
-        lines = [beat.description]
-        for id in [self._staging.viewpoint] if self._staging.viewpoint else beat.characters[:1]:
-            own = self._world.entities[id]
-            lines += [f"{own.name} feels {beat.feels.rstrip('.')}."] if beat.feels and id == beat.characters[0] else []
-            lines += [f"Underneath, {own.name} needs: {own.need.rstrip('.')}."] if own.need else []
-        return " ".join(filter(None, (self._firewall.masked(self._firewall.clear(line)) for line in lines)))
+        own = self._world.entities[self._staging.viewpoint or beat.characters[0]]
+        feels = f"{own.name} feels {beat.feels.rstrip('.')}." if beat.feels and own.id == beat.characters[0] else ""
+        needs = f"Underneath, {own.name} needs: {own.need.rstrip('.')}." if own.need else ""
+        return self._firewall.masked(self._firewall.clear(f"{feels} {needs}"))
 
     def _intention(self, character: str) -> str:
         """Something to play, and never the reason for it."""

@@ -47,9 +47,11 @@ class Firewall:
 
     def remembers(self, scene: Scene) -> bool:
         """A scene's words hold whatever its brief did. They pass only to the same eyes, and only while that may."""
-        return not self._viewpoint or (scene.viewpoint == self._viewpoint and all(map(self.allows, scene.shown)))
+        outgrown = [id for id in scene.shown if id in self._world.situations and not self._world.situations[id].true]
+        still = all(id in outgrown or self.allows(id) for id in scene.shown)
+        return not self._viewpoint or (scene.viewpoint == self._viewpoint and still)
 
-    def clear(self, text: str, *seen: str) -> str:
+    def clear(self, text: str, *seen: str, tolerance: int = 1) -> str:
         """Free text, less each sentence that touches on something withheld. Words in `seen` give nothing away."""
         if not self._viewpoint:
             return text
@@ -58,7 +60,7 @@ class Firewall:
         secrets += [each.goal for each in world.of_kind("character") if each.goal and each.id != self._viewpoint]
         safe = [each.statement for each in world.situations.values() if self.allows(each.id)]
         safe += [each.name for each in world.of_kind("character")] + [world.entities[self._viewpoint].goal]
-        return joined([each for each in sentences(text) if not betrays(each.text, secrets, (*safe, *seen))])
+        return joined([each for each in sentences(text) if not betrays(each.text, secrets, (*safe, *seen), tolerance)])
 
     def redraft(self, faults: Iterable[Fault] = (), so_far: str = "") -> Redraft:
         """A fault goes back as a code and a sentence, and as the sentence's number if its words are withheld."""

@@ -20,6 +20,7 @@ _PLAIN = {
     "mood",
     "status",
     "player",
+    "extra",
     "atmosphere",
     "access",
     "invented",

@@ -5,6 +5,7 @@ from untold.engine.focus.outlook import Outlook
 from untold.engine.focus.pacing import Focus, pace
 from untold.engine.focus.staging import locations, staging_of
 from untold.engine.plot.rehearsal import cast_of, steps_of
+from untold.engine.text.words import coverage
 from untold.schema.records import Beat, Move, Role, Stage
 from untold.schema.staging import Staging
 from untold.schema.steps import Disclosing, Speech, learners
@@ -29,9 +30,17 @@ def stage_beat(outlook: Outlook, beat: Beat) -> Staging | None:
     option = _disclosing(outlook, beat, steps[0], present) if steps else _quiet(outlook, beat, present)
     role = "side" if beat.stage == "beginning" and outlook.recent else _ROLES[beat.stage]
     focus = Focus(about[0] if about else "", role, bool(steps), "", beat.stage == "ending")
-    staging = staging_of(outlook, pacing, focus, option, beat.location or locations(outlook, focus, option)[0])
+    staging = staging_of(outlook, pacing, focus, option, _location(outlook, beat, locations(outlook, focus, option)))
     why = f'The beat "{beat.name}" ({beat.stage}). {beat.description}'
     return staging.model_copy(update={"steps": steps, "beat": beat, "why": why})
+
+
+def _location(outlook: Outlook, beat: Beat, likely: list[str]) -> str:
+    """The place that the beat gives or speaks of. If it may be somewhere that the world lacks, the writer is told none."""
+    if beat.location or not beat.description:
+        return beat.location or likely[0]
+    people = [each.name for each in outlook.world.of_kind("character")]
+    return next((id for id in likely if id and coverage(id, beat.description, people) >= 0.5), "")
 
 
 def _disclosing(outlook: Outlook, beat: Beat, step: Disclosing, present: tuple[str, ...]) -> Option:

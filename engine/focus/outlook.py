@@ -29,18 +29,22 @@ class Outlook:
 
     @cached_property
     def actors(self) -> Ids:
-        """The cast that the engine may move. Players are never voiced or steered."""
+        """The cast that the engine may move. Players are never steered, and a name that a scene threw up is only a name."""
         cast = self.story.cast or self.world.living()
-        return tuple(id for id in cast if (each := self.world.entities.get(id)) and each.living and not each.player)
+        people = [each for id in cast if (each := self.world.entities.get(id)) and each.living and not each.player]
+        return tuple(each.id for each in people if not each.extra)
 
     def thread(self, id: str) -> Thread | None:
         return next((thread for thread in self.threads if thread.id == id), None)
 
 
-def look(view: View, story: Story, rules: Rules, note: str = "", also: Ids = ()) -> Outlook:
-    """The heaviest threads, and those that the story is committed to however light they have become."""
+def look(view: View, story: Story, rules: Rules, note: str = "", also: Ids = (), everything: bool = False) -> Outlook:
+    """The heaviest threads, and those that the story is committed to however light they have become.
+
+    Threads that only bystanders lack are weighed only with `everything`.
+    """
     recent = view.scenes(story.id, RECENT)
-    threads = view.threads(rules, story.cast, THREADS)
+    threads = view.threads(rules, story.cast, THREADS, unsettled=not everything)
     mains = {*also, *(id for scene in recent[-1:] for id in (scene.main, scene.arc_main) if id)}
     if missing := sorted(mains - {thread.id for thread in threads}):
         threads += view.threads(rules, story.cast, only=missing)

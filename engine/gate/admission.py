@@ -1,6 +1,5 @@
 """Checks a reading against the world."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -30,11 +29,11 @@ class _Admission:
         self._passage = passage
         self._reading = reading
         self._invent = invent
+        self._rules = rules
         self._world = world.copy()  # It moves on as the text does, so one can repeat what one has just heard.
         self._events = Events(self._world, rules)
         self._evidence = Evidence(passage.text, world, passage.present)
-        stamp = hashlib.sha256(passage.text.encode()).hexdigest()[:4]
-        self._novelties = Novelties(self._world, reading, self._evidence, rules, stamp)
+        self._novelties = Novelties(self._world, reading, self._evidence, rules, passage)
         self._steps: list[Step] = []
         self._disclosed: list[Disclosing] = []
         self._new: list[Record] = []
@@ -83,6 +82,8 @@ class _Admission:
         if speaker and not world.entities[speaker].living:
             raise DroppedError(f"a disclosure by {world.name(speaker)}, who is dead")
         if speaker and not candidate.against and not could_know(world, speaker, situation.id):
+            if situation.invented and situation.importance < self._rules.worthwhile:
+                raise DroppedError(f'a use of "{situation.statement}", a detail whose witnesses were never sure')
             return self._fault("leak", candidate.sentence, speaker, situation.id)
         to, unseen = (
             [id for id in some if id != speaker and self._there(id)] for some in (candidate.to, candidate.unseen)

@@ -57,6 +57,8 @@ def sighted(passage: Passage, evidence: Evidence, world: Snapshot) -> list[Candi
         for sighting in evidence.sightings(situation):
             if sighting.against != bool(plan and against(plan)):
                 continue
+            if not plan and not evidence.stands_out(situation, sighting):
+                continue
             speaker = sighting.speaker or planned_speaker
             if isinstance(plan, Discover) and not (sighting.speaker and world.stance(speaker, situation)):
                 speaker, to = "", tuple(id for id in plan.by if id in there)

@@ -97,6 +97,16 @@ class Evidence:
                             line.number, " ".join(each.text for each in run), aloud or reported, speaker, against
                         )
 
+    def stands_out(self, situation: str, sighting: Sighting) -> bool:
+        """Whether the words fit this statement better than any rival, and are enough to be more than chance."""
+        names = [name for each in self._names.values() for name in each]
+
+        def matched(statement: str) -> int:
+            return len((content(statement) - content(*names)) & content(sighting.quote))
+
+        rivals = [matched(each.statement) for each in self._world.rivals(situation)]
+        return matched(self._world.situations[situation].statement) > max([1, *rivals])
+
     def _about_the_same(self, about: list[str], said: str, speaker: str) -> bool:
         """Names don't count toward a match, so 'I took it' must come from the one who did."""
         if not about or mentions(said, self._names[about[0]]):

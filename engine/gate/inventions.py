@@ -75,7 +75,7 @@ def admit_world(proposal: ProposedWorld, premise: str, world: Snapshot, wanted: 
         CharacterEntry(
             name=draft.world.name(id),
             aliases=[each.title() for each in draft.world.spellings(id)[1:] if each != id][:2],
-            description=draft.safe(person.description),
+            description=draft.safe(person.description, about=id),
             goal=draft.safe(person.goal, shown_to=id),
             invented=True,
         )
@@ -172,26 +172,31 @@ class _Draft:
         if (fact := self.safe(fact)) and not self._unusable(fact):
             self._declare(fact, public=True, importance=0.6)
 
-    def safe(self, text: str, shown_to: str = "") -> str:
-        """The text, less any clause that gives away a secret which `shown_to` lacks."""
+    def safe(self, text: str, about: str = "", shown_to: str = "") -> str:
+        """The text, less any clause that gives away a secret which `shown_to` lacks. It may be `about` someone."""
         kept = []
         for sentence in sentences(one_line(text)):
             clauses = re.split(r"(?=[,;] | who | but )", sentence.text)
-            while clauses and (self._betrays("".join(clauses), shown_to) or mentions("".join(clauses), self._example)):
+            while (rest := "".join(clauses)) and (
+                self._betrays(rest, about, shown_to) or mentions(rest, self._example)
+            ):
                 clauses.pop()
-            if "".join(clauses) != sentence.text:
+            if rest != sentence.text:
                 self.dropped.append(f'part of "{sentence.text[:80]}", which gives a secret away')
-            if clauses:
-                kept.append("".join(clauses) if "".join(clauses) == sentence.text else "".join(clauses) + ".")
+            if rest == sentence.text or (len(words(rest)) > 1 and not shown_to):  # Half a goal is no goal.
+                kept.append(rest if rest == sentence.text else f"{rest}.")
         return " ".join(kept)
 
-    def _betrays(self, text: str, shown_to: str = "", tolerance: int = 1) -> bool:
-        secrets = [fact for fact, knower in self.secrets.items() if not shown_to or knower != shown_to]
+    def _betrays(self, text: str, about: str = "", shown_to: str = "", tolerance: int = 1) -> bool:
+        """A secret shares its places and days with what is public. The secret is who did it, or the whole of it."""
         names = [each.name for each in self.world.of_kind("character")]
-        twisted = shown_to not in list(self.secrets.values())[:1] or not shown_to
-        return betrays(text, secrets, names, tolerance) or (
-            twisted and betrays(text, self._twist, [self._given, *names], tolerance)
-        )
+        for fact, doer in self.secrets.items():
+            if doer != shown_to:
+                points = doer == about or mentions(text, self.world.spellings(doer))
+                if (points and betrays(text, [fact], names, tolerance)) or coverage(fact, text, names) >= 0.6:
+                    return True
+        hidden = not shown_to or shown_to not in list(self.secrets.values())[:1]
+        return hidden and betrays(text, self._twist, [self._given, *names], tolerance)
 
     def _unusable(self, fact: str) -> str:
         if not 4 <= len(words(fact)) <= 60 or fact.endswith("?"):

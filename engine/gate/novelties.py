@@ -1,5 +1,7 @@
 """Admits what a reading adds to the world: entities, situations, and changes of mood, goal, trust and place."""
 
+import hashlib
+
 from untold.engine.beliefs.opening import situation_id
 from untold.engine.gate.disclosures import item
 from untold.engine.gate.evidence import Evidence
@@ -7,7 +9,7 @@ from untold.engine.text.words import betrays, content, coverage, mentions, negat
 from untold.schema.errors import InputError
 from untold.schema.names import RESERVED, fold
 from untold.schema.proposals import NewEntity, NewSituation, Shift
-from untold.schema.readings import Reading
+from untold.schema.readings import Passage, Reading
 from untold.schema.records import Entity, Record, Situation, Stance
 from untold.schema.settings import IMPORTANCE, Rules
 from untold.schema.snapshot import Snapshot
@@ -23,21 +25,26 @@ class DroppedError(Exception):
 
 
 class Novelties:
-    def __init__(self, world: Snapshot, reading: Reading, evidence: Evidence, rules: Rules, stamp: str) -> None:
+    def __init__(self, world: Snapshot, reading: Reading, evidence: Evidence, rules: Rules, passage: Passage) -> None:
         self._world = world
         self._reading = reading
         self._evidence = evidence
         self._rules = rules
-        self._stamp = stamp
+        self._present = passage.present
+        self._stamp = hashlib.sha256(passage.text.encode()).hexdigest()[:4]
 
     def entity(self, proposed: NewEntity) -> Entity:
         name = " ".join(proposed.name.split())
-        if not mentions(self._evidence.text, [name]) or len(name) > 60 or fold(name) in RESERVED:
+        if (
+            not mentions(self._evidence.text, [fold(name).removeprefix("the ")])
+            or len(name) > 60
+            or fold(name) in RESERVED
+        ):
             raise DroppedError(f'the name "{name[:60]}", which is not in the text')
         known = {fold(each).removeprefix("the ") for id in self._world.entities for each in self._world.spellings(id)}
         if fold(name).removeprefix("the ") in known:
             raise DroppedError(f'the name "{name}", which the world already has')
-        return Entity(id=fold(name), kind=proposed.kind, name=name, access=0.5, invented=True)
+        return Entity(id=fold(name), kind=proposed.kind, name=name, access=0.5, invented=True, extra=True)
 
     def situation(self, proposed: NewSituation) -> tuple[list[Record], Step]:
         """What is shown becomes true. What a character merely claims stays open."""
@@ -53,7 +60,7 @@ class Novelties:
         ended = world.situations.get(item(self._reading.situations, proposed.ends))
         if ended and not (ended.slot or ended.kind in ("observation", "possession", "plan", "promise")):
             raise DroppedError(f'"{statement}", which would undo something that can\'t change')
-        if speaker and kind == "promise":  # To say it is to have made it.
+        if speaker and {kind, ended and ended.kind} & {"promise", "plan"}:  # To say it is to make it, or to drop it.
             speaker, known_to = "", (speaker, *known_to)
         situation = Situation(
             id=f"{situation_id(statement, world)}-{self._stamp}",
@@ -71,7 +78,9 @@ class Novelties:
             invented=True,
         )
         if not speaker:
-            return [situation], Witness(witness=situation.id, by=known_to, quote=line.text[:2000])
+            opening = " ".join(statement.split()[:2])  # Whoever did it knows.
+            doers = [id for id in self._present if mentions(opening, world.spellings(id)) and "'s" not in fold(opening)]
+            return [situation], Witness(witness=situation.id, by=(*known_to, *doers), quote=line.text[:2000])
         own = Stance(character=speaker, situation=situation.id, stance="believes", confidence=1.0, origins=(speaker,))
         told = Tell(tell=situation.id, speaker=speaker, to=known_to, quote=line.text[:2000])
         return [situation, *([own] if situation.true else [])], told

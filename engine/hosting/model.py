@@ -184,6 +184,7 @@ class ManagedModel:
 
     def _env(self, port: int) -> dict[str, str]:
         return {
+            "OLLAMA_FLASH_ATTENTION": "0",  # It is slower on a CPU.
             **{key: value for key, value in os.environ.items() if not key.startswith(("NEO4J_", "OPENAI_"))},
             "HOME": str(self._cache),
             "OLLAMA_HOST": f"127.0.0.1:{port}",

@@ -43,7 +43,7 @@ class Board:
         planned = [id for beat in plot.beats for id in beat.characters]
         cast = story.cast or world.living()
         people = [id for id in dict.fromkeys((story.lead, *planned, *staked, *cast)) if id in cast]
-        people = [id for id in people if world.entities[id].living and not world.entities[id].player]
+        people = [id for id in people if (each := world.entities[id]).living and not each.player and not each.extra]
         recent = view.scenes(story.id, 4)
         so_far = " ".join(
             [*(each.summary for each in recent), *(f"…{each.text[-600:]}" for each in recent[-1:])]
@@ -63,6 +63,7 @@ class Board:
             "plot": self.plot,
             "so_far": self.so_far,
             "people": [world.entities[id] for id in self.people],
+            "places": [each.name for each in world.of_kind("location")][:8],
             "common": [each.statement for each in world.situations.values() if each.common],
             "secrets": [self._secret(world.situations[id]) for id in self.secrets],
             "beats": [self._shown(beat) for beat in beats],

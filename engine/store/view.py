@@ -32,7 +32,7 @@ class View:
         return self._transaction.run(name, world=self.world, **parameters)
 
     def snapshot(self, situations: Iterable[str] = (), people: Sequence[str] | None = ()) -> Snapshot:
-        """Every entity and guise; these situations with their rivals and stances; and these people's ties, or all ties."""
+        """Every entity and guise; these situations with their rivals and stances; and some people's ties, or all."""
         keys = [f"situation:{id}" for id in situations]
         (row,) = self.run("read/snapshot", keys=keys, people=people)
         return Snapshot(map(record_of, row["records"]), self.tick)
@@ -109,9 +109,12 @@ class View:
         limit: int = ALL,
         about: Sequence[str] = (),
         only: Sequence[str] | None = None,
+        unsettled: bool = False,
     ) -> list[Thread]:
-        parameters = {"rules": rules.model_dump(), "cast": cast or None, "limit": limit, "about": about, "only": only}
-        return [Thread(**row) for row in self.run("questions/threads", **parameters)]
+        narrowing = {"cast": cast or None, "about": about, "only": only, "unsettled": unsettled}
+        return [
+            Thread(**row) for row in self.run("questions/threads", rules=rules.model_dump(), limit=limit, **narrowing)
+        ]
 
     def knowledge(self, character: str, at: int | None = None) -> list[Knowledge]:
         rows = self.run("questions/knowledge", character=character, at=self.tick if at is None else at)

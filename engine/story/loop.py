@@ -108,7 +108,7 @@ class Loop:
     ) -> tuple[Outlook, list[Staging], Ready | None]:
         story, rules = view.story(self.story), self.crew.rules
         plot = view.plot(story.id)
-        outlook = look(view, story, rules, self.note, tuple(situations_of(plot)))
+        outlook = look(view, story, rules, self.note, tuple(situations_of(plot)), everything=not floor)
         last = outlook.recent[-1] if outlook.recent else None
         if last and not last.ends and ((last.fulfils and story.condition) or last.number >= story.target):
             candidates = list(filter(None, [closing(outlook)]))

@@ -2,6 +2,7 @@
 
 import re
 
+_AFTER_OBJECT = "the|an?|to|from|for|in|on|at|of|with|about|by|that|my|your"
 _AFTER_I = {"is": "am", "has": "have", "does": "do", "was": "was", "always": "always"}
 
 
@@ -11,6 +12,13 @@ def as_spoken(statement: str, speaker: list[str], listener: list[str]) -> str:
         if names:
             statement = re.sub(rf"\b{_any(names)}['’]s\b", whose, statement, flags=re.I)
     statement = re.sub(rf"^{_any(speaker)} (?!and\b)(\w+)", _first_person, statement, flags=re.I)
+    if statement.startswith("I ") and not re.search(r" [A-Z]", statement):  # There is nobody else to mean.
+        statement = re.sub(r"\b(?:him|her)self\b", "myself", re.sub(r"\b(?:his|her)(?= \w)", "my", statement))
+    for names, whom in ((speaker, "me"), (listener, "you")):
+        if names:  # As an object, which no verb has to agree with.
+            statement = re.sub(
+                rf"(?<=[a-z] ){_any(names)}\b(?= (?:{_AFTER_OBJECT})\b|[.,]|$)", whom, statement, flags=re.I
+            )
     return statement[:1].upper() + statement[1:]
 
 

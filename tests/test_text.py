@@ -1,0 +1,63 @@
+"""What code can tell about a text with no model."""
+
+import pytest
+
+from untold.engine.gate.admission import admit
+from untold.engine.text.sentences import sentences
+from untold.engine.text.speech import as_spoken
+from untold.schema.readings import Passage, Reading
+from untold.schema.records import Entity, Situation, Stance
+from untold.schema.settings import Rules
+from untold.schema.snapshot import Snapshot
+from untold.schema.steps import Tell
+
+
+def test_sentences_keep_titles_and_speech_tags_whole():
+    found = sentences(
+        'Mr. Dace rose. "Is it lit?" she asked. “No. It’s out.”\n\n‘Don’t,’ he said. 灯が消えた。彼は黙った。'
+    )
+    assert [each.spoken for each in found] == ["", '"Is it lit?"', "“No.", "It’s out.”", "‘Don’t,’", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("statement", "line"),
+    [
+        ("Pell sells Maren's oil.", "I sell your oil."),
+        ("Pell Harker is Maren's brother.", "I am your brother."),
+        ("Pell kept the gold for himself and his son.", "I kept the gold for myself and my son."),
+        ("Rusk sold Pell the names.", "Rusk sold me the names."),
+        ("Pell and Rusk lied to Maren.", "Pell and Rusk lied to you."),
+    ],
+)
+def test_a_statement_in_its_speakers_mouth(statement, line):
+    assert as_spoken(statement, ["Pell Harker", "Pell"], ["Maren"]) == line
+
+
+WORLD = Snapshot(
+    [
+        *(Entity(id=name.lower(), kind="character", name=name) for name in ("Ada", "Bram")),
+        Entity(id="tam", kind="character", name="Tam", status="dead"),
+        Situation(id="lesson", statement="Bram faked a voice lesson.", involves=["bram"]),
+        Situation(id="lie", statement="Bram had a voice.", truth="false", contradicts=["lesson"]),
+        Stance(character="bram", situation="lesson", stance="knows", confidence=1),
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ('"I faked a voice lesson," Bram said to Ada.', ["lesson"]),
+        ("Bram admitted to Ada that he had faked the voice lesson.", ["lesson"]),
+        ('"Did I fake a voice lesson?" Bram said to Ada.', []),
+        ('"I never faked a voice lesson," Bram said to Ada.', []),
+        ("Bram thought of the voice lesson that he had faked. Ada sat down.", []),
+        ('"I faked a voice lesson," Ada said to Bram.', []),
+        ('"Bram faked a voice lesson," said Ada.', ["leak"]),
+        ('"Tea," said Tam. Ada and Bram stared.', ["dead"]),
+    ],
+)
+def test_what_is_admitted_with_no_reader(text, found):
+    planned = Tell(tell="lesson", speaker="bram", to=["ada"])
+    verdict = admit(Passage(text, ("ada", "bram"), "ada", (planned,), ("lesson", "lie")), Reading(None), WORLD, Rules())
+    assert [*(step.situation for step in verdict.steps), *(fault.kind for fault in verdict.faults)] == found
