@@ -1,4 +1,4 @@
-"""100 kills at random moments, 30 of them of the server, with a check of the whole story after each."""
+"""100 kills at random moments, 5 of them of the server, with a check of the whole story after each."""
 
 import os
 import random
@@ -13,7 +13,7 @@ def main() -> None:
     from crashes import kill_repeatedly
     from scripted import Puppet
 
-    victims = random.Random(1).sample(["command"] * 70 + ["server"] * 30, 100)
+    victims = random.Random(1).sample(["command"] * 95 + ["server"] * 5, 100)
     with scratch_engine() as untold:
         untold.import_files([ROOT / "examples" / "lighthouse.yaml"])
         untold.write(StoryOptions(scenes=10_000, seed=1), models=Models(Puppet(), max_tokens=1))

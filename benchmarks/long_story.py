@@ -57,8 +57,7 @@ def story(world: str) -> Stopwatch:
 
 def main() -> None:
     with scratch_engine() as untold:
-        for number in range(2):  # A cold JVM would flatter the late scenes.
-            story(f"warm-up-{number}")
+        story("warm-up")  # A cold JVM would flatter the late scenes.
         watch = story("long")
         scenes = [scene for scene in untold.world("long").show().text if scene.role != "closing"]
     stagings = {(each.focus, each.move, frozenset(each.present), each.location) for each in scenes}

@@ -6,18 +6,19 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from untold.schema.names import hint
+from untold.schema.names import fold, hint
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    line = " ".join(unicodedata.normalize("NFC", text).split())
+    return line if line.isprintable() else "".join(char for char in line if unicodedata.category(char) != "Cc")
 
 
 def _number(value: object) -> object:
     return value.replace(",", ".") if isinstance(value, str) and re.fullmatch(r"\d+,\d+", value) else value
 
 
-Lowered = BeforeValidator(lambda value: str(value).strip().lower() if isinstance(value, str | bool) else value)
+Lowered = BeforeValidator(lambda value: fold(str(value)).rstrip(".") if isinstance(value, str | bool) else value)
 Text = Annotated[str, Field(max_length=20_000), AfterValidator(_tidy)]
 Name = Annotated[str, Field(max_length=200, pattern=r"\S"), AfterValidator(_tidy)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
@@ -66,4 +67,4 @@ def first_problem(error: ValidationError) -> tuple[Place, str]:
     cause = _PLAIN.get(problem["type"]) or problem["msg"].removeprefix("Value error, ")
     if problem["type"] not in _PLAIN and isinstance(problem["input"], str | int | float):
         cause += f", not {str(problem['input'])[:60]}."
-    return problem["loc"], cause
+    return problem["loc"], cause if cause[-1] in ".?" else f"{cause}."

@@ -16,21 +16,20 @@ PROGRAM = [sys.executable, "-c", "from untold.cli.main import main; main()"]
 
 def whole(world):
     """Check that no scene is partial or doubled, and return the story's scenes."""
-    scenes = [scene for scene in world.show().text if scene.role != "closing"]
+    text = world.show().text
+    scenes = [scene for scene in text if scene.role != "closing"]
     assert [scene.number for scene in scenes] == list(range(1, len(scenes) + 1))
     history = world._stored.read(lambda view: view.history())
     assert [change.tick for change in history.changes] == list(range(1, len(history.changes) + 1))
-    assert [change.scene for change in history.changes if change.kind == "scene"] == [
-        each.id for each in world.show().text
-    ]
+    assert [change.scene for change in history.changes if change.kind == "scene"] == [each.id for each in text]
     current = [version.record for version in history.versions if version.until is None]
     assert len({record.key for record in current}) == len(current)
     assert max(version.since for version in history.versions) == len(history.changes)
     disclosed = {record.scene for record in current if record.record == "disclosure"} - {""}
     quiet = ("conceal", "setback", "reckon")
     assert {each.id for each in scenes if each.happened and each.move not in quiet} <= disclosed
-    assert disclosed <= {each.id for each in world.show().text}
-    pairs = sum(len(each.present) * (len(each.present) - 1) // 2 for each in world.show().text)
+    assert disclosed <= {each.id for each in text}
+    pairs = sum(len(each.present) * (len(each.present) - 1) // 2 for each in text)
     assert sum(record.scenes for record in current if record.record == "meeting") == pairs
     return scenes
 

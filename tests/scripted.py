@@ -124,6 +124,9 @@ class Puppet:
 
     plan_split = plan_suspense = plan_beats
 
+    def plan_editor(self, request):
+        return {"edits": []}
+
     def plan_critic(self, request):
         return {"issues": []}
 
@@ -180,6 +183,7 @@ TEMPLATES = {
     "You map": "plan_cast",
     "You plot": "plan_beats",
     "You add to": "plan_split",
+    "You revise": "plan_editor",
     "You are a story editor": "plan_critic",
     "You are a novelist w": "scene",
     "You are a novelist.": "passage",

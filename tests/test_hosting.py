@@ -73,7 +73,8 @@ def test_a_server_stops_when_idle_and_one_that_fails_says_why(tmp_path):
     deadline = time.monotonic() + 60
     while daemon.running() and time.monotonic() < deadline:
         time.sleep(0.1)
-    assert not daemon.stop()
+    with daemon.lock():
+        assert not daemon.stop()
     with pytest.raises(HostingError, match=r"(?s)stopped while starting.*no room"):
         daemon.start([sys.executable, "-c", "raise SystemExit('no room')"], os.environ, [port], 1)
 

@@ -13,7 +13,7 @@ from untold.engine.exchange.worldfiles import read_step
 
 
 def test_stories_share_the_world_but_not_their_casts_or_readers(engine, lighthouse):
-    write(engine, lighthouse, scenes=1, story="One", cast=["Maren", "Corwin"], leave_open=True)
+    write(engine, lighthouse, scenes=1, story="One", cast=["Maren", "Corwin", "Rusk"], leave_open=True)
     run = write(
         engine,
         lighthouse,

@@ -1,6 +1,7 @@
 // What has this world ever held? With $subjects, only about those. With $at, only what held at that tick.
 CALL () {
-  MATCH (n:Untold {world: $world}) WHERE $subjects IS NULL AND n.subject IS NOT NULL
+  UNWIND CASE WHEN $subjects IS NULL THEN [$world] END AS world
+  MATCH (n:Untold {world: world}) WHERE n.subject IS NOT NULL
   RETURN n
   UNION ALL
   UNWIND $subjects AS subject

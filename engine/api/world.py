@@ -13,7 +13,7 @@ from untold.engine.simulation.aging import simulate
 from untold.engine.store.inquiry import inquire
 from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
-from untold.engine.story import revising
+from untold.engine.story import editing
 from untold.engine.table import asking, prep, talk
 from untold.schema.errors import InputError
 from untold.schema.plots import PlanOptions, PlanReport
@@ -135,12 +135,12 @@ class World:
         return simulate(self._stored, steps, seed, self._rules, label)
 
     def scene_text(self, story: str, scene: int | str) -> str:
-        return self._stored.read(lambda view: revising.scene_of(view, story, scene)).text
+        return self._stored.read(lambda view: editing.scene_of(view, story, scene)).text
 
     def edit(self, story: str, scene: int | str, text: str, models: Models | None = None, label: str = "") -> Revision:
         """Replace a scene's text, read it again, and name the later scenes that it breaks."""
         sitting = Sitting(self._wiring, models, label)
-        return revising.edit(self._stored, story, scene, text, lambda: sitting.crew)
+        return editing.edit(self._stored, story, scene, text, lambda: sitting.crew)
 
     def record(self, step: Step, label: str = "") -> tuple[str, ...]:
         """Play one step of history. Returns what happened, and then who learned what."""

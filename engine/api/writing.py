@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from untold.engine.api.wiring import Wiring
+from untold.engine.history.rewinding import take_back
 from untold.engine.hosting.model import FALLBACK
 from untold.engine.llm.asking import Asker
 from untold.engine.llm.model import Meter, Model
@@ -15,7 +16,6 @@ from untold.engine.story.crew import Crew
 from untold.engine.story.founding import check, extend, found
 from untold.engine.story.loop import Loop
 from untold.engine.story.openings import adopt_opening
-from untold.engine.story.revising import take_back
 from untold.schema.errors import BudgetError, InputError, UntoldError
 from untold.schema.options import StoryOptions
 from untold.schema.plots import PlanOptions

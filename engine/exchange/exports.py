@@ -27,5 +27,5 @@ def export(view: View, suffix: str, story: str, at: str | int | None) -> bytes:
     tick = moment(view, at)
     if suffix == ".zip":
         return pack(view.world, view.history().up_to(tick))
-    file = state_file(view.whole(tick), view.world, f"{view.changes()[tick - 1].write}-{tick}" if tick else None)
+    file = state_file(view.whole(tick), view.world, f"{view.log()[tick - 1].write}-{tick}" if tick else None)
     return (file.model_dump_json(exclude_defaults=True, indent=2) if suffix == ".json" else as_yaml(file)).encode()

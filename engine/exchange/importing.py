@@ -82,7 +82,7 @@ def _stated(file: WorldFile, state: Snapshot, rules: Rules) -> dict[str, Record]
 def _exported(file: WorldFile, view: View | None) -> WorldFile | None:
     """The file as Untold exported it, before its owner edited it."""
     ticks = (
-        [change.tick for change in view.changes() if f"{change.write}-{change.tick}" == file.exported]
+        [change.tick for change in view.log() if f"{change.write}-{change.tick}" == file.exported]
         if view and file.exported
         else []
     )

@@ -36,7 +36,7 @@ def stage_beat(outlook: Outlook, beat: Beat) -> Staging | None:
 
 
 def _location(outlook: Outlook, beat: Beat, likely: list[str]) -> str:
-    """The place that the beat gives or speaks of. If it may be somewhere that the world lacks, the writer is told none."""
+    """The place that the beat gives or speaks of. If it may be one that the world lacks, the writer is told none."""
     if beat.location or not beat.description:
         return beat.location or likely[0]
     people = [each.name for each in outlook.world.of_kind("character")]

@@ -29,7 +29,7 @@ class Outlook:
 
     @cached_property
     def actors(self) -> Ids:
-        """The cast that the engine may move. Players are never steered, and a name that a scene threw up is only a name."""
+        """The cast that the engine may move: not players, and not those whom a scene only named."""
         cast = self.story.cast or self.world.living()
         people = [each for id in cast if (each := self.world.entities.get(id)) and each.living and not each.player]
         return tuple(each.id for each in people if not each.extra)

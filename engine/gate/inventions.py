@@ -184,7 +184,7 @@ class _Draft:
             if rest != sentence.text:
                 self.dropped.append(f'part of "{sentence.text[:80]}", which gives a secret away')
             if rest == sentence.text or (len(words(rest)) > 1 and not shown_to):  # Half a goal is no goal.
-                kept.append(rest if rest == sentence.text else f"{rest}.")
+                kept.append(rest if rest == sentence.text else f"{rest.rstrip(',;')}.")
         return " ".join(kept)
 
     def _betrays(self, text: str, about: str = "", shown_to: str = "", tolerance: int = 1) -> bool:

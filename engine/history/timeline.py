@@ -1,6 +1,8 @@
 """Which changes stand, which are undone, and how to reverse one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
 
 from untold.engine.store.view import View
@@ -28,14 +30,12 @@ class Write:
     def summary(self) -> str:
         return next((each for each in reversed(self.changes) if each.kind == "scene"), self.changes[0]).summary
 
-    def subjects(self, *fields: str) -> set[str]:
-        return {key for change in self.changes for field in fields for key in getattr(change, field)}
-
 
 class Timeline:
     def __init__(self, view: View) -> None:
         self._view = view
-        self.changes = view.changes()
+        self.changes = view.log()
+        self._whole = cache(view.write)
         self._standing: dict[str, Write] = {}
         self._undone: dict[str, Write] = {}
         for id, group in groupby(self.changes, key=lambda change: change.write):
@@ -55,6 +55,12 @@ class Timeline:
 
     def standing(self) -> list[Change]:
         return [change for change in self.changes if change.write in self._standing]
+
+    def subjects(self, changes: Sequence[Change], *fields: str) -> set[str]:
+        """What these changes touched, relied on or referred to."""
+        ticks = {change.tick for change in changes}
+        whole = [each for id in {change.write for change in changes} for each in self._whole(id) if each.tick in ticks]
+        return {key for change in whole for field in fields for key in getattr(change, field)}
 
     def tick(self, when: str | int) -> int:
         """The moment just after a tick, the last change with a label, or STORY:SCENE."""
@@ -90,25 +96,25 @@ class Timeline:
         if id not in self._standing:
             raise InputError(f"The change at {when} is an undo or a redo, or has been undone already.")
         write = self._standing[id]
-        edits = self.reversal(write.ticks, write.subjects("touched"))
-        self.refuse_if_built_on(write.summary, write.ticks[-1], write.subjects("touched"), edits)
+        edits = self.reversal(write.ticks, self.subjects(write.changes, "touched"))
+        self.refuse_if_built_on(write.summary, write.ticks[-1], self.subjects(write.changes, "touched"), edits)
         return self._pending("undo", f"Undid: {write.summary}", write, edits, label)
 
     def redo(self, label: str = "") -> Pending:
         if not self._undone:
             raise InputError("There is nothing to redo.")
         write = self._undone[next(reversed(self._undone))]
-        needs = write.subjects("touched", "relied")
+        needs = self.subjects(write.changes, "touched", "relied")
         # What was undone with it and has been redone since is its own ground, not a move.
         moves = [each for each in self._since(write.ticks[-1]) if each.changes[0].tick > write.changes[0].tick]
-        later = [each for each in moves if each.subjects("touched") & needs]
-        gone = write.subjects("refers") - {
-            each.record.key for each in self._view.versions(write.subjects("refers"), self._view.tick)
+        later = [each for each in moves if self.subjects(each.changes, "touched") & needs]
+        gone = self.subjects(write.changes, "refers") - {
+            each.record.key for each in self._view.versions(self.subjects(write.changes, "refers"), self._view.tick)
         }
-        later += [each for each in moves if each.subjects("touched") & gone]
+        later += [each for each in moves if self.subjects(each.changes, "touched") & gone]
         if later:
             raise ConflictError(f"Can't redo {write.summary}, since the world has moved on:{_named(later)}")
-        edits = self.reversal(write.ticks, write.subjects("touched"))
+        edits = self.reversal(write.ticks, self.subjects(write.changes, "touched"))
         return self._pending("redo", f"Redid: {write.summary}", write, edits, label)
 
     def reversal(self, ticks: tuple[int, ...], subjects: set[str]) -> Edits:
@@ -123,7 +129,10 @@ class Timeline:
         later = [
             each
             for each in self._since(tick)
-            if (each.subjects("touched", "relied") & touched or each.subjects("refers") & gone)
+            if (
+                self.subjects(each.changes, "touched", "relied") & touched
+                or self.subjects(each.changes, "refers") & gone
+            )
             and not (but and all(change.scene == but for change in each.changes))
         ]
         if later:

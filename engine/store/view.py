@@ -51,10 +51,14 @@ class View:
         ]
 
     def history(self) -> History:
-        return History(changes=tuple(self.changes()), versions=tuple(self.versions()))
+        return History(changes=tuple(self._prefixed(Change, "change:")), versions=tuple(self.versions()))
 
-    def changes(self, last: int = ALL) -> list[Change]:
-        return self._prefixed(Change, "change:", last)
+    def log(self) -> list[Change]:
+        """Every change, without its subjects."""
+        return [Change(**change) for change in self.run("read/log")[0]["changes"]]
+
+    def write(self, id: str) -> list[Change]:
+        return [Change(**row["change"]) for row in self.run("read/write", write=id)]
 
     def sources(self) -> list[Source]:
         return self._prefixed(Source, "source:")

@@ -44,8 +44,8 @@ class StoredWorld:
             nonlocal attempts
             attempts += 1
             view, layout = self.lock(transaction)
-            if attempts > 1 and (landed := view.run("commit/landed", write=write)):
-                return [Change(**row["change"]) for row in landed]
+            if attempts > 1 and (landed := view.write(write)):  # A commit can succeed, and its answer be lost.
+                return landed
             return [_apply(view, layout, pending, write) for pending in decide(view)]
 
         return self.connection.transact(attempt)

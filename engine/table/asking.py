@@ -28,7 +28,7 @@ def gaps(
     def rewind(view: View) -> list[Pending]:
         timeline, tick = Timeline(view), moment(view, at)
         later = timeline.changes[tick:]
-        touched = {key for change in later for key in change.touched}
+        touched = timeline.subjects(later, "touched")
         return (
             [Pending("undo", "Rewound", timeline.reversal(tuple(each.tick for each in later), touched))]
             if later

@@ -1,4 +1,4 @@
-"""Taking a scene back to write it again, and reading one again after its author has edited it."""
+"""Reads a scene again after its author has edited it, and finds the later scenes that this breaks."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -27,21 +27,6 @@ MOST_CHARACTERS = 30_000
 def scene_of(view: View, story: str, number: int | str) -> Scene:
     id = Timeline(view).scene(story, number)
     return next(scene for scene in view.scenes(view.story(story).id) if scene.id == id)
-
-
-def take_back(view: View, story: str, expected: str = "") -> Pending:
-    """The reversal of a story's last scene, and of any edits to it."""
-    if not (last := view.scenes(view.story(story).id, 1)):
-        raise InputError(f'"{story}" has no scene to rewrite yet. Write one with `untold continue`.')
-    if expected and last[0].id != expected:
-        raise ConflictError(f'"{story}" has been continued meanwhile.')
-    timeline = Timeline(view)
-    written = timeline.written(last[0].id)
-    own = [each for each in timeline.standing() if each.scene == written.scene and each.tick >= written.tick]
-    touched = {key for change in own for key in change.touched}
-    edits = timeline.reversal(tuple(range(written.tick, view.tick + 1)), touched)
-    timeline.refuse_if_built_on(written.summary, written.tick, touched, edits, but=written.scene)
-    return Pending("edit", f"Took back {written.summary}", edits, scene=written.scene)
 
 
 def edit(world: StoredWorld, story: str, number: int | str, text: str, crew_for: Callable[[], Crew]) -> Revision:
@@ -136,10 +121,10 @@ def _first(step: Disclosing) -> str:
 
 def _as_last_read(view: View, tick: int, scene: str) -> Snapshot:
     """The world just after a scene, with any earlier edits to it laid on."""
-    state = view.whole(tick)
-    for change in Timeline(view).standing():
+    state, timeline = view.whole(tick), Timeline(view)
+    for change in timeline.standing():
         if change.kind == "edit" and change.scene == scene and change.tick > tick:
-            for version in view.versions(change.touched, changed=[change.tick]):
+            for version in view.versions(timeline.subjects([change], "touched"), changed=[change.tick]):
                 if version.since == change.tick:
                     state.put(version.record)
                 elif old := state.records.get(version.record.key):

@@ -1,4 +1,4 @@
-// Has this write landed already? A commit can succeed and its answer be lost.
+// What were the changes of this write, if it has landed?
 MATCH (change:Untold {world: $world, write: $write})
 RETURN properties(change) AS change
 ORDER BY change.tick
