@@ -23,7 +23,7 @@ from untold.schema.options import StoryOptions
 
 def generated(characters: int, situations: int, stances: int) -> dict[str, object]:
     chance = random.Random(1)
-    people, places = [f"Person {n}" for n in range(characters)], [f"Place {n}" for n in range(10)]
+    people, places = [f"Person{n:02}" for n in range(characters)], [f"Place {n}" for n in range(10)]
     entries = []
     for number in range(situations):
         false = number % 10 == 9
@@ -31,7 +31,7 @@ def generated(characters: int, situations: int, stances: int) -> dict[str, objec
         entries.append(
             {
                 "id": f"s{number}",
-                "statement": f"{holders[0]} did deed{number} with thing{chance.randrange(300)}.",
+                "statement": f"{holders[0]} did deed{number} with thing{chance.randrange(300)} for reason{number}.",
                 "importance": round(chance.betavariate(2, 4), 2),
                 "truth": not false,
                 "contradicts": [f"s{number - 1}"] * false,
@@ -100,11 +100,11 @@ def novel(untold: Untold) -> None:
     world = untold.world()
     timed("novel, fork", lambda: world.fork(next(names)), 3)
     timed("novel, top ten threads", world.gaps)
-    timed("novel, one character's knowledge", lambda: world.knows("Person 1"))
+    timed("novel, one character's knowledge", lambda: world.knows("Person01"))
     with commits("novel, a scene's commit"):
-        untold.write(StoryOptions(scenes=30, seed=1), world.name, Models(Puppet()))
+        run = untold.write(StoryOptions(scenes=24, seed=1), world.name, Models(Puppet()))
     with commits("novel, an undo"):
-        for _ in range(30):
+        for _ in run.scenes:
             world.undo()
 
 
@@ -118,5 +118,5 @@ def simulation(untold: Untold) -> None:
 if __name__ == "__main__":
     with scratch_engine() as engine:
         ordinary(engine)
-        novel(engine)
         simulation(engine)
+        novel(engine)

@@ -1,5 +1,6 @@
 """The `untold` command. The engine is imported only once a command runs, which keeps --help quick."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -53,6 +54,7 @@ def untold() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Imports and big worlds make many objects and little garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

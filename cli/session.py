@@ -1,17 +1,19 @@
 """Opens the engine for one command, and shows its progress."""
 
+import shutil
+import sys
 import textwrap
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-from rich.console import Console
-from rich.live import Live
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from untold.cli.output import note, out, plain
 from untold.engine.api import Untold, load_settings
 from untold.schema.progress import Committed, Downloading, Drafting, Notice, Progress, Staged
+
+if TYPE_CHECKING:
+    from rich.live import Live
 
 
 class Display:
@@ -19,7 +21,6 @@ class Display:
 
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
-        self._console = Console(stderr=True)
         self._live: Live | None = None
         self._titled = False
         self._tenths: dict[str, int] = {}
@@ -29,16 +30,13 @@ class Display:
             case Drafting(""):
                 self.wipe()
             case Drafting(text):
-                lines = [
-                    each
-                    for line in plain(text).splitlines()
-                    for each in textwrap.wrap(line, self._console.width) or [""]
-                ]
-                self._show("\n".join(lines[-max(self._console.height - 4, 3) :]))
+                width, height = shutil.get_terminal_size()
+                lines = [each for line in plain(text).splitlines() for each in textwrap.wrap(line, width) or [""]]
+                self._show("\n".join(lines[-max(height - 4, 3) :]))
             case Downloading(what, done, total):
                 line = f"Downloading {what}: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
                 tenth = done * 10 // max(total, 1)
-                if self._console.is_terminal and done < total:
+                if sys.stderr.isatty() and done < total:
                     self._show(line)
                 elif self._tenths.get(what) != tenth:
                     self._tenths[what] = tenth
@@ -63,9 +61,15 @@ class Display:
             self._live = None
 
     def _show(self, text: str) -> None:
-        if self._console.is_terminal:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
+
+        if sys.stderr.isatty():
             if not self._live:
-                self._live = Live(console=self._console, transient=True, redirect_stdout=False, redirect_stderr=False)
+                self._live = Live(
+                    console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False
+                )
                 self._live.start()
             self._live.update(Text(text, style="dim"))
 

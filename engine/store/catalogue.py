@@ -63,9 +63,9 @@ class Catalogue:
             ("put_closed", Layout.closed, closed),
         ]
         layout = self._as_builder(world, builder, lambda _, layout: layout)
-        for query, rows_of, versions in parts:
+        for part, rows_of, versions in parts:
             for batch in _batches(versions):
-                self._send(world, builder, query, rows_of(layout, batch))
+                self._send(world, builder, part, rows_of(layout, batch))
         for changes in _batches(history.changes):
             self._send(world, builder, "put_changes", layout.changes(changes))
         self._as_builder(world, builder, lambda view, _: view.run("worlds/publish", ready=True, write=None))
@@ -77,13 +77,13 @@ class Catalogue:
         self._clear(world, builder)
         self._as_builder(world, builder, lambda view, _: view.run("worlds/remove"))
 
-    def _send(self, world: StoredWorld, builder: str, query: str, rows: list[Row]) -> None:
+    def _send(self, world: StoredWorld, builder: str, part: str, rows: list[Row]) -> None:
         """Each batch leaves its mark, so that one whose answer was lost isn't written twice."""
         batch = uuid4().hex
 
         def once(view: View, _: Layout) -> None:
             if view.run("worlds/mark", batch=batch):
-                send(view, query, rows)
+                send(view, **{part: rows})
 
         if rows:
             self._as_builder(world, builder, once)

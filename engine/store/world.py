@@ -22,9 +22,9 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def send(view: View, name: str, rows: list[Row], **parameters: int) -> None:
-    if rows:
-        view.run(f"commit/{name}", rows=rows, **parameters)
+def send(view: View, **rows: list[Row]) -> None:
+    parts = ("close_edges", "close_nodes", "put_nodes", "put_edges", "put_closed", "put_changes")
+    view.run("worlds/apply", tick=view.tick, **{part: rows.get(part, []) for part in parts})
 
 
 class StoredWorld:
@@ -108,9 +108,12 @@ def _apply(view: View, layout: Layout, pending: Pending, write: str) -> Change:
     put, drop = pending.edits.put, pending.edits.drop
     versions = [Version(record=record, since=view.tick) for record in put]
     change = pending.numbered(view.tick, write, now())
-    send(view, "close_edges", layout.closing_edges((*put, *drop)), tick=view.tick)
-    send(view, "close_nodes", layout.closing_nodes(put, False) + layout.closing_nodes(drop, True), tick=view.tick)
-    send(view, "put_nodes", layout.nodes(versions))
-    send(view, "put_edges", layout.edges(versions))
-    send(view, "put_changes", layout.changes([change]))
+    send(
+        view,
+        close_edges=layout.closing_edges((*put, *drop)),
+        close_nodes=layout.closing_nodes(put, False) + layout.closing_nodes(drop, True),
+        put_nodes=layout.nodes(versions),
+        put_edges=layout.edges(versions),
+        put_changes=layout.changes([change]),
+    )
     return change

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 
-import snowballstemmer
-
 from untold.schema.names import fold
 
 _STOP = frozenset(files(__package__).joinpath("stopwords.txt").read_text(encoding="utf-8").split())
@@ -26,6 +24,8 @@ def plain_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
+    import snowballstemmer  # It loads every language, which a command that reads no prose shouldn't wait for.
+
     return str(snowballstemmer.stemmer("english").stemWord(word))
 
 

@@ -1,0 +1,69 @@
+// Apply a change, or one batch of a new world's history, in one round trip. Any of the lists may be empty.
+
+// Turn each edge that a change replaces or drops into a node. Browser draws every edge, so edges are today's alone.
+CALL () {
+  UNWIND $close_edges AS row
+  MATCH (from:Untold {world: $world, key: row.from}), (to:Untold {world: $world, key: row.to})
+  MATCH (from)-[edge:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|TRUSTS|MET]->(to) WHERE edge.record = row.record
+  CREATE (closed:Untold:$(row.labels))
+  SET closed = edge {.*, world: $world, subject: row.subject, name: coalesce(edge.stance, edge.record), until: $tick}
+  CREATE (from)-[:HELD]->(closed)-[:ABOUT]->(to)
+  DELETE edge
+}
+
+// Keep a copy of each node that a change replaces or drops, with the tick at which it stopped holding.
+CALL () {
+  UNWIND $close_nodes AS row
+  MATCH (n:Untold {world: $world, key: row.key})
+  CREATE (closed:Untold:$(row.labels))
+  SET closed = n {.*, key: null, until: $tick}
+  WITH n, row
+  CALL (n) {
+    MATCH (n)-[link:AT|MEMBER_OF|INVOLVES|CONCERNS|CONTRADICTS|FILLS|DISCLOSES|SPOKEN_BY|PERCEIVED_BY|OVERHEARD_BY
+              |IN_SCENE|IN_STORY|FEATURES|SET_IN|FOCUSES_ON
+              |HIDES|CONFLICTS_WITH|COOPERATES_WITH|FEELS_FOR|CONCEALS_FROM
+              |OPENS|RELIES_ON|CAUSES|FORESHADOWS|BUILDS_SUSPENSE]->(target)
+    DELETE link
+    WITH target WHERE target:Slot AND NOT EXISTS { (target)--() }
+    DELETE target
+  }
+  WITH n, row WHERE row.drop
+  DETACH DELETE n
+}
+
+// Make or replace nodes.
+CALL () {
+  UNWIND $put_nodes AS row
+  MERGE (n:Untold {world: $world, key: row.properties.key})
+  SET n = row.properties, n:$(row.labels)
+}
+
+// Make edges: stances, ties, and the links that a node's own properties call for.
+CALL () {
+  UNWIND $put_edges AS row
+  MATCH (from:Untold {world: $world, key: row.from})
+  UNWIND row.edges AS wanted
+  MATCH (to:Untold {world: $world, key: wanted.to})
+  CREATE (from)-[edge:$(wanted.type)]->(to)
+  SET edge = wanted.properties
+}
+
+// Make the closed records of a world that is being built from its history.
+CALL () {
+  UNWIND $put_closed AS row
+  CREATE (closed:Untold:$(row.labels))
+  SET closed = row.properties
+  WITH closed, row WHERE row.from IS NOT NULL
+  MATCH (from:Untold {world: $world, key: row.from}), (to:Untold {world: $world, key: row.to})
+  CREATE (from)-[:HELD]->(closed)-[:ABOUT]->(to)
+}
+
+// Note the changes, and move the clock on.
+CALL () {
+  UNWIND $put_changes AS row
+  CREATE (change:Untold:$(row.labels))
+  SET change = row.properties
+  WITH max(change.tick) AS tick WHERE tick IS NOT NULL
+  MATCH (w:Untold {world: $world, key: 'world'})
+  SET w.tick = tick
+}
