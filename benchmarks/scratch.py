@@ -16,7 +16,7 @@ sys.path.append(str(ROOT / "tests"))  # For the scripted model.
 
 @contextmanager
 def scratch_engine(listen: Listener = unheard) -> Iterator[Untold]:
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             del os.environ[name]
         os.environ["UNTOLD_HOME"] = home
