@@ -63,12 +63,13 @@ def test_each_operation_is_applied_and_nonsense_is_dropped_with_a_reason(engine,
         {"operation": "foreshadow", "beat": 8, "to": 2},
         {"operation": "bridge", "beat": 1, "what": "Before all things."},
         {"operation": "burn it", "beat": 2},
+        {"operation": "revise", "beat": 4, "what": "Corwin's true intentions"},
     ]
     model = Puppet(plan_critic=critics, plan_editor=[{"edits": [each | {"issue": 1} for each in edits]}, {"edits": []}])
     report = plan(engine, lighthouse, model)
     first = report.rounds[0]
     assert [each.split()[0] for each in first.edits] == ["revise", "bridge", "twist", "foreshadow", "suspense"]
-    assert len(first.dropped) == 6
+    assert len(first.dropped) == 7
     assert [beat.what for beat in report.plan.beats[1:3]] == ["Maren counts the drums.", "Corwin wavers."]
     assert (len(report.plan.beats), report.faults) == (12, ())
     assert [each.truth for each in state(lighthouse).values() if "spy" in getattr(each, "statement", "")] == ["open"]

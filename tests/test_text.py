@@ -48,6 +48,7 @@ WORLD = Snapshot(
     ("text", "found"),
     [
         ('"I faked a voice lesson," Bram said to Ada.', ["lesson"]),
+        ('Ada stared. "I faked a voice lesson," Bram repeated.', ["lesson"]),
         ("Bram admitted to Ada that he had faked the voice lesson.", ["lesson"]),
         ('"Did I fake a voice lesson?" Bram said to Ada.', []),
         ('"I never faked a voice lesson," Bram said to Ada.', []),

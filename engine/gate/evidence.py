@@ -15,6 +15,7 @@ PLAINLY = 0.6
 _SAYING = (
     "said|says|asked|asks|replied|answered|whispered|muttered|murmured|shouted|cried|snapped|added|continued|began"
     "|exclaimed|admitted|confessed|explained|revealed|demanded|called|told"
+    "|repeated|insisted|pressed|stammered|breathed|sighed|growled|hissed|spat|protested|declared|stated|responded"
 )
 _REPORTING = re.compile(r"\b(?:told|tells|confess\w+|admit\w+|reveal\w+|explain\w+|inform\w+|announc\w+)\b", re.I)
 _LEARNING = re.compile(

@@ -4,6 +4,8 @@ from untold.engine.gate.inventions import one_line
 from untold.engine.planning.board import Board
 from untold.engine.plot.edits import edited
 from untold.engine.plot.rehearsal import faults
+from untold.engine.text.sentences import sentences
+from untold.engine.text.words import coverage
 from untold.schema.errors import InputError, ReplyError
 from untold.schema.names import fold
 from untold.schema.plots import CRITICS, Issue, ProposedEdit, ProposedEdits, ProposedIssues, Round
@@ -77,6 +79,14 @@ def _apply(board: Board, proposed: ProposedEdit, issues: list[Issue], names: dic
         board.plot.beat(names[proposed.to]) if proposed.to in names else None,
     )
     content = board.beat(proposed)
+    if text := content.description:
+        echoes = any(coverage(text, each.message) >= 0.8 for each in issues)
+        if (
+            echoes
+            or not sentences(text)[-1].whole
+            or any(text == each.description for each in board.plot.beats if each != at)
+        ):
+            raise InputError("its text is a fragment, or only repeats an issue or another beat")
     plot = edited(board.plot, operation, at, to, content)
     if operation == "twist" and proposed.secret:
         new = plot.beat(content.name)

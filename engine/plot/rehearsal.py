@@ -146,7 +146,7 @@ def _mend(plot: Plot, fault: Issue, world: Snapshot) -> tuple[Beat, str] | None:
     target = min(
         later,
         key=lambda each: (
-            each.stage == "ending",
+            each.stage in ("beginning", "ending"),
             weighty and each.stage != "climax",
             len(each.discloses),
             each is beat,
