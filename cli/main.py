@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from untold.cli import history, plans, questions, servers, stories, table, worlds
+from untold.cli import history, manuscripts, plans, questions, servers, stories, table, worlds
 from untold.cli.output import plain
 from untold.schema.errors import UntoldError
 
 SECTIONS = {
     "Stories": stories.COMMANDS + plans.COMMANDS,
+    "Your own text": manuscripts.COMMANDS,
     "Who knows what": questions.COMMANDS,
     "At the table": table.COMMANDS,
     "Worlds": worlds.COMMANDS,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from untold.engine.api import Untold, World
+    from untold.engine.api import Models, Untold, World
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,6 +30,12 @@ def model_options(command: F) -> F:
     ):
         command = option(command)
     return command
+
+
+def models_of(given: dict[str, Any]) -> "Models":
+    from untold.engine.api import Models
+
+    return Models(given.pop("model"), given.pop("reader_model"), given.pop("max_tokens"))
 
 
 def names(listed: str | None) -> list[str]:

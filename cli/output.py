@@ -3,11 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+if TYPE_CHECKING:
+    from untold.schema.results import Usage
+
 T = TypeVar("T")
+
+EXIT = {None: 0, "budget": 0, "failure": 1, "interrupt": 130}  # By why a run stopped.
 
 # Control characters, and the overrides that would reorder the rest of a line.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -48,3 +53,8 @@ def columns(rows: Iterable[Iterable[object]]) -> list[str]:
 
 def counted(number: int, thing: str, things: str = "") -> str:
     return f"{number:,} {thing if number == 1 else things or thing + 's'}"
+
+
+def spent(usage: "Usage") -> str:
+    tokens = f"{usage.prompt_tokens:,} prompt tokens and {usage.completion_tokens:,} written"
+    return f"{counted(usage.calls, 'call')}, {tokens}."

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from untold.schema.names import listed
+from untold.schema.relations import stated
 
 if TYPE_CHECKING:
-    from untold.schema.results import Knowledge, Link, Prep, Provenance, Simulated, Thread
+    from untold.schema.results import Knowledge, Link, Prep, Provenance, Relation, Simulated, Thread
 
 
 def threads(found: "Sequence[Thread]") -> Iterator[str]:
@@ -25,8 +26,7 @@ def threads(found: "Sequence[Thread]") -> Iterator[str]:
         parts = [f"{listed(holders)} could tell"] if holders else ["Nobody is sure of the truth"] if thread.gaps else []
         for kind in dict.fromkeys(gap.type for gap in thread.gaps):
             who = [gap.other for gap in thread.gaps if gap.type == kind]
-            shown = who if len(who) <= 6 else [*who[:5], f"{len(who) - 5} others"]
-            parts.append(f"{listed(shown)} {verbs[kind][len(who) > 1]}")
+            parts.append(f"{listed(who, 6)} {verbs[kind][len(who) > 1]}")
         yield f"   {'; '.join(parts) or 'Only bystanders have no idea'}."
 
 
@@ -46,6 +46,15 @@ def knowledge(found: "Sequence[Knowledge]", who: str) -> Iterator[str]:
     if common := [each for each in found if each.public]:
         yield "Common knowledge:"
         yield from (f"  {_item(each)}" for each in common)
+
+
+def relations(found: "Sequence[Relation]") -> Iterator[str]:
+    if not found:
+        yield "No relations."
+    for each in found:
+        notes = {"secret": each.secret and each.true, "suspected": each.stance == "suspects", "untrue": not each.true}
+        aside = ", ".join(note for note, applies in notes.items() if applies)
+        yield stated(each.who, each.relation, each.of) + (f" ({aside.capitalize()}.)" if aside else "")
 
 
 def provenance(found: "Provenance") -> Iterator[str]:

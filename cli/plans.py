@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from untold.cli import options as shared
-from untold.cli.options import force_option, json_option, label_option, model_options, world_option
+from untold.cli.options import force_option, json_option, label_option, model_options, models_of, world_option
 from untold.cli.output import out, report
-from untold.cli.stories import finish, models_of, options_of, story_options
+from untold.cli.stories import finish, options_of, story_options
 from untold.schema.names import fold, listed
 
 if TYPE_CHECKING:

@@ -52,6 +52,17 @@ def why(character: str, situation: str, story: str, at: str | None, world: str |
 
 
 @click.command()
+@click.argument("character", default="")
+@reader_option
+@at_option
+@world_option
+@json_option
+def relations(character: str, story: str, at: str | None, world: str | None, as_json: bool) -> None:
+    """Show who is what to whom, truly or as a character sees it."""
+    report(shared.world_named(world).relations(character, at, story), as_json, phrasing.relations)
+
+
+@click.command()
 @click.argument("cypher")
 @click.option("--limit", type=shared.COUNT, default=1000, help="The most rows (1,000).")
 @click.option("--timeout", type=click.FloatRange(0.1, 60), default=10, help="The most seconds (10).")
@@ -87,4 +98,4 @@ def browser(launch: bool, world: str | None, as_json: bool) -> None:
         webbrowser.open(login.url)
 
 
-COMMANDS = [gaps, knows, why, query, browser]
+COMMANDS = [gaps, knows, why, relations, query, browser]

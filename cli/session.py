@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from untold.cli.output import note, out, plain
 from untold.engine.api import Untold, load_settings
-from untold.schema.progress import Committed, Downloading, Drafting, Notice, Progress, Staged
+from untold.schema.progress import Committed, Downloading, Drafting, Notice, Perused, Progress, Staged
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -47,6 +47,11 @@ class Display:
             case Staged(heading, why):
                 self.wipe()
                 note(f"\n{heading}. {why}", fg="cyan")
+            case Perused(heading, done, total, learned):
+                self.wipe()
+                note(f"[{done}/{total}] {heading}", fg="cyan")
+                for line in learned:
+                    note(f"→ {line}", fg="green")
             case Committed(title, scene, learned):
                 self.wipe()
                 if not self._quiet:

@@ -13,28 +13,15 @@ from untold.cli.options import (
     json_option,
     label_option,
     model_options,
+    models_of,
     note_option,
     world_option,
 )
-from untold.cli.output import columns, counted, note, out, out_json, report
+from untold.cli.output import EXIT, columns, counted, note, out, out_json, report, spent
 
 if TYPE_CHECKING:
-    from untold.engine.api import Models
     from untold.schema.options import StoryOptions
-    from untold.schema.results import Run, Usage
-
-EXIT = {None: 0, "budget": 0, "failure": 1, "interrupt": 130}
-
-
-def models_of(given: dict[str, Any]) -> "Models":
-    from untold.engine.api import Models
-
-    return Models(given.pop("model"), given.pop("reader_model"), given.pop("max_tokens"))
-
-
-def spent(usage: "Usage") -> str:
-    tokens = f"{usage.prompt_tokens:,} prompt tokens and {usage.completion_tokens:,} written"
-    return f"{counted(usage.calls, 'call')}, {tokens}."
+    from untold.schema.results import Run
 
 
 def finish(run: "Run", as_json: bool) -> None:

@@ -9,9 +9,8 @@ import click
 
 from untold.cli import options as shared
 from untold.cli import phrasing
-from untold.cli.options import json_option, label_option, model_options, world_option
+from untold.cli.options import json_option, label_option, model_options, models_of, world_option
 from untold.cli.output import note, report
-from untold.cli.stories import models_of
 
 _LISTS = ("by", "to", "unseen", "in_on_it", "staged_for")
 

@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from untold.cli import options as shared
-from untold.cli.options import at_option, force_option, json_option, label_option, world_option
-from untold.cli.output import columns, counted, out, plain, report
+from untold.cli.options import (
+    at_option,
+    force_option,
+    json_option,
+    label_option,
+    model_options,
+    models_of,
+    world_option,
+)
+from untold.cli.output import EXIT, columns, counted, note, out, plain, report
 
 if TYPE_CHECKING:
     from untold.schema.results import Imported
@@ -16,22 +24,35 @@ if TYPE_CHECKING:
 
 def _imported(found: "list[Imported]") -> Iterator[str]:
     for each in found:
+        yield from each.remarks
         steps = f", and {counted(each.steps, 'step')} of history" if each.steps else ""
         if each.created or each.changed or each.steps:
             verb = "Made" if each.created else "Updated"
             yield f'{verb} the world "{each.world}": {counted(each.changed, "record")}{steps}.'
         else:
             yield f'The world "{each.world}" is up to date.'
+        if each.drawn:
+            yield f"Drew {counted(each.drawn, 'situation')} out of its notes."
 
 
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=shared.PATH)
+@click.option("--extract", is_flag=True, help="Have the model draw situations and stances out of the free text.")
+@model_options
 @label_option
 @click.option("--world", metavar="NAME", help="The world to make or update, if not the one that the file names.")
 @json_option
-def import_(paths: tuple[Path, ...], label: str, world: str | None, as_json: bool) -> None:
-    """Make or update a world from files, or restore an archive."""
-    report(shared.engine().import_files(paths, world, label), as_json, _imported)
+def import_(paths: tuple[Path, ...], extract: bool, label: str, world: str | None, as_json: bool, **given: Any) -> None:
+    """Make or update a world from files, or restore an archive.
+
+    PATHS are world files (.yaml, .json), SillyTavern World Info and cards (.json, .png), NovelAI lorebooks, folders of
+    Markdown notes, tables (.csv, .xlsx) or archives (.zip).
+    """
+    found = shared.engine().import_files(paths, world, label, models_of(given) if extract else None)
+    report(found, as_json, _imported)
+    for each in (each for each in found if each.stopped):
+        note(f"Stopped drawing on the notes. {each.stopped} Run this again to go on.", fg="yellow")
+        click.get_current_context().exit(EXIT[each.cause])
 
 
 @click.command()

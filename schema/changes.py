@@ -5,7 +5,7 @@ from typing import Literal
 
 from untold.schema.records import Frozen, Ids, Record, references
 
-FORMAT = 1
+FORMAT = 2
 
 ChangeKind = Literal["import", "record", "story", "complication", "scene", "edit", "plan", "simulation", "undo", "redo"]
 

@@ -20,6 +20,9 @@ def _number(value: object) -> object:
 
 Lowered = BeforeValidator(lambda value: fold(str(value)).rstrip(".") if isinstance(value, str | bool) else value)
 Text = Annotated[str, Field(max_length=20_000), AfterValidator(_tidy)]
+Prose = Annotated[
+    str, Field(max_length=1_000_000), AfterValidator(lambda text: "\n".join(map(_tidy, text.strip().splitlines())))
+]
 Name = Annotated[str, Field(max_length=200, pattern=r"\S"), AfterValidator(_tidy)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number)]

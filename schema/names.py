@@ -19,10 +19,10 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).translate(_STRAIGHT).casefold().split())
 
 
-def hint(name: str, known: Iterable[str]) -> str:
+def hint(name: str, known: Iterable[str], likeness: float = 0.7) -> str:
     """' Did you mean "X"?' for the nearest known name, or nothing if none is near."""
     spellings = {fold(other): other for other in known}
-    near = difflib.get_close_matches(fold(name), spellings, n=1, cutoff=0.7)
+    near = difflib.get_close_matches(fold(name), spellings, n=1, cutoff=likeness)
     near = near or [other for other in spellings if fold(name) and fold(name) in other]
     return f' Did you mean "{spellings[near[0]]}"?' if near else ""
 
@@ -33,7 +33,8 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     return InputError(f'There is no {what} "{name}".{hint(name, names) or some}')
 
 
-def listed(names: Iterable[str]) -> str:
-    """'Emma', 'Emma and David', 'Emma, David and Tom'."""
-    *most, last = list(names) or ["nobody"]
+def listed(names: Iterable[str], limit: int | None = None) -> str:
+    """'Emma', 'Emma and David', 'Emma, David and Tom'; past a limit, 'Emma, David and 4 others'."""
+    every = list(names) or ["nobody"]
+    *most, last = [*every[: limit - 1], f"{len(every) - limit + 1:,} others"] if limit and every[limit:] else every
     return f"{', '.join(most)} and {last}" if most else last

@@ -6,15 +6,8 @@ from pydantic import Field
 
 from untold.schema.fields import Lowered, Name, Names, Text, Written
 from untold.schema.proposals import Proposed, ProposedSecret, at_most
-from untold.schema.records import Beat, Frozen, Ids, Stage
+from untold.schema.records import Beat, Bond, Frozen, Ids, Stage
 
-Bond = Literal["conflict", "cooperation", "feeling", "concealment"]
-BONDS: dict[Bond, str] = {
-    "conflict": "conflicts_with",
-    "cooperation": "cooperates_with",
-    "feeling": "feels_for",
-    "concealment": "conceals_from",
-}
 Operation = Literal["revise", "bridge", "suspense", "foreshadow", "twist"]
 
 # The critics in their order, each with the kinds of issue that it may raise and the operation that answers each.

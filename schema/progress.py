@@ -40,7 +40,17 @@ class Committed:
     learned: tuple[str, ...]
 
 
-Progress = Notice | Downloading | Staged | Drafting | Committed
+@dataclass(frozen=True)
+class Perused:
+    """One more part of a writer's text has been read."""
+
+    heading: str
+    done: int
+    total: int
+    learned: tuple[str, ...] = ()
+
+
+Progress = Notice | Downloading | Staged | Drafting | Committed | Perused
 Listener = Callable[[Progress], None]
 
 

@@ -100,6 +100,54 @@ class ProposedReading(Proposed):
     condition_met: bool = False
 
 
+class AuthoredClaim(Claim):
+    how: Literal["told", "denied", "found", "disproved", "used", "believed", "suspected"]  # type: ignore[assignment]
+    news: bool = False
+
+
+class AuthoredFault(Alleged):
+    kind: Literal["contradiction", "dead", "place"]  # type: ignore[assignment]
+    other: int = 0
+
+
+class AuthoredFact(NewSituation):
+    reach: Literal["common", "private", "secret"] = "private"
+    done_by: Annotated[tuple[int, ...], at_most(6)] = ()
+    believed_by: Annotated[tuple[int, ...], at_most(12)] = ()
+    suspected_by: Annotated[tuple[int, ...], at_most(12)] = ()
+    untrue: bool = False
+    proof: bool = False
+    who: int = 0
+    relation: str = ""
+    of: int = 0
+
+
+class ProposedStudy(ProposedReading):
+    """A writer's own text has more to tell, and may say what people think."""
+
+    events: Annotated[tuple[AuthoredClaim, ...], at_most(20)] = ()
+    faults: Annotated[tuple[AuthoredFault, ...], at_most(6)] = ()
+    new_facts: Annotated[tuple[AuthoredFact, ...], at_most(6)] = ()
+
+
+class ProposedPerson(Proposed):
+    name: str
+    known: int = 0
+    also_called: Annotated[tuple[str, ...], at_most(4)] = ()
+    here: bool = False
+
+
+class ProposedSetup(Proposed):
+    people: Annotated[tuple[ProposedPerson, ...], at_most(20)]
+    viewpoint: str = ""
+    first_person: bool = False
+    place: str = ""
+    when: str = ""
+    timing: Literal["later", "meanwhile", "flashback"] = "later"
+    voice: str = ""
+    language: str = ""
+
+
 class ProposedSmallWorld(ProposedWorld):
     """For a story of a few scenes."""
 

@@ -14,6 +14,15 @@ Stage = Literal["beginning", "rising", "climax", "falling", "ending"]
 Form = Literal["prose", "screenplay"]
 Ids = tuple[str, ...]
 
+# The ties of the planner's graph of characters, each with its field of an entity.
+Bond = Literal["conflict", "cooperation", "feeling", "concealment"]
+BONDS: dict[Bond, str] = {
+    "conflict": "conflicts_with",
+    "cooperation": "cooperates_with",
+    "feeling": "feels_for",
+    "concealment": "conceals_from",
+}
+
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -82,6 +91,10 @@ class Situation(Node):
     slot: str = ""
     guise: str = ""  # The name under which its doer passes with those who don't hold it.
     grew_from: str = ""  # The lead in the latent layer that this complication came from.
+    who: str = ""  # A relation says that `who` is the `relation` of `of`.
+    relation: str = ""
+    of: str = ""
+    quote: str = ""  # The writer's own sentence that it was drawn from.
     invented: bool = False
 
     @property
@@ -92,6 +105,19 @@ class Situation(Node):
     def common(self) -> bool:
         """Everyone knows it now, with no stance to say so."""
         return self.public and self.true
+
+
+class Note(Node):
+    """The writer's private text about the entity with the same id. No brief or handout ever holds it."""
+
+    record: Literal["note"] = "note"
+    text: str = ""
+    links: Ids = ()
+    drawn: Ids = ()  # Checksums of the parts that a model has drawn situations out of.
+
+    @property
+    def subject(self) -> str:
+        return f"entity:{self.id}"
 
 
 class Disclosure(Node):
@@ -175,6 +201,9 @@ class Scene(Node, Pacing):
     fulfils: bool = False  # The story's stated condition holds after it.
     ends: bool = False
     model: str = ""
+    prompt: Ids = ()  # The system and user messages that its brief made.
+    title: str = ""  # The heading of its chapter in a manuscript,
+    source: str = ""  # and which manuscript that is.
 
     @property
     def pacing(self) -> Pacing:
@@ -284,7 +313,7 @@ class Meeting(Tie):
 
 
 Record = Annotated[
-    Entity | Situation | Disclosure | Story | Scene | Plan | Beat | Source | Stance | Trust | Meeting,
+    Entity | Note | Situation | Disclosure | Story | Scene | Plan | Beat | Source | Stance | Trust | Meeting,
     Field(discriminator="record"),
 ]
 
@@ -297,13 +326,14 @@ def links(node: Node) -> dict[str, list[str]]:
 
     match node:
         case Entity():
-            ties = ("conflicts_with", "cooperates_with", "feels_for", "conceals_from")
             return {
                 "AT": keys("entity", node.at),
                 "MEMBER_OF": keys("entity", *node.groups),
                 "HIDES": keys("situation", node.secret),
-                **{tie.upper(): keys("entity", *getattr(node, tie)) for tie in ties},
+                **{tie.upper(): keys("entity", *getattr(node, tie)) for tie in BONDS.values()},
             }
+        case Note():
+            return {"DESCRIBES": keys("entity", node.id), "MENTIONS": keys("entity", *node.links)}
         case Plan():
             return {"IN_STORY": keys("story", node.id)}
         case Beat():

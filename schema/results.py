@@ -43,6 +43,18 @@ class Knowledge(Frozen):
     public: bool = False
 
 
+class Relation(Frozen):
+    """`who` is the `relation` of `of`. `stance` is that of whoever sees it so, if anyone was named."""
+
+    id: str
+    who: str
+    relation: str
+    of: str
+    stance: StanceKind | None
+    secret: bool
+    true: bool
+
+
 class Lead(Frozen):
     """Something in the latent layer that a complication could grow from."""
 
@@ -71,25 +83,66 @@ class Usage(Frozen):
     completion_tokens: int = 0
 
 
-class Run(Frozen):
-    """One sitting. `stopped` says why it ended early, if it did; the scenes before that are kept."""
+class Stoppable(Frozen):
+    """`stopped` says why it ended early, if it did. What was done before that is kept."""
+
+    stopped: str = ""
+    cause: Literal["budget", "interrupt", "failure"] | None = None
+
+
+class Run(Stoppable):
+    """One sitting."""
 
     world: str
     story: str
     model: str
     scenes: tuple[Scene, ...] = ()
     finished: bool = False
-    stopped: str = ""
-    cause: Literal["budget", "interrupt", "failure"] | None = None
     drafts: tuple[Path, ...] = ()
     usage: Usage = Field(default_factory=Usage)
 
 
-class Imported(Frozen):
+class Read(Stoppable):
+    """A manuscript has `parts`: scenes, or pieces of long ones."""
+
+    world: str
+    story: str
+    parts: int
+    skipped: int = 0  # Those that the story already had.
+    read: int
+    judged: int  # Those that the model was able to read well.
+    characters: int
+    situations: int
+    usage: Usage
+
+
+class Finding(Frozen):
+    id: str
+    kind: str
+    chapter: str
+    line: int
+    quote: str
+    evidence: str
+    message: str
+
+
+class Checked(Stoppable):
+    """No findings is a clean bill only if every part was judged."""
+
+    findings: tuple[Finding, ...]
+    ignored: tuple[Finding, ...]
+    parts: int
+    judged: int
+    usage: Usage
+
+
+class Imported(Stoppable):
     world: str
     created: bool
     changed: int
     steps: int = 0
+    drawn: int = 0  # Situations that a model drew out of notes.
+    remarks: tuple[str, ...] = ()  # What was skipped or assumed, and why.
 
 
 class Rows(Frozen):

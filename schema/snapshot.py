@@ -54,6 +54,12 @@ class Snapshot:
             drop=tuple(old for key, old in before.items() if old and key not in self.records),
         )
 
+    def since(self, earlier: "Snapshot") -> "Snapshot":
+        """Itself, with all that differs from an earlier copy noted for `take`."""
+        keys = (*self.records, *(key for key in earlier.records if key not in self.records))
+        self._before = {key: old for key in keys if (old := earlier.records.get(key)) is not self.records.get(key)}
+        return self
+
     def stance(self, character: str, situation: str) -> Stance | None:
         if self.situations[situation].common:
             return Stance(character=character, situation=situation, stance="knows", confidence=1.0)

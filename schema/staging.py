@@ -87,7 +87,7 @@ class Brief(Frozen):
     shown: Ids
 
 
-FaultKind = Literal["leak", "contradiction", "dead", "voiced", "repetition", "scaffolding", "short"]
+FaultKind = Literal["leak", "contradiction", "dead", "place", "voiced", "repetition", "scaffolding", "short"]
 
 
 class Fault(Frozen):
@@ -96,6 +96,7 @@ class Fault(Frozen):
     quote: str = ""
     character: str = ""
     situation: str = ""
+    against: str = ""  # Another sentence that it can't hold together with.
 
 
 class Redraft(Frozen):

@@ -7,9 +7,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, model_validator
 
 from untold.schema.errors import InputError
-from untold.schema.fields import Lowered, Name, Names, Place, Share, Text, Written
-from untold.schema.records import Truth
+from untold.schema.fields import Lowered, Name, Names, Place, Prose, Share, Text, Written
+from untold.schema.records import EntityKind, Truth
 from untold.schema.steps import Status, Step
+
+KINDS: tuple[EntityKind, ...] = ("character", "group", "location", "object", "concept")  # Each has a section.
 
 
 def _with_confidence(value: object) -> object:
@@ -24,6 +26,8 @@ class EntityEntry(Written):
     name: Name
     aliases: Names = ()
     description: Text = ""
+    notes: Prose = ""
+    links: Names = ()
     invented: bool = False
     extra: bool = False
 
@@ -76,7 +80,19 @@ class SituationEntry(Written):
     suspects: Holders = Field(default_factory=dict)
     disbelieves: Holders = Field(default_factory=dict)
     unaware: Names = ()
+    quote: Text = ""
     invented: bool = False
+
+
+class RelationEntry(SituationEntry):
+    """A situation about what one character is to another."""
+
+    who: Name
+    relation: Annotated[Name, Lowered] = Field(alias="is")
+    of: Name
+    secret: bool = False
+    statement: Text = ""
+    kind: Annotated[Name, Lowered] = "kinship"
 
 
 class WorldFile(Written):
@@ -89,7 +105,12 @@ class WorldFile(Written):
     objects: tuple[EntityEntry, ...] = ()
     concepts: tuple[EntityEntry, ...] = ()
     situations: tuple[SituationEntry, ...] = ()
+    relations: tuple[RelationEntry, ...] = ()
     history: tuple[Step, ...] = ()
+
+    @property
+    def entities(self) -> list[tuple[EntityKind, EntityEntry]]:
+        return [(kind, entry) for kind in KINDS for entry in getattr(self, f"{kind}s")]
 
 
 class PlacedError(InputError):

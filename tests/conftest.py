@@ -73,6 +73,12 @@ def make(engine, tmp_path_factory):
     return imported
 
 
+@pytest.fixture(autouse=True)
+def forgetful(engine):
+    """No test is answered from another's readings."""
+    (engine.settings.untold_home / "readings.sqlite").unlink(missing_ok=True)
+
+
 @pytest.fixture
 def lighthouse(make):
     return make(EXAMPLES / "lighthouse.yaml")

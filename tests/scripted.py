@@ -136,6 +136,77 @@ class Puppet:
             or "No idea."
         )
 
+    def cast(self, request):
+        """Those in the first sentence are there. "NAME, called ALIAS," introduces someone, and "In PLACE," a place."""
+        text = request.user.partition("Passage:\n")[2]
+        opening = text.partition(".")[0]
+        known = {
+            line.partition(".")[0].partition(" (")[0].removesuffix(", dead"): number
+            for line, number in numbered(request.user, "Known people").items()
+        }
+        people = [
+            {"name": name, "known": number, "here": name in opening} for name, number in known.items() if name in text
+        ]
+        people += [
+            {"name": name, "also_called": [alias], "here": True}
+            for name, alias in re.findall(r"([A-Z]\w+ [A-Z]\w+), called (\w+),", text)
+        ]
+        place = "".join(re.findall(r"[Ii]n the (\w+),", opening))
+        timing = (
+            "meanwhile" if text.startswith("Meanwhile") else "flashback" if text.startswith("Years before") else "later"
+        )
+        return {
+            "people": people,
+            "place": place,
+            "timing": timing,
+            "voice": "Third person, terse",
+            "language": "English",
+        }
+
+    def study(self, request, **extra):
+        """Also: "Secretly, NAME ..." is a secret, "NAME claimed that ..." a claim, and "In truth, not: ..." a contradiction."""
+        people, statements = numbered(request.user, "People"), numbered(request.user, "Statements")
+        answer = self.reading(request) | {"faults": [], "new_facts": []}
+        if "Nell Garside" in people:  # The exam.
+            used = {"statement": statements["Nell has mortgaged the mill."], "sentence": 3, "how": "used", "by": 2}
+            bridge = statements["The only bridge was washed away last spring."]
+            return answer | {"events": [used], "faults": [{"kind": "contradiction", "about": bridge, "sentence": 6}]}
+
+        def person(text):
+            return next((number for name, number in people.items() if text.startswith(re.split(r" \(|,", name)[0])), 0)
+
+        for number, line in re.findall(r"\[(\d+)\] ([^\[\n]*)", request.user):
+            cited, line = {"sentence": int(number)}, line.strip()
+            for event in (each for each in answer["events"] if each["sentence"] == int(number)):
+                event |= {
+                    "news": "Good heavens" in request.user,
+                    "how": "ignored" if line.startswith("In truth") else event["how"],
+                }
+            if (fact := line.partition("Secretly, ")[2]) and fact not in statements:
+                answer["new_facts"].append(
+                    cited | {"statement": fact, "kind": "crime", "reach": "secret", "done_by": [person(fact)]}
+                )
+            if (fact := line.partition(" claimed that ")[2]) and fact not in statements:
+                everyone = [number for name, number in people.items() if name.partition(" (")[0] in answer["summary"]]
+                answer["new_facts"].append(
+                    cited
+                    | {
+                        "statement": fact,
+                        "kind": "crime",
+                        "reach": "secret",
+                        "said_by": person(line),
+                        "known_to": everyone,
+                        "done_by": [person(fact)],
+                    }
+                )
+            if fact := line.partition("In truth, not: ")[2]:
+                answer["faults"].append(cited | {"kind": "contradiction", "about": statements[fact]})
+            if line.endswith("fell dead."):
+                answer["changes"] = [cited | {"person": person(line), "what": "dies"}]
+            if line.endswith("walked in."):
+                answer["faults"].append(cited | {"kind": "dead", "about": person(line)})
+        return answer | {"events": [each for each in answer["events"] if each["how"] != "ignored"]} | extra
+
     def reading(self, request, **extra):
         people = {name.partition(" (")[0]: number for name, number in numbered(request.user, "People").items()}
         scene = request.user.partition("Scene:\n")[2].partition("\nfirst:")[0]
@@ -180,6 +251,8 @@ TEMPLATES = {
     "You design": "premise",
     "You add one": "complication",
     "You record": "reading",
+    "You list": "cast",
+    "You keep": "study",
     "You map": "plan_cast",
     "You plot": "plan_beats",
     "You add to": "plan_split",

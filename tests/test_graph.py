@@ -11,6 +11,7 @@ from conftest import EXAMPLES
 from scripted import served
 from test_story import write
 
+from untold.schema.changes import FORMAT
 from untold.schema.errors import InputError
 
 
@@ -28,7 +29,7 @@ def test_py2neo_reads_the_graph_as_documented(engine, lighthouse, graph):
     def one(cypher):
         return graph.run(re.sub(r":W\b", f":{label}", cypher)).evaluate()
 
-    assert one("MATCH (w:World:W) RETURN [w.format, w.tick]") == [1, 8]
+    assert one("MATCH (w:World:W) RETURN [w.format, w.tick]") == [FORMAT, 8]
     assert one("MATCH (n:W) WHERE n.world IS NULL OR n.name IS NULL RETURN count(n)") == 0
     assert (
         one(

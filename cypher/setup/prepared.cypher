@@ -1,2 +1,3 @@
-// Has this database been set up? The full-text index is made last.
-SHOW INDEXES YIELD name WHERE name = 'untold_statements' RETURN name
+// Has this database been set up for this version? Earlier versions made fewer indexes.
+SHOW INDEXES YIELD name WHERE name IN ['untold_statements', 'untold_relation']
+RETURN count(*) = 2 AS prepared

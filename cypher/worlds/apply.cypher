@@ -19,10 +19,8 @@ CALL () {
   SET closed = n {.*, key: null, until: $tick}
   WITH n, row
   CALL (n) {
-    MATCH (n)-[link:AT|MEMBER_OF|INVOLVES|CONCERNS|CONTRADICTS|FILLS|DISCLOSES|SPOKEN_BY|PERCEIVED_BY|OVERHEARD_BY
-              |IN_SCENE|IN_STORY|FEATURES|SET_IN|FOCUSES_ON
-              |HIDES|CONFLICTS_WITH|COOPERATES_WITH|FEELS_FOR|CONCEALS_FROM
-              |OPENS|RELIES_ON|CAUSES|FORESHADOWS|BUILDS_SUSPENSE]->(target)
+    // Its links go. Stances and ties are records of their own.
+    MATCH (n)-[link:!(KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|TRUSTS|MET|HELD)]->(target:Untold)
     DELETE link
     WITH target WHERE target:Slot AND NOT EXISTS { (target)--() }
     DELETE target
@@ -35,6 +33,7 @@ CALL () {
 CALL () {
   UNWIND $put_nodes AS row
   MERGE (n:Untold {world: $world, key: row.properties.key})
+  REMOVE n:Character:Location:Object:Concept:Group  // A concept can turn out to be any of these.
   SET n = row.properties, n:$(row.labels)
 }
 
@@ -65,5 +64,5 @@ CALL () {
   SET change = row.properties
   WITH max(change.tick) AS tick WHERE tick IS NOT NULL
   MATCH (w:Untold {world: $world, key: 'world'})
-  SET w.tick = tick
+  SET w.tick = tick, w.format = $format
 }

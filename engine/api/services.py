@@ -7,6 +7,7 @@ from urllib.parse import quote, urlsplit
 
 from untold.engine.hosting import jars
 from untold.engine.hosting.database import USERNAME, ManagedNeo4j
+from untold.engine.hosting.entailment import ManagedEntailment
 from untold.engine.hosting.model import ManagedModel
 from untold.engine.llm.model import Model
 from untold.engine.store.connection import Connection
@@ -23,6 +24,7 @@ class Services:
         self._settings = settings
         self._neo4j = ManagedNeo4j(settings, listen)
         self._local = ManagedModel(settings, listen)
+        self.entailment = ManagedEntailment(settings, listen)
 
     def connect(self, adopt: bool = False) -> Connection:
         connection = self._connection()

@@ -7,22 +7,33 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from untold.engine.api.models import Models
+from untold.engine.api.reading import Perusal
 from untold.engine.api.services import Services
 from untold.engine.api.settings import load_settings
 from untold.engine.api.wiring import Wiring
-from untold.engine.api.world import World
-from untold.engine.api.writing import Models, Sitting
+from untold.engine.api.world import When, World
+from untold.engine.api.writing import Sitting
 from untold.engine.exchange.archive import unpack
 from untold.engine.exchange.files import Files
 from untold.engine.exchange.importing import import_files
-from untold.engine.exchange.worldfiles import Loaded, read_world_file
+from untold.engine.exchange.sources import by_world, read_source
+from untold.engine.manuscript.parting import open_manuscript
 from untold.engine.store.catalogue import Catalogue
+from untold.engine.story.founding import slug
 from untold.schema.errors import InputError
+from untold.schema.manuscripts import Manuscript
 from untold.schema.options import StoryOptions
 from untold.schema.plots import PlanOptions
-from untold.schema.progress import Listener, unheard
-from untold.schema.results import Imported, Run, WorldInfo
+from untold.schema.progress import Listener, Notice, unheard
+from untold.schema.results import Checked, Imported, Read, Run, WorldInfo
 from untold.schema.settings import Settings
+
+Text = Path | str | Manuscript  # A file's path, or what `typed_manuscript` makes of a string.
+
+
+def _opened(text: Text) -> Manuscript:
+    return text if isinstance(text, Manuscript) else open_manuscript(Path(text))
 
 
 class Untold:
@@ -41,6 +52,7 @@ class Untold:
         self.close()
 
     def close(self) -> None:
+        self.services.entailment.close()
         if wiring := vars(self).pop("_wiring", None):
             wiring.catalogue.connection.close()
 
@@ -71,16 +83,16 @@ class Untold:
         """Delete a world, with its stories and history, for good."""
         self._wiring.catalogue.delete(self._wiring.catalogue.open(name))
 
-    def import_files(self, paths: Iterable[Path | str], world: str | None = None, label: str = "") -> list[Imported]:
-        """Make or update worlds from world files, and restore archives. Every file is read before any is written."""
-        groups: dict[str, list[Loaded]] = {}
-        archives = []
-        for path in map(Path, paths):
-            if path.suffix.lower() == ".zip":
-                archives.append(unpack(path))
-            else:
-                loaded = read_world_file(path)
-                groups.setdefault(world or loaded.file.name or path.stem, []).append(loaded)
+    def import_files(
+        self, paths: Iterable[Path | str], world: str | None = None, label: str = "", extract: Models | None = None
+    ) -> list[Imported]:
+        """Make or update worlds from world files, lorebooks, cards, notes and tables, and restore archives.
+
+        Every file is read before any is written. With `extract`, its model then draws situations out of the notes.
+        """
+        given = list(map(Path, paths))
+        archives = [unpack(path) for path in given if path.suffix.lower() == ".zip"]
+        groups = by_world([read_source(path) for path in given if path.suffix.lower() != ".zip"], world)
         catalogue, done = self._wiring.catalogue, []
         for name, history in archives:
             if catalogue.find(name := world or name):
@@ -90,7 +102,43 @@ class Untold:
         done += [import_files(catalogue, name, files, self.settings.rules, label) for name, files in groups.items()]
         if done:
             self._choose(done[-1].world)
+        if extract:
+            done = [Perusal(self._wiring, extract, label).draw_out(catalogue.open(each.world), each) for each in done]
         return done
+
+    def read(
+        self, text: Text, world: str | None = None, story: str = "", models: Models | None = None, label: str = ""
+    ) -> Read:
+        """Read a manuscript into a world as a story, or on from where that stopped. A world is made if need be."""
+        book, catalogue = _opened(text), self._wiring.catalogue
+        name = self._named(world) or slug(book.title)
+        if not (stored := catalogue.find(name)):
+            self._choose((stored := catalogue.begin(name, [])).name)
+        return Perusal(self._wiring, models, label).read(stored, book, story)
+
+    def propose(
+        self, text: Text, path: Path | str, world: str | None = None, models: Models | None = None, force: bool = False
+    ) -> Read:
+        """Write what `read` would add as a world file, and change nothing."""
+        if (path := Path(path)).suffix.lower() not in (".yaml", ".yml", ".json"):
+            raise InputError(f"A proposal is a world file, so {path.name} should end in .yaml or .json.")
+        self.files.check(path, force)
+        book = _opened(text)
+        name = self._named(world) or slug(book.title)
+        return Perusal(self._wiring, models).propose(self._wiring.catalogue.find(name), name, book, path, force)
+
+    def check(
+        self,
+        text: Text,
+        world: str | None = None,
+        at: When = None,
+        ignore: Iterable[str] = (),
+        models: Models | None = None,
+    ) -> Checked:
+        """Find a manuscript's slips, on a copy of a world, or with no world at all. `ignore` holds from then on."""
+        book, name = _opened(text), self._named(world)
+        stored = self._wiring.catalogue.open(self.world(name).name) if name or at is not None else None
+        return Perusal(self._wiring, models).check(stored, book, at, ignore)
 
     def write(
         self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str = ""
@@ -114,6 +162,11 @@ class Untold:
         else:
             stored = catalogue.open(self.world(world).name)
         return sitting.write(stored, world or "", options, prose)
+
+    def _named(self, world: str | None) -> str:
+        if not world and (world := self.current):
+            self._listen(Notice(f"World: {world}"))
+        return world or ""
 
     @cached_property
     def _wiring(self) -> Wiring:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from untold.engine.api.models import Models
 from untold.engine.api.wiring import Wiring
-from untold.engine.api.writing import Models, Sitting
+from untold.engine.api.writing import Sitting
 from untold.engine.exchange import plans
 from untold.engine.exchange.exports import export
 from untold.engine.history.recording import record
@@ -15,6 +16,7 @@ from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
 from untold.engine.story import editing
 from untold.engine.table import asking, prep, talk
+from untold.engine.table.relations import relations
 from untold.schema.errors import InputError
 from untold.schema.plots import PlanOptions, PlanReport
 from untold.schema.results import (
@@ -23,6 +25,7 @@ from untold.schema.results import (
     Login,
     Prep,
     Provenance,
+    Relation,
     Revision,
     Rows,
     Run,
@@ -53,6 +56,10 @@ class World:
 
     def why(self, character: str, situation: str, at: When = None, story: str = "") -> Provenance:
         return self._stored.read(lambda view: asking.why(view, character, situation, story, at))
+
+    def relations(self, seen_by: str = "", at: When = None, story: str = "") -> list[Relation]:
+        """Who is what to whom, from both ends: as it is, or as one character sees it."""
+        return self._stored.read(lambda view: relations(view, seen_by, story, at))
 
     def prep(self, party: Sequence[str], limit: int = 8) -> Prep:
         return self._stored.read(lambda view: prep.prepare(view, party, limit, self._rules))

@@ -1,16 +1,12 @@
-"""One sitting with a model: who writes, what it may spend, and how it ended."""
+"""One sitting with a story."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
+from untold.engine.api.models import Models, Troupe, stop_of
 from untold.engine.api.wiring import Wiring
 from untold.engine.history.rewinding import take_back
-from untold.engine.hosting.model import FALLBACK
-from untold.engine.llm.asking import Asker
-from untold.engine.llm.model import Meter, Model
 from untold.engine.planning import planner
-from untold.engine.reading.reader import Reader
 from untold.engine.store.world import Sketch, StoredWorld, Supposed
 from untold.engine.story.crew import Crew
 from untold.engine.story.founding import check, extend, found
@@ -24,41 +20,20 @@ from untold.schema.records import Scene
 from untold.schema.results import Run
 
 
-@dataclass(frozen=True)
-class Models:
-    """Each is a name on the OpenAI-compatible server of the settings, or a `Model` of your own."""
-
-    writer: str | Model = ""
-    reader: str | Model = ""
-    max_tokens: int | None = None
-
-
 class Sitting:
     def __init__(self, wiring: Wiring, models: Models | None, label: str = "") -> None:
         self._wiring = wiring
-        self._models = models or Models()
+        self._troupe = Troupe(wiring, models)
         self._label = label
         self._scenes: list[Scene] = []
         self._loop: Loop | None = None
-        self.meter = Meter(self._models.max_tokens)
 
     @cached_property
     def crew(self) -> Crew:
-        wiring, settings = self._wiring, self._wiring.settings
-
-        def asker(model: str | Model) -> Asker:
-            model = wiring.services.model(model) if isinstance(model, str) else model
-            return Asker(model, self.meter, settings.untold_home / "prompts", wiring.listen)
-
-        writer = asker(self._models.writer or settings.untold_model)
-        other = self._models.reader or settings.untold_reader_model
-        reader = asker(other) if other else writer
-        wiring.listen(Notice(f"Model: {writer.model.name}{f', read by {reader.model.name}' if other else ''}"))
-        # The small fallback falls for the decoys, and finding that out again takes minutes on a CPU.
-        hopeless = not (other or self._models.writer or settings.untold_model) and reader.model.name == FALLBACK.name
-        return Crew(
-            writer, Reader(reader, wiring.listen, hopeless), settings.rules, self._heard, wiring.files.keep, self._label
-        )
+        wiring, writer, reader = self._wiring, self._troupe.writer, self._troupe.reader()
+        name = writer.model.name
+        wiring.listen(Notice(f"Model: {name}{f', read by {reader.name}' if reader.name != name else ''}"))
+        return Crew(writer, reader, wiring.settings.rules, self._heard, wiring.files.keep, self._label)
 
     def write(self, world: StoredWorld | None, name: str, options: StoryOptions, prose: bool = True) -> Run:
         """Found a story, plan it if asked, and write it unless only the plan is wanted."""
@@ -123,21 +98,13 @@ class Sitting:
         self._wiring.listen(progress)
 
     def _run(self, world: str, story: str, error: BaseException | None = None) -> Run:
-        interrupted = isinstance(error, KeyboardInterrupt)
         return Run(
             world=world,
             story=story,
             model=self.crew.writer.model.name,
             scenes=tuple(self._scenes),
             finished=any(scene.ends for scene in self._scenes),
-            stopped="Interrupted." if interrupted else str(error or ""),
-            cause=None
-            if not error
-            else "interrupt"
-            if interrupted
-            else "budget"
-            if isinstance(error, BudgetError)
-            else "failure",
             drafts=tuple(self._loop.drafts if self._loop else ()),
-            usage=self.meter.usage,
+            usage=self._troupe.meter.usage,
+            **stop_of(error),
         )

@@ -6,19 +6,12 @@ from slugify import slugify
 
 from untold.schema.errors import InputError
 from untold.schema.names import RESERVED, fold
-from untold.schema.records import Entity, EntityKind, Ids, Record, Situation, Stance, StanceKind, Trust
+from untold.schema.records import Entity, EntityKind, Ids, Note, Record, Situation, Stance, StanceKind, Trust
+from untold.schema.relations import stated, tie
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Witness
-from untold.schema.worldfile import EntityEntry, SituationEntry, WorldFile, at
-
-_SECTIONS: dict[str, EntityKind] = {
-    "characters": "character",
-    "groups": "group",
-    "locations": "location",
-    "objects": "object",
-    "concepts": "concept",
-}
+from untold.schema.worldfile import KINDS, EntityEntry, RelationEntry, SituationEntry, WorldFile, at
 
 _Place = tuple[str | int, ...]
 
@@ -47,10 +40,17 @@ class _Opening:
 
     def records(self) -> dict[str, Record]:
         named: set[str] = set()
-        for section, kind in _SECTIONS.items():
-            for index, entry in enumerate(getattr(self._file, section)):
-                with at(section, index, "name"):
-                    self._entity(entry, kind, named)
+        listed = [
+            ((f"{kind}s", index), kind, entry)
+            for kind in KINDS
+            for index, entry in enumerate(getattr(self._file, f"{kind}s"))
+        ]
+        for spot, kind, entity in listed:
+            with at(*spot, "name"):
+                self._entity(entity, kind, named)
+        for spot, _, entity in listed:
+            with at(*spot, "links"):
+                self._note(entity)
         self._groups()
         entries = [(place, self._declare(place, entry), entry) for place, entry in self._situations()]
         self._characters()
@@ -72,12 +72,23 @@ class _Opening:
         if reserved := [name for name in (entry.name, *entry.aliases) if fold(name) in RESERVED]:
             raise InputError(f'"{reserved[0]}" is a reserved name. Choose another.')
         known = self._world.entities.get(id)
-        if id in named or (known and known.kind != kind):
+        if known and kind == "concept":  # That is also the kind of whatever nobody has yet said the kind of.
+            kind = known.kind
+        if id in named or (known and known.kind not in (kind, "concept")):
             raise InputError(f'"{entry.name}" is already the name of a {self._world.entities[id].kind}.')
         named.add(id)
-        self._put(Entity(id=id, kind=kind, **entry.model_dump(exclude={"at", "trusts", "guises", "members"})))
+        self._put(
+            Entity(
+                id=id, kind=kind, **entry.model_dump(exclude={"at", "trusts", "guises", "members", "notes", "links"})
+            )
+        )
         if known and entry.model_fields_set == {"name"}:  # It only refers to them, so their aliases still work.
-            self._world.put(known)
+            self._world.put(known.model_copy(update={"kind": kind}))
+
+    def _note(self, entry: EntityEntry) -> None:
+        if entry.notes or entry.links:
+            links = dict.fromkeys(self._world.entity(name).id for name in entry.links)
+            self._put(Note(id=fold(entry.name), text=entry.notes, links=tuple(links)))
 
     def _groups(self) -> None:
         for index, group in enumerate(self._file.groups):
@@ -111,6 +122,31 @@ class _Opening:
                 yield ("characters", index, "guises", number), entry
         for index, entry in enumerate(self._file.situations):
             yield ("situations", index), entry
+        given = set()
+        for index, relation in enumerate(self._file.relations):
+            with at("relations", index):
+                entry = self._relation(relation)
+            # Both ends may state one tie.
+            if (
+                said := entry.model_dump_json(exclude={"who", "relation", "of", "statement", "involves", "by"})
+            ) not in given:
+                given.add(said)
+                yield ("relations", index), entry
+
+    def _relation(self, entry: RelationEntry) -> RelationEntry:
+        """It is common knowledge, unless it is secret, untrue, or said to be held by some."""
+        who, of = (self._world.entity(name, "character") for name in (entry.who, entry.of))
+        if who is of:
+            raise InputError(f"{who.name} can't be their own {entry.relation}.")
+        held = entry.knows or entry.believes or entry.suspects or entry.disbelieves
+        update = {
+            "id": entry.id or slugify("-".join(tie(who.id, entry.relation, of.id)), allow_unicode=True),
+            "statement": entry.statement or stated(who.name, entry.relation, of.name),
+            "public": entry.public or not (entry.secret or held or entry.truth != "true"),
+            "by": entry.by or ((who.id, of.id) if entry.secret else ()),
+            "involves": (*entry.involves, who.id, of.id),
+        }
+        return entry.model_copy(update={**update, "who": who.id, "of": of.id})
 
     def _declare(self, place: _Place, entry: SituationEntry) -> str:
         """Every situation gets its id first, so that entries can name those below them."""
@@ -153,7 +189,9 @@ class _Opening:
             unaware = self._world.people(entry.unaware)
         situation = Situation(
             id=id,
-            **entry.model_dump(include={"statement", "kind", "invented"}),
+            **entry.model_dump(
+                include={"statement", "kind", "quote", "invented", "who", "relation", "of"}, by_alias=False
+            ),
             importance=self._rules.importance_of(entry.kind) if entry.importance is None else entry.importance,
             truth=truth,
             public=entry.public and truth not in ("false", "past"),

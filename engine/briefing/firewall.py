@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from untold.engine.text.sentences import joined, sentences
 from untold.engine.text.words import betrays
+from untold.schema.names import fold
 from untold.schema.records import Entity, Ids, Scene
 from untold.schema.snapshot import Snapshot
 from untold.schema.staging import Fault, Figure, Redraft
@@ -43,7 +44,10 @@ class Firewall:
     def figure(self, entity: Entity, intention: str = "") -> Figure:
         if (name := self.name(entity.id)) != entity.name:
             return Figure(name=name, description="", traits=(), intention=intention)
-        return Figure(name=name, description=entity.description, traits=entity.traits, intention=intention)
+        # A description that came from notes may hold what was later marked as a secret.
+        things = [each.name for each in self._world.entities.values() if each.id in fold(entity.description)]
+        description = self.clear(entity.description, *things, tolerance=2)
+        return Figure(name=name, description=description, traits=entity.traits, intention=intention)
 
     def remembers(self, scene: Scene) -> bool:
         """A scene's words hold whatever its brief did. They pass only to the same eyes, and only while that may."""

@@ -1,8 +1,11 @@
 """Reads YAML and JSON that a person wrote, within stated limits, and remembers the line of everything in it."""
 
+import io
 import json
+import re
+import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
@@ -11,6 +14,7 @@ from untold.schema.errors import InputError
 from untold.schema.fields import Place
 
 MOST_BYTES = 64 * 2**20
+MOST_UNPACKED = 256 * 2**20
 MOST_DEPTH = 40
 MOST_ALIASED = 1_000_000  # Values that YAML aliases may stand for, in all.
 
@@ -29,16 +33,43 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return as_text(read_bytes(path), path)
+
+
+def as_text(data: bytes, name: Path | str) -> str:
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
-        raise InputError(f"{path} isn't UTF-8 text. Save it again as UTF-8.") from error
+        raise InputError(f"{name} isn't UTF-8 text. Save it again as UTF-8.") from error
 
 
-def load(data: bytes, path: Path) -> object:
+@contextmanager
+def read_zip(path: Path, what: str) -> Iterator[io.BytesIO]:
+    """A document that is a zip, once it is known to unpack within the limit. Its reader's failures get plain words."""
+    data = io.BytesIO(read_bytes(path))
+    try:
+        # A member can't unpack past the size that it declares.
+        if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > MOST_UNPACKED:
+            raise InputError(f"{path} would unpack to more than the limit of {MOST_UNPACKED // 2**20} MB.")
+        data.seek(0)
+        yield data
+    except InputError:
+        raise
+    except Exception as error:  # These readers raise from many families, with no common base.
+        raise InputError(f"{path} is damaged, locked, or isn't {what} ({str(error)[:200]}).") from error
+
+
+def front_matter(markdown: str) -> tuple[str, str]:
+    """The YAML at the top of a note, and the rest."""
+    found = re.match(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", markdown, re.S | re.M)
+    is_yaml = found and re.match(r"\s*(?:#.*\n\s*)*(?:\S[^:\n]{0,40}:(?:\s|$)|\Z)", found[1])
+    return (found[1], markdown[found.end() :]) if found and is_yaml else ("", markdown)
+
+
+def load(data: bytes, path: Path, as_json: bool = False) -> object:
     """Every YAML scalar stays text, so a character called No or 007 keeps that name."""
     try:
-        if path.suffix.lower() in (".json", ".lorebook"):
+        if as_json or path.suffix.lower() in (".json", ".lorebook"):
             return json.loads(data, object_pairs_hook=_unique)
         return _Builder(data).document()
     except json.JSONDecodeError as error:

@@ -3,7 +3,7 @@
 from untold.engine.exchange.archive import pack
 from untold.engine.exchange.fountain import fountain
 from untold.engine.exchange.markdown import markdown
-from untold.engine.exchange.state import as_yaml, state_file
+from untold.engine.exchange.state import as_file, state_file
 from untold.engine.history.timeline import moment, story_text
 from untold.engine.store.view import View
 from untold.schema.errors import InputError
@@ -28,4 +28,4 @@ def export(view: View, suffix: str, story: str, at: str | int | None) -> bytes:
     if suffix == ".zip":
         return pack(view.world, view.history().up_to(tick))
     file = state_file(view.whole(tick), view.world, f"{view.log()[tick - 1].write}-{tick}" if tick else None)
-    return (file.model_dump_json(exclude_defaults=True, indent=2) if suffix == ".json" else as_yaml(file)).encode()
+    return as_file(file, suffix)

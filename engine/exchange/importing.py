@@ -7,6 +7,7 @@ from untold.engine.beliefs.events import Events
 from untold.engine.beliefs.opening import opening
 from untold.engine.beliefs.phrases import describe
 from untold.engine.exchange.merging import merge
+from untold.engine.exchange.sources import fitted
 from untold.engine.exchange.state import state_file
 from untold.engine.exchange.worldfiles import Loaded, placed
 from untold.engine.store.catalogue import Catalogue
@@ -24,9 +25,13 @@ from untold.schema.worldfile import WorldFile, at
 def import_files(catalogue: Catalogue, name: str, files: list[Loaded], rules: Rules, label: str = "") -> Imported:
     """All of the files go in, or none does."""
     made: list[Pending] = []
+    remarks: list[str] = []
 
     def changes(state: Snapshot, view: View | None) -> list[Pending]:
-        made[:] = [change for loaded in files for change in _changes(loaded, state, view, rules, label)]
+        made[:], remarks[:] = [], []
+        for loaded in (fitted(each, state) for each in files):
+            made.extend(_changes(loaded, state, view, rules, label))
+            remarks.extend(f"{loaded.path.name}: {each}" if files[1:] else each for each in loaded.remarks)
         return made
 
     if world := catalogue.find(name):
@@ -38,7 +43,11 @@ def import_files(catalogue: Catalogue, name: str, files: list[Loaded], rules: Ru
         not isinstance(each, Source) for change in openings for each in (*change.edits.put, *change.edits.drop)
     )
     return Imported(
-        world=world.name if world else name, created=not world, changed=changed, steps=len(made) - len(openings)
+        world=world.name if world else name,
+        created=not world,
+        changed=changed,
+        steps=len(made) - len(openings),
+        remarks=tuple(remarks),
     )
 
 
@@ -49,7 +58,7 @@ def _changes(loaded: Loaded, state: Snapshot, view: View | None, rules: Rules, l
     }
     own = sources.pop(loaded.source, None)
     exported = own and own.exported != file.exported
-    with placed(loaded.path, loaded.data):
+    with placed(loaded.path, loaded.origin):
         before = (None if own and not exported else _exported(file, view)) or own
         others = {key: record for each in sources.values() for key, record in _stated(each, state, rules).items()}
         played = 0 if exported else _played(file, [own] if own else list(sources.values()))

@@ -19,7 +19,8 @@ def markdown(story: StoryText) -> str:
     parts, chapter = [f"# {escaped(story.title)}"], 0
     for scene in story.text:
         if chapters and scene.chapter != chapter:
-            parts.append(f"## Chapter {(chapter := scene.chapter)}")
+            parts.append(f"## {escaped(scene.title) or f'Chapter {scene.chapter}'}")
+            chapter = scene.chapter
         text = textwrap.indent(scene.text, "    ") if story.form == "screenplay" else escaped(scene.text)
         parts += [f"{'###' if chapters else '##'} {scene.heading}", text]
     return "\n\n".join(parts) + "\n"

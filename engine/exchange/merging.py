@@ -16,15 +16,17 @@ def merge(
     state: Snapshot, file: WorldFile, stated: dict[str, Record], before: dict[str, Record], others: dict[str, Record]
 ) -> None:
     """Apply the file's edits to `state`. `others` is what other files said, which this one may edit but not remove."""
-    entries = (*file.characters, *file.groups, *file.locations, *file.objects, *file.concepts)
-    bare = {f"entity:{fold(entry.name)}" for entry in entries if entry.model_fields_set == {"name"}} - set(before)
+    bare = {f"entity:{fold(entry.name)}" for _, entry in file.entities if entry.model_fields_set == {"name"}} - set(
+        before
+    )
     restated = {key: each for key, each in others.items() if each.subject in stated and each.subject not in bare}
     base = {**others, **before}
     conflicts: list[str] = []
     for key, new in stated.items():
         old, now = base.get(key), state.records.get(key)
         if now and isinstance(new, Entity) and key in bare:  # A name alone refers to someone, and says nothing.
-            new = now.model_copy(update={"groups": tuple(sorted({*new.groups, *getattr(now, "groups", ())}))})
+            groups = tuple(sorted({*new.groups, *getattr(now, "groups", ())}))
+            new = now.model_copy(update={"groups": groups, "kind": new.kind})
             old = now
         conflicts += _edit(state, old, new, now)
     removed = [old for key, old in {**restated, **before}.items() if key not in stated]
@@ -51,7 +53,7 @@ def _fields(record: Record | None) -> dict[str, Any]:
     """What a file can say of a record."""
     if isinstance(record, Stance):
         return {"stance": f"{record.stance} ({record.confidence:g})"}
-    return record.model_dump(exclude={"grew_from"}) if record else {}
+    return record.model_dump(exclude={"grew_from", "drawn"}) if record else {}
 
 
 def _edit(state: Snapshot, old: Record | None, new: Record, now: Record | None) -> list[str]:

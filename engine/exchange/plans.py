@@ -12,8 +12,8 @@ from untold.engine.store.view import View
 from untold.engine.story.following import plan_change
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
-from untold.schema.plots import BONDS, BeatEntry, PartEntry, PlanFile, PlanReport, Plot
-from untold.schema.records import Beat
+from untold.schema.plots import BeatEntry, PartEntry, PlanFile, PlanReport, Plot
+from untold.schema.records import BONDS, Beat
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
 from untold.schema.worldfile import PlacedError, at
@@ -82,7 +82,7 @@ def imported(view: View, path: Path, name: str, label: str) -> Pending:
     """A plan that breaks its shape is refused. One with knowledge faults is taken, for the check to show them."""
     file, data = read_as(PlanFile, path)
     story, state = view.story(name or file.story or ""), view.whole()
-    old = view.plot(story.id).model_copy(update={"written": sum(each.number for each in view.scenes(story.id, 1))})
+    old = view.plot(story.id).model_copy(update={"written": view.written(story.id)})
     done = [beat for beat in old.beats if beat.number <= old.written]
     if done and not old.ahead and file.beats[0].id != done[0].name:  # A new plan, after one that is finished.
         old, done = Plot(story=story.id, written=old.written), []

@@ -7,9 +7,9 @@ import yaml
 from pydantic import BaseModel
 
 from untold.schema.changes import FORMAT
-from untold.schema.records import Entity, Situation, Trust
+from untold.schema.records import Entity, Note, Situation, Trust
 from untold.schema.snapshot import Snapshot
-from untold.schema.worldfile import WorldFile
+from untold.schema.worldfile import KINDS, WorldFile
 
 _PLAIN = {
     "name",
@@ -35,6 +35,8 @@ def state_file(world: Snapshot, name: str | None = None, exported: str | None = 
 
     def entry(entity: Entity) -> dict[str, Any]:
         fields = entity.model_dump(include=_PLAIN, exclude_defaults=True)
+        if isinstance(note := world.records.get(f"note:{entity.id}"), Note):
+            fields |= {"notes": note.text, "links": list(map(world.name, note.links))}
         if entity.kind == "group":
             fields["members"] = [each.name for each in world.of_kind("character") if entity.id in each.groups]
         if entity.kind == "character":
@@ -42,13 +44,13 @@ def state_file(world: Snapshot, name: str | None = None, exported: str | None = 
         return fields
 
     sections = {
-        f"{kind}s": [entry(each) for each in sorted(world.of_kind(kind), key=lambda each: each.id)]
-        for kind in ("character", "group", "location", "object", "concept")
+        f"{kind}s": [entry(each) for each in sorted(world.of_kind(kind), key=lambda each: each.id)] for kind in KINDS
     }
-    situations = [_situation(world, world.situations[id]) for id in sorted(world.situations)]
-    return WorldFile.model_validate(
-        {"name": name, "format": FORMAT, "exported": exported, **sections, "situations": situations}
-    )
+    for situation in map(world.situations.__getitem__, sorted(world.situations)):
+        sections.setdefault("relations" if situation.relation else "situations", []).append(
+            _situation(world, situation)
+        )
+    return WorldFile.model_validate({"name": name, "format": FORMAT, "exported": exported, **sections})
 
 
 def _situation(world: Snapshot, situation: Situation) -> dict[str, Any]:
@@ -60,8 +62,18 @@ def _situation(world: Snapshot, situation: Situation) -> dict[str, Any]:
     for kind in ("believes", "suspects", "disbelieves"):
         fields[kind] = {world.name(each.character): each.confidence for each in stances if each.stance == kind}
     fields["knows"] = [world.name(each.character) for each in stances if each.stance == "knows"]
-    fields["unaware"] = [world.name(id) for id in situation.by if not world.stance(id, situation.id)]
+    doers = situation.by
+    if situation.relation:
+        doers = doers or (situation.who, situation.of)
+        fields |= {"who": world.name(situation.who), "of": world.name(situation.of), "secret": not situation.public}
+    fields["unaware"] = [world.name(id) for id in doers if not world.stance(id, situation.id)]
     return fields
+
+
+def as_file(file: WorldFile, suffix: str) -> bytes:
+    return (
+        file.model_dump_json(exclude_defaults=True, indent=2) if suffix.lower() == ".json" else as_yaml(file)
+    ).encode()
 
 
 def as_yaml(model: BaseModel) -> str:

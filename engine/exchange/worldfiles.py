@@ -12,28 +12,37 @@ from pydantic import BaseModel, ValidationError
 from untold.engine.exchange.documents import line_of, load, read_bytes
 from untold.schema.changes import FORMAT, newer_format
 from untold.schema.errors import InputError
-from untold.schema.fields import first_problem
+from untold.schema.fields import Place, first_problem
+from untold.schema.records import EntityKind
 from untold.schema.steps import Step
 from untold.schema.worldfile import PlacedError, WorldFile
 
 M = TypeVar("M", bound=BaseModel)
+
+# What tells where an entry stood: the file's own YAML or JSON, or a row or note for each entry.
+Origin = bytes | dict[Place, str]
 
 
 @dataclass(frozen=True)
 class Loaded:
     path: Path
     file: WorldFile
-    data: bytes = b""
+    origin: Origin
+    mentions: tuple[tuple[str, EntityKind], ...] | None = None  # Only another tool's file may name what it lacks.
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def foreign(self) -> bool:
+        return self.mentions is not None
 
     @property
     def source(self) -> str:
-        """Tells one file from another, without putting a path in the world."""
-        return hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]
+        return source_of(self.path)
 
 
-def read_world_file(path: Path) -> Loaded:
-    data = read_bytes(path)
-    return as_world_file(load(data, path), data, path)
+def source_of(path: Path) -> str:
+    """Tells one file from another, without putting a path in the world."""
+    return hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
 
 
 def as_world_file(document: object, data: bytes, path: Path) -> Loaded:
@@ -41,16 +50,16 @@ def as_world_file(document: object, data: bytes, path: Path) -> Loaded:
         raise InputError(f"{path} isn't a world file. That has keys such as `characters` and `situations`.")
     if str(format := document.get("format", "")).isdecimal() and int(format) > FORMAT:
         raise InputError(newer_format(str(path), int(format)))
-    return Loaded(path, _validated(WorldFile, document, data, path), data)
+    return Loaded(path, validated(WorldFile, document, path, data), data)
 
 
 def read_as(model: type[M], path: Path) -> tuple[M, bytes]:
     data = read_bytes(path)
-    return _validated(model, load(data, path), data, path), data
+    return validated(model, load(data, path), path, data), data
 
 
-def _validated(model: type[M], document: object, data: bytes, path: Path) -> M:
-    with placed(path, data):
+def validated(model: type[M], document: object, path: Path, origin: Origin = b"") -> M:
+    with placed(path, origin):
         try:
             return model.model_validate(document)
         except ValidationError as error:
@@ -70,11 +79,14 @@ def read_step(step: str | dict[str, object]) -> Step:
 
 
 @contextmanager
-def placed(path: Path, data: bytes) -> Iterator[None]:
+def placed(path: Path, origin: Origin) -> Iterator[None]:
     try:
         yield
     except PlacedError as error:
-        line = line_of(data, error.place)
-        where = " > ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in error.place)
-        head = f"{path}{f', line {line}' if line else ''}{f' ({where})' if where else ''}"
+        if isinstance(origin, dict):
+            spot, place = origin.get(error.place[:2]), error.place[2:]
+        else:
+            spot, place = (f"line {line}" if (line := line_of(origin, error.place)) else None), error.place
+        where = " > ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in place)
+        head = f"{path}{f', {spot}' if spot else ''}{f' ({where})' if where else ''}"
         raise InputError(f"{head}: {error} Nothing was imported.") from error

@@ -5,18 +5,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from untold.engine.beliefs.events import Events
+from untold.engine.beliefs.scenes import settle
 from untold.engine.gate.disclosures import Candidate, as_step, claimed, could_know, fulfilled, item, sighted
 from untold.engine.gate.evidence import Evidence
+from untold.engine.gate.facts import Fact, admit_fact
 from untold.engine.gate.novelties import DroppedError, Novelties
 from untold.schema.proposals import Alleged, ProposedReading
 from untold.schema.readings import Passage, Reading, Verdict
-from untold.schema.records import Record
+from untold.schema.records import Record, Stance, StanceKind
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
 from untold.schema.staging import Fault, FaultKind
 from untold.schema.steps import Disclosing, Step, learners
 
-MOST_NEW = 2
+MOST_NEW, MOST_AUTHORED = 2, 6
 
 
 def admit(passage: Passage, reading: Reading, world: Snapshot, rules: Rules, invent: bool = True) -> Verdict:
@@ -37,6 +39,8 @@ class _Admission:
         self._steps: list[Step] = []
         self._disclosed: list[Disclosing] = []
         self._new: list[Record] = []
+        self._settled: dict[str, bool] = {}
+        self._surprised: list[tuple[str, str]] = []
         self._aired: list[tuple[str, str]] = []
         self._faults: list[Fault] = []
         self._dropped: list[str] = []
@@ -44,7 +48,15 @@ class _Admission:
     def verdict(self) -> Verdict:
         proposal = self._reading.proposal
         self._voices()
-        for candidate in sorted(self._candidates(), key=lambda each: (each.sentence, each.used)):
+        candidates = self._candidates()
+        # A speaker often says a thing first, and only then how they came by it.
+        spoken = {(each.situation, each.speaker): each.sentence for each in reversed(candidates) if not each.used}
+
+        def order(each: Candidate) -> tuple[int, bool, bool]:
+            said = [spoken.get((each.situation, id), each.sentence) for id in each.to if not each.speaker]
+            return min([each.sentence, *said]), bool(each.speaker), each.used
+
+        for candidate in sorted(candidates, key=order):
             with self._dropping():
                 self._disclosure(candidate)
         if proposal:
@@ -56,6 +68,8 @@ class _Admission:
         return Verdict(
             steps=tuple(self._steps),
             new=tuple(self._new),
+            settled=tuple(self._settled.items()),
+            surprised=tuple(self._surprised),
             aired=tuple(self._aired),
             faults=tuple(
                 {(fault.kind, fault.character, fault.situation): fault for fault in reversed(self._faults)}.values()
@@ -64,7 +78,7 @@ class _Admission:
             summary="" if self._novelties.gives_away(summary) else summary,
             happened=all(fulfilled(planned, self._disclosed) for planned in self._passage.planned),
             fulfils=bool(proposal and proposal.condition_met and self._passage.condition),
-            judged=proposal is not None,
+            judged=proposal is not None and self._reading.judged,
         )
 
     def _candidates(self) -> list[Candidate]:
@@ -81,10 +95,14 @@ class _Admission:
             return None
         if speaker and not world.entities[speaker].living:
             raise DroppedError(f"a disclosure by {world.name(speaker)}, who is dead")
+        if candidate.thought:
+            return self._thought(speaker, situation.id, candidate.thought)
         if speaker and not candidate.against and not could_know(world, speaker, situation.id):
-            if situation.invented and situation.importance < self._rules.worthwhile:
+            if (situation.invented or situation.quote) and situation.importance < self._rules.worthwhile:
                 raise DroppedError(f'a use of "{situation.statement}", a detail whose witnesses were never sure')
-            return self._fault("leak", candidate.sentence, speaker, situation.id)
+            self._fault("leak", candidate.sentence, speaker, situation.id)
+            if not self._passage.authored:  # A writer's slip stands, so those who hear it have heard it.
+                return None
         to, unseen = (
             [id for id in some if id != speaker and self._there(id)] for some in (candidate.to, candidate.unseen)
         )
@@ -93,10 +111,33 @@ class _Admission:
         if not to and not unseen:
             raise DroppedError(f'"{situation.statement}", since nobody who is there takes it in')
         step = as_step(replace(candidate, to=tuple(to), unseen=tuple(unseen)), self._passage, world)
+        if self._passage.authored and self._reading.judged and (candidate.proof or not speaker):
+            self._settle(situation.id, not candidate.against)
+        self._surprised += [(situation.id, id) for id in to if candidate.news and not candidate.against]
         if not any(step.model_copy(update={"quote": each.quote}) == each for each in self._disclosed):
             self._disclosed.append(step)
             self._play(step)
         return None
+
+    def _thought(self, character: str, situation: str, kind: StanceKind) -> None:
+        if not self._world.stance(character, situation):
+            confidence = self._rules.doubt if kind == "suspects" else self._rules.trust
+            self._add(
+                [
+                    Stance(
+                        character=character,
+                        situation=situation,
+                        stance=kind,
+                        confidence=confidence,
+                        origins=(character,),
+                    )
+                ]
+            )
+
+    def _settle(self, situation: str, true: bool) -> None:
+        if self._world.situations[situation].truth == "open":
+            self._settled[situation] = true
+            settle(self._world, situation, true)
 
     def _there(self, character: str) -> bool:
         named = character in self._passage.present or self._evidence.names(character)
@@ -115,10 +156,12 @@ class _Admission:
         world = self._world
         if not self._evidence.line(alleged.sentence):
             raise DroppedError("a fault that cites no sentence")
-        if alleged.kind == "dead":
-            person = item(self._reading.people, alleged.about)
-            if person and not world.entities[person].living:
+        person, other = item(self._reading.people, alleged.about), self._evidence.line(getattr(alleged, "other", 0))
+        if alleged.kind != "contradiction":
+            if person and alleged.kind == "dead" and not world.entities[person].living:
                 self._fault("dead", alleged.sentence, person)
+            elif person and alleged.kind != "dead" and other:
+                self._fault("place", alleged.sentence, person, against=other.text)
             return
         situation = world.situations.get(item(self._reading.situations, alleged.about))
         viewpoint = self._passage.viewpoint
@@ -131,14 +174,21 @@ class _Admission:
         for entity in proposal.new_names[:MOST_NEW] if self._invent else ():
             with self._dropping():
                 self._add([self._novelties.entity(entity)])
-        for situation in proposal.new_facts[:MOST_NEW] if self._invent else ():
+        faulty = {fault.sentence for fault in self._faults if fault.kind == "contradiction"}
+        for proposed in proposal.new_facts[: MOST_AUTHORED if self._passage.authored else MOST_NEW]:
             with self._dropping():
-                records, step = self._novelties.situation(situation)
-                self._add(records)
-                self._play(step)
+                if self._invent and proposed.sentence not in faulty:
+                    self._fact(admit_fact(proposed, self._novelties))
         for shift in sorted(proposal.changes, key=lambda each: each.what == "dies"):
             with self._dropping():
                 self._play(self._novelties.shift(shift))
+
+    def _fact(self, fact: Fact) -> None:
+        self._add(fact.records)
+        if fact.refutes:
+            self._settle(fact.refutes, False)
+        if fact.step:
+            self._play(fact.step)
 
     def _add(self, records: list[Record]) -> None:
         self._new += records
@@ -154,9 +204,13 @@ class _Admission:
                 (step.situation, viewpoint if self._world.stance(viewpoint, step.situation) else told[0])
             )
 
-    def _fault(self, kind: FaultKind, sentence: int, character: str = "", situation: str = "") -> None:
+    def _fault(
+        self, kind: FaultKind, sentence: int, character: str = "", situation: str = "", against: str = ""
+    ) -> None:
         quote = self._evidence.lines[sentence - 1].text
-        self._faults.append(Fault(kind=kind, sentence=sentence, quote=quote, character=character, situation=situation))
+        self._faults.append(
+            Fault(kind=kind, sentence=sentence, quote=quote, character=character, situation=situation, against=against)
+        )
 
     @contextmanager
     def _dropping(self) -> Iterator[None]:

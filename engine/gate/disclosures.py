@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from untold.engine.gate.evidence import Evidence
-from untold.schema.proposals import Claim
+from untold.schema.proposals import AuthoredClaim, Claim
 from untold.schema.readings import Passage, Reading
-from untold.schema.records import Ids
+from untold.schema.records import Ids, StanceKind
 from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Deny, Disclosing, Discover, Speech, Tell, Witness, against, learners
+
+_THOUGHTS: dict[str, StanceKind] = {"believed": "believes", "suspected": "suspects"}
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,17 @@ class Candidate:
     against: bool = False
     proof: bool = False
     used: bool = False
+    thought: StanceKind | None = None  # What the speaker comes to think, where nothing is said.
+    news: bool = False
 
 
 def item(ids: Ids, number: int) -> str:
     return ids[number - 1] if 1 <= number <= len(ids) else ""
 
 
-def claimed(claim: Claim, reading: Reading, evidence: Evidence) -> Candidate | str:
+def claimed(proposed: Claim, reading: Reading, evidence: Evidence) -> Candidate | str:
     """The claim by ids, or why it is dropped."""
+    claim = AuthoredClaim(**proposed.model_dump())
     situation, line = item(reading.situations, claim.statement), evidence.line(claim.sentence)
     by = item(reading.people, claim.by)
     to, unseen = (
@@ -43,7 +48,8 @@ def claimed(claim: Claim, reading: Reading, evidence: Evidence) -> Candidate | s
     elif not by:
         return f"a disclosure with no speaker, in sentence {line.number}"
     denial, used = claim.how in ("denied", "disproved"), claim.how == "used"
-    return Candidate(line.number, line.text, situation, by, to, unseen, denial, claim.proof, used)
+    thought = _THOUGHTS.get(claim.how)
+    return Candidate(line.number, line.text, situation, by, to, unseen, denial, claim.proof, used, thought, claim.news)
 
 
 def sighted(passage: Passage, evidence: Evidence, world: Snapshot) -> list[Candidate]:
@@ -72,8 +78,10 @@ def sighted(passage: Passage, evidence: Evidence, world: Snapshot) -> list[Candi
 
 
 def could_know(world: Snapshot, character: str, situation: str) -> bool:
-    """Anyone can make up what is false. To hit on the truth they need a stance on it."""
-    return bool(world.stance(character, situation)) or world.situations[situation].truth in ("false", "later")
+    """Anyone can make up what is false. To hit on the truth they need a stance on it, or to be said to have done it."""
+    found = world.situations[situation]
+    accused = found.truth == "open" and character in found.by
+    return bool(world.stance(character, situation)) or found.truth in ("false", "later") or accused
 
 
 def as_step(candidate: Candidate, passage: Passage, world: Snapshot) -> Disclosing:

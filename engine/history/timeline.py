@@ -1,6 +1,7 @@
 """Which changes stand, which are undone, and how to reverse one."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
@@ -67,6 +68,13 @@ class Timeline:
         when = str(when).strip()
         if labelled := [each for each in self.standing() if each.label and fold(each.label) == fold(when)]:
             return labelled[-1].tick
+        # "Chapter 9" is enough for "Chapter 9: The Will".
+        if headed := [
+            each
+            for each in self.standing()
+            if fold(re.split(r"[:.—–]| - ", each.label)[0]) == fold(when) and not when.isdecimal() and when
+        ]:
+            return headed[-1].tick
         if when.isdecimal():
             if int(when) > self._view.tick:
                 raise InputError(f"There is no tick {when} yet. The world is at {self._view.tick}; see `untold log`.")
@@ -124,7 +132,9 @@ class Timeline:
         made = [each.record for each in versions if each.held_at(ticks[-1]) and each.record.key not in before]
         return Edits(put=tuple(before.values()), drop=tuple(made))
 
-    def refuse_if_built_on(self, summary: str, tick: int, touched: set[str], edits: Edits, but: str = "") -> None:
+    def refuse_if_built_on(
+        self, summary: str, tick: int, touched: set[str], edits: Edits, but: Collection[str] = ()
+    ) -> None:
         gone = {record.key for record in edits.drop}
         later = [
             each
@@ -133,7 +143,7 @@ class Timeline:
                 self.subjects(each.changes, "touched", "relied") & touched
                 or self.subjects(each.changes, "refers") & gone
             )
-            and not (but and all(change.scene == but for change in each.changes))
+            and not all(change.scene in but for change in each.changes)
         ]
         if later:
             raise ConflictError(

@@ -1,20 +1,18 @@
 """The local model: Ollama, with open weights from Hugging Face."""
 
-import asyncio
 import json
-import logging
 import os
 import shutil
 import subprocess
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
+from untold.engine.hosting import conda
 from untold.engine.hosting.daemon import Daemon, Running, free_ports
+from untold.engine.hosting.weights import UnservedError, Weights, download
 from untold.schema.errors import HostingError
-from untold.schema.progress import Downloading, Listener, Notice
+from untold.schema.progress import Listener, Notice
 from untold.schema.settings import Settings
 
 CONTEXT_TOKENS = 8192
@@ -39,18 +37,6 @@ _SPLITTING = (
 )
 
 
-@dataclass(frozen=True)
-class Weights:
-    name: str
-    repository: str
-    files: tuple[str, ...]
-    size: int
-
-    @property
-    def quantised(self) -> bool:
-        return self.files[0].endswith(".gguf")
-
-
 DEFAULT = Weights(
     "qwen3-4b", "unsloth/Qwen3-4B-Instruct-2507-GGUF", ("Qwen3-4B-Instruct-2507-Q4_K_M.gguf",), 2_497_281_120
 )
@@ -60,10 +46,6 @@ FALLBACK = Weights(
     ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "model.safetensors"),
     3_424_900_000,
 )
-
-
-class _UnservedError(HostingError):
-    pass
 
 
 class ManagedModel:
@@ -82,7 +64,7 @@ class ManagedModel:
             weights = DEFAULT if self._settings.untold_local_model == DEFAULT.name else FALLBACK
             try:
                 self._install(weights)
-            except _UnservedError as error:
+            except UnservedError as error:
                 if weights is FALLBACK:
                     raise
                 self._listen(Notice(f"{error} Using {FALLBACK.repository}, a much weaker writer."))
@@ -103,7 +85,7 @@ class ManagedModel:
         if self._receipt(weights).exists():
             return
         folder = self._cache / "download" / weights.name
-        self._download(weights, folder)
+        download(weights, folder, self._listen)
         if not weights.quantised:
             tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
             tokenizer["pre_tokenizer"] = {"pretokenizers": [{"type": "Split", "pattern": {"Regex": _SPLITTING}}]}
@@ -129,27 +111,6 @@ class ManagedModel:
             if blob.name.replace("-", ":") not in wanted:
                 blob.unlink()
 
-    def _download(self, weights: Weights, folder: Path) -> None:
-        from huggingface_hub import HfApi, hf_hub_download
-        from huggingface_hub.utils.tqdm import disable_progress_bars
-
-        disable_progress_bars()
-        logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
-        pool = ThreadPoolExecutor(1)
-        try:
-            HfApi().model_info(weights.repository, timeout=15)
-            for file in weights.files:
-                job = pool.submit(hf_hub_download, weights.repository, file, local_dir=folder)
-                while wait([job], timeout=0.5).not_done:
-                    self._listen(Downloading(weights.repository, min(_size(folder), weights.size - 1), weights.size))
-                job.result()
-        except Exception as error:  # The hub's client raises from several families with no common base.
-            cause = str(error).strip().partition("\n")[0][:120].removesuffix(": None.")
-            raise _UnservedError(f"Hugging Face won't serve {weights.repository} ({cause}).") from error
-        finally:
-            pool.shutdown(wait=False)
-        self._listen(Downloading(weights.repository, weights.size, weights.size))
-
     def _serve(self) -> Running:
         if state := self._daemon.ready():
             return state
@@ -158,29 +119,8 @@ class ManagedModel:
         return self._daemon.start(command, self._env(*ports), ports, self._settings.untold_idle_minutes)
 
     def _program(self) -> str:
-        if own := shutil.which("ollama"):
-            return own
-        prefix = self._cache / "program"
-        if not (prefix / "installed").exists():
-            try:
-                asyncio.run(self._install_ollama(prefix))
-            except Exception as error:  # Rattler's errors have no common base either.
-                advice = "Check your connection, or install Ollama yourself and put it on the PATH."
-                raise HostingError(f"Couldn't install Ollama from conda-forge: {error}. {advice}") from error
-            (prefix / "installed").touch()
-        folders = os.pathsep.join(str(prefix / each) for each in ("bin", "Library/bin", "."))
-        if found := shutil.which("ollama", path=folders):
-            return found
-        raise HostingError(f"The Ollama in {prefix} is damaged. Delete that folder and run this again.")
-
-    async def _install_ollama(self, prefix: Path) -> None:
-        from rattler import VirtualPackage, install, solve
-
-        packages = await solve(["conda-forge"], ["ollama 0.24.*"], virtual_packages=VirtualPackage.detect())
-        size = sum(package.size or 0 for package in packages)
-        self._listen(Downloading("Ollama", 0, size))
-        await install(packages, target_prefix=prefix, show_progress=False)
-        self._listen(Downloading("Ollama", size, size))
+        own = shutil.which("ollama")
+        return own or conda.program("Ollama", "ollama", ["ollama 0.24.*"], self._cache / "program", self._listen)
 
     def _env(self, port: int) -> dict[str, str]:
         return {
@@ -192,10 +132,3 @@ class ManagedModel:
             "OLLAMA_NO_CLOUD": "1",
             "OLLAMA_CONTEXT_LENGTH": str(CONTEXT_TOKENS),
         }
-
-
-def _size(folder: Path) -> int:
-    try:
-        return sum(path.stat().st_size for path in folder.rglob("*"))
-    except FileNotFoundError:  # A finished file was renamed as we counted.
-        return 0

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import jinja2
 from pydantic import BaseModel, ValidationError
 
+from untold.engine.llm.memory import Memory
 from untold.engine.llm.model import Meter, Model, Reply, Request
 from untold.schema.errors import InputError, NoUsableReplyError, ReplyError
 from untold.schema.names import listed
@@ -31,10 +32,16 @@ def visible(text: str) -> str:
 
 
 class Asker:
-    """One model, with the run's meter and the prompts. A file in `overrides` replaces the template of its name."""
+    """One model, with the run's meter and the prompts. A file in `overrides` replaces the template of its name.
 
-    def __init__(self, model: Model, meter: Meter, overrides: Path, listen: Listener) -> None:
+    With a memory, no proposal is asked for twice.
+    """
+
+    def __init__(
+        self, model: Model, meter: Meter, overrides: Path, listen: Listener, memory: Memory | None = None
+    ) -> None:
         self.model = model
+        self._memory = memory
         self._meter = meter
         self._listen = listen
         self._room = 1  # Grows for a model that spends its tokens on reasoning.
@@ -58,14 +65,20 @@ class Asker:
         self, template: str, shape: type[P], max_tokens: int, temperature: float, seed: int, /, **inputs: object
     ) -> P:
         request = self._request(template, inputs, max_tokens, temperature, seed)
+        question = (self.model.name, request.system, request.user)
+        if self._memory and (known := self._memory.recall(question)):
+            return shape.model_validate_json(known)
         reply = self._call(replace(request, schema=_strict(shape.model_json_schema())))
         try:
             found, _ = json.JSONDecoder(strict=False).raw_decode(reply.text, max(reply.text.find("{"), 0))
-            return shape.model_validate(found)
+            proposal = shape.model_validate(found)
         except (json.JSONDecodeError, RecursionError, ValidationError) as error:
             if reply.cut_off:
                 self._room = min(self._room * 2, MOST_ROOM)
             raise ReplyError(f"the reply was {'cut off' if reply.cut_off else 'not the JSON asked for'}") from error
+        if self._memory:
+            self._memory.keep(question, proposal.model_dump_json(exclude_defaults=True))
+        return proposal
 
     def insist(self, purpose: str, attempt: Callable[[int], T]) -> T:
         """Try a few times for a usable reply, saying what was wrong with each."""

@@ -10,9 +10,9 @@ from untold.engine.plot.edits import edited, split
 from untold.engine.plot.structure import sound
 from untold.engine.text.words import content, coverage, mentions, words
 from untold.schema.errors import NoUsableReplyError, ReplyError
-from untold.schema.plots import BONDS, PlanOptions, ProposedBackstory, ProposedBeat, ProposedBeats, ProposedCast
+from untold.schema.plots import PlanOptions, ProposedBackstory, ProposedBeat, ProposedBeats, ProposedCast
 from untold.schema.proposals import ProposedSecret
-from untold.schema.records import Beat, Situation, Stage, Stance
+from untold.schema.records import BONDS, Beat, Situation, Stage, Stance
 
 FIRST_BEATS, WAYS_OUT, MOST_PARTS = 10, 3, 4
 _TEN: list[Stage] = [

@@ -20,11 +20,11 @@ from untold.schema.changes import Pending
 from untold.schema.errors import BudgetError, ConflictError, InputError
 from untold.schema.options import SCENES
 from untold.schema.plots import PlanOptions, Plot, Round
-from untold.schema.records import Entity
+from untold.schema.records import BONDS, Entity
 
 # With no length asked for, a plan may grow this far as the critics see fit.
 FREE_LENGTH = 15
-_PART = {"conflict", "need", "secret", "conflicts_with", "cooperates_with", "feels_for", "conceals_from"}
+_PART = {"conflict", "need", "secret", *BONDS.values()}
 
 
 def make(world: StoredWorld, story: str, scenes: int | None, options: PlanOptions, crew: Crew) -> None:
@@ -32,8 +32,7 @@ def make(world: StoredWorld, story: str, scenes: int | None, options: PlanOption
 
     def start(view: View) -> Board:
         told = view.story(story)
-        written = sum(scene.number for scene in view.scenes(told.id, 1))
-        return Board.of(view, told, Plot(story=told.id, written=written), crew)
+        return Board.of(view, told, Plot(story=told.id, written=view.written(told.id)), crew)
 
     board = world.read(start)
     most = scenes or FREE_LENGTH
@@ -85,7 +84,7 @@ def _commit(world: StoredWorld, board: Board, verb: str) -> None:
 
     def decide(view: View) -> list[Pending]:
         story = view.story(board.story.id)
-        if sum(scene.number for scene in view.scenes(story.id, 1)) != board.plot.written:
+        if view.written(story.id) != board.plot.written:
             raise ConflictError(f'"{story.id}" was continued while it was being planned. Plan it again.')
         state = view.snapshot({*situations_of(board.plot), *board.secrets}, None)
         for record in added:

@@ -9,13 +9,14 @@ from untold.engine.text.sentences import Sentence, sentences
 from untold.engine.text.words import coverage
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Listener, Notice
-from untold.schema.proposals import ProposedReading
+from untold.schema.proposals import ProposedReading, ProposedSetup, ProposedStudy
 from untold.schema.readings import Passage, Reading
+from untold.schema.records import Ids
 from untold.schema.snapshot import Snapshot
 
 NONE = "Neither."
 GIVE_UP_AT = 2
-_UNJUDGED = "Only what is plainly in the text counts {}, and contradictions and --until go unjudged."
+_UNJUDGED = "Only what is plainly in the text counts {}, and whatever takes judgement goes unjudged."
 
 _DECOYS = files(__package__).joinpath("decoys.txt").read_text(encoding="utf-8").splitlines()
 
@@ -30,16 +31,46 @@ class Reader:
     def __init__(self, asker: Asker, listen: Listener, hopeless: bool = False) -> None:
         self._asker = asker
         self._listen = listen
-        self._standing = -GIVE_UP_AT if hopeless else 0
+        self._standing = 0
         if hopeless:
-            listen(Notice(f"{asker.model.name} is too weak to read. {_UNJUDGED.format('for this run')}"))
+            self.give_up("is too weak to read")
+
+    @property
+    def name(self) -> str:
+        return self._asker.model.name
+
+    @property
+    def given_up(self) -> bool:
+        return self._standing <= -GIVE_UP_AT
+
+    def give_up(self, why: str) -> None:
+        self._standing = -GIVE_UP_AT
+        self._listen(Notice(f"{self.name} {why}. {_UNJUDGED.format('for this run')}"))
+
+    def setup(
+        self, text: str, world: Snapshot, people: Ids, before: Ids, first: bool, seed: int
+    ) -> ProposedSetup | None:
+        """Who is in a writer's text, where and when. `people` are the known ones whom it may be about."""
+        if self.given_up:
+            return None
+        places = [each.name for each in world.of_kind("location") if coverage(each.name, text) >= 0.5]
+        inputs = {
+            "people": [f"{_introduced(world, id)}. {world.entities[id].description[:100]}".strip() for id in people],
+            "places": sorted(places)[:12],
+            "before": list(map(world.name, before)),
+        }
+        try:
+            return self._asker.proposal("cast", ProposedSetup, 900, 0.0, seed, text=text, first=first, **inputs)
+        except ReplyError as error:
+            self._failed(f"gave no usable list of people: {error}")
+            return None
 
     def read(self, passage: Passage, world: Snapshot, seed: int) -> Reading:
-        if self._standing <= -GIVE_UP_AT:
+        if self.given_up:
             return Reading(None)
         chance = random.Random(seed)
         lines = sentences(passage.text)
-        people = people_in(passage.text, passage.present, world)
+        people = people_in(passage.text, (*passage.present, *passage.spoken_of), world)
         someone = world.name(people[0]) if people else "Someone"
         decoys = sorted(chance.sample(_DECOYS, len(_DECOYS)), key=lambda each: coverage(each, passage.text) > 0)
         decoys = [decoy.format(someone) for decoy in decoys]
@@ -49,17 +80,18 @@ class Reader:
         choices = [_shuffled(chance, options) for options in questions]
         try:
             proposal = self._asker.proposal(
-                "reading",
-                ProposedReading,
-                500 + len(lines) * 5,
+                "study" if passage.authored else "reading",
+                ProposedStudy if passage.authored else ProposedReading,
+                (1800 if passage.authored else 500) + len(lines) * 5,
                 0.0,
                 seed,
-                people=[_introduced(world, id) for id in people],
+                people=[_introduced(world, id) + (', the "I"' if id == passage.narrator else "") for id in people],
                 statements=[world.situations[id].statement if id else decoys[0] for id in situations],
                 sentences=lines,
                 first=choices[0],
                 second=choices[1],
                 condition=passage.condition,
+                topic=passage.topic,
             )
         except ReplyError as error:
             return self._failed(f"gave no usable reading: {error}")

@@ -104,7 +104,7 @@ class Connection:
     def prepare(self, adopt: bool = False) -> None:
         """Make the indexes, unless this is somebody else's database and they haven't said that we may."""
         with self.session() as session:  # With no retries, so that a wrong address fails at once.
-            if session.run(query("setup/prepared")).data():
+            if session.run(query("setup/prepared")).value()[0]:
                 return
         (found,) = self.run("setup/survey")
         version = tuple(int(part) for part in found["version"].replace("-", ".").split(".")[:2])

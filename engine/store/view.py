@@ -10,7 +10,7 @@ from untold.schema.changes import Change, History, Version
 from untold.schema.errors import InputError
 from untold.schema.names import fold, unknown
 from untold.schema.plots import Plot, Round
-from untold.schema.records import Beat, Frozen, Plan, Record, Scene, Source, Story
+from untold.schema.records import Beat, Frozen, Plan, Record, Scene, Situation, Source, Story
 from untold.schema.results import Knowledge, Lead, StoryInfo, Thread
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
@@ -80,12 +80,15 @@ class View:
     def scenes(self, story: str, last: int = ALL) -> list[Scene]:
         return self._prefixed(Scene, f"scene:{story}:", last)
 
+    def written(self, story: str) -> int:
+        """How many scenes it has so far, a closing aside."""
+        return sum(scene.number for scene in self.scenes(story, 1))
+
     def plan_records(self, story: str) -> list[Record]:
         return [version.record for version in self.versions([f"plan:{story}"], self.tick)]
 
     def plot(self, story: str, required: bool = False) -> Plot:
         records = self.plan_records(story)
-        written = sum(scene.number for scene in self.scenes(story, 1)) if records else 0
         for plan in (each for each in records if isinstance(each, Plan)):
             beats = sorted((each for each in records if isinstance(each, Beat)), key=lambda beat: beat.number)
             rounds = tuple(map(Round.model_validate_json, plan.rounds))
@@ -94,7 +97,7 @@ class View:
                 theme=plan.theme,
                 elements=plan.elements,
                 beats=tuple(beats),
-                written=written,
+                written=self.written(story),
                 rounds=rounds,
             )
         if required:
@@ -123,6 +126,9 @@ class View:
     def knowledge(self, character: str, at: int | None = None) -> list[Knowledge]:
         rows = self.run("questions/knowledge", character=character, at=self.tick if at is None else at)
         return [Knowledge(**row) for row in rows]
+
+    def relations(self, at: int) -> list[Situation]:
+        return [Situation(**row["record"]) for row in self.run("questions/relations", at=at)]
 
     def recall(self, character: str, cue: str, around: Iterable[str], limit: int) -> list[str]:
         """The ids of the situations that come to a character's mind, likeliest first."""

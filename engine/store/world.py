@@ -24,7 +24,7 @@ def now() -> str:
 
 def send(view: View, **rows: list[Row]) -> None:
     parts = ("close_edges", "close_nodes", "put_nodes", "put_edges", "put_closed", "put_changes")
-    view.run("worlds/apply", tick=view.tick, **{part: rows.get(part, []) for part in parts})
+    view.run("worlds/apply", tick=view.tick, format=FORMAT, **{part: rows.get(part, []) for part in parts})
 
 
 class StoredWorld:

@@ -41,7 +41,7 @@ def commit_scene(
 
     def decide(view: View) -> Iterator[Pending]:
         # The snapshot is read afresh, with every rival of what was disclosed and every listener's trust.
-        state = view.snapshot({*relied, *(id for id, _ in verdict.aired), *_ended(draft)}, story.cast or None)
+        state = view.snapshot({*relied, *verdict.situations}, story.cast or None)
         if view.tick != briefing.world.tick:
             moved = view.scenes(story.id, 1) != list(outlook.recent[-1:]) or view.story(story.id) != story
             moved = moved or bool(staging.beat and staging.beat not in view.plot(story.id).ahead[:1])
@@ -81,10 +81,6 @@ def _in_form(draft: Draft, briefing: Briefing, present: Ids) -> str:
     return as_fountain(
         draft.text, draft.heading, lambda line: (id := evidence.speaker(line)) and briefing.firewall.name(id)
     )
-
-
-def _ended(draft: Draft) -> list[str]:
-    return [id for record in draft.verdict.new for id in getattr(record, "contradicts", ())]
 
 
 def _ground(world: Snapshot, situations: Ids, present: Ids) -> list[object]:

@@ -18,6 +18,7 @@ FAULTS = {
     "leak": "someone knew what they couldn't",
     "contradiction": "it contradicted the world",
     "dead": "someone dead took part",
+    "place": "someone was in two places",
     "voiced": "it spoke for a player",
     "repetition": "it repeated an earlier scene",
     "scaffolding": "it held notes or labels, not only prose",

@@ -50,16 +50,16 @@ def found(
         world.commit(decide)
     else:
         first = begin(Snapshot(), set())
-        world = catalogue.begin(name or catalogue.free_name(_slug(stories[-1].title)), [first])
+        world = catalogue.begin(name or catalogue.free_name(slug(stories[-1].title)), [first])
     return world, stories[-1]
 
 
 def check(view: View, options: StoryOptions) -> Snapshot:
     """Whatever can be refused before a model is called."""
     state = view.snapshot()
-    if options.story and _slug(options.story) in {story.id for story in view.stories()}:
+    if options.story and slug(options.story) in {story.id for story in view.stories()}:
         raise InputError(
-            f'There is already a story "{options.story}". To carry it on: untold continue {_slug(options.story)}'
+            f'There is already a story "{options.story}". To carry it on: untold continue {slug(options.story)}'
         )
     if not options.premise:
         _cast_and_pov(options, state, ())
@@ -94,7 +94,7 @@ def _story(
     title = options.story or (invention and invention.title) or "Untitled"
     cast, pov = _cast_and_pov(options, world, invention.cast if invention else ())
     return Story(
-        id=unused(_slug(title), taken, "-"),
+        id=unused(slug(title), taken, "-"),
         title=title,
         premise=options.premise,
         setting=invention.setting if invention else "",
@@ -105,7 +105,7 @@ def _story(
         condition=options.until,
         scene_words=options.scene_words,
         **options.model_dump(include={"language", "style", "seed", "invent", "leave_open", "form", "choose"}),
-        examples=_passages(options.examples),
+        examples=passages(options.examples),
     )
 
 
@@ -127,13 +127,13 @@ def _lead(view: View, story: Story, rules: Rules) -> str:
     return next((id for thread in outlook.threads for id in seekers(outlook, thread)), "")
 
 
-def _passages(texts: tuple[str, ...]) -> tuple[str, ...]:
+def passages(texts: tuple[str, ...]) -> tuple[str, ...]:
     """The writer's prose in runs of a few sentences, one of which is drawn on for each scene."""
     lines = [sentences(text) for text in texts]
     return tuple(joined(each[start : start + 6])[:900] for each in lines for start in range(0, len(each), 6))[:PASSAGES]
 
 
-def _slug(title: str) -> str:
+def slug(title: str) -> str:
     return slugify(title, max_length=48, word_boundary=True, allow_unicode=True) or "story"
 
 

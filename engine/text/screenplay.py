@@ -20,6 +20,10 @@ def _blocks(fountain: str) -> list[list[str]]:
     return [block for block in blocks if block]
 
 
+def is_heading(line: str) -> bool:
+    return bool(_HEADING.fullmatch(line))
+
+
 def heading_of(fountain: str, place: str) -> str:
     """The draft's own scene heading, or one forced from the place."""
     own = (line for block in _blocks(fountain) for line in block if _HEADING.fullmatch(line))

@@ -3,6 +3,16 @@
 import re
 from dataclasses import dataclass
 
+SAYING = (
+    "said|says|asked|asks|replied|answered|whispered|muttered|murmured|shouted|cried|snapped|added|continued|began"
+    "|exclaimed|admitted|confessed|explained|revealed|demanded|called|told"
+    "|repeated|insisted|pressed|stammered|breathed|sighed|growled|hissed|spat|protested|declared|stated|responded"
+)
+REPORTING = re.compile(r"\b(?:told|tells|confess\w+|admit\w+|reveal\w+|explain\w+|inform\w+|announc\w+)\b", re.I)
+LEARNING = re.compile(
+    r"\b(?:reali[sz]\w+|discover\w+|learn\w+|found|finds|understood|read|proof|proved|evidence)\b", re.I
+)
+UNSURE = re.compile(r"\?|\b(?:if|whether|maybe|perhaps|might|wonder\w*|little did|unaware|no idea)\b", re.I)
 _END = re.compile(
     r"""(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bProf)(?<!\bCapt)(?<!\b[A-HJ-Z])"""
     r"""[.!?…]+["”’'»*_)]*(?=\s+[^a-z\s]|\s*$)|[。！？]+[」』”]*"""

@@ -3,6 +3,7 @@
 import re
 
 _AFTER_OBJECT = "the|an?|to|from|for|in|on|at|of|with|about|by|that|my|your"
+_LONG = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "had"}
 _AFTER_I = {"is": "am", "has": "have", "does": "do", "was": "was", "always": "always"}
 
 
@@ -30,3 +31,18 @@ def _first_person(match: re.Match[str]) -> str:
     verb = match[1]
     plain = re.sub(r"(?<=[^aeiou])ies$", "y", verb) if len(verb) > 4 else verb
     return f"I {_AFTER_I.get(verb) or re.sub(r'(?<=ch|sh|ss)es$|(?<!s)s$', '', plain)}"
+
+
+def as_reported(speech: str, speaker: str, listener: str) -> str:
+    """The reverse, roughly: 'I sell your oil' becomes 'Pell sell Maren's oil'. With no listener, "you" stays."""
+    speech = re.sub(
+        r"\b(I|you)['’](m|re|ve|ll|d)\b", lambda found: f"{found[1]} {_LONG[found[2].lower()]}", speech, flags=re.I
+    )
+    for name, person, owner in ((speaker, "I|me|myself", "my"), (listener, "you|yourself", "your")):
+        if name := name.replace("\\", ""):
+            speech = re.sub(rf"\b(?:{person}) (?:am|are)\b", f"{name} is", speech, flags=re.I)
+            speech = re.sub(rf"\b(?:{person}) have\b", f"{name} has", speech, flags=re.I)
+            speech = re.sub(
+                rf"\b(?:{person})\b", name, re.sub(rf"\b{owner}\b", f"{name}'s", speech, flags=re.I), flags=re.I
+            )
+    return speech

@@ -29,8 +29,13 @@ def _stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
-def content(*texts: str) -> set[str]:
-    return {_stem(word) for text in texts for word in plain_words(text)}
+@lru_cache(maxsize=8192)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(_stem, plain_words(text)))
+
+
+def content(*texts: str) -> frozenset[str]:
+    return frozenset().union(*map(_stems, texts))
 
 
 def coverage(statement: str, text: str, ignoring: Iterable[str] = ()) -> float:
@@ -44,8 +49,12 @@ def negated(text: str) -> bool:
 
 
 def mentions(text: str, names: Iterable[str]) -> bool:
-    padded = f" {' '.join(words(text))} "
-    return any(f" {' '.join(words(name))} " in padded for name in names if words(name))
+    return any(_padded(name).strip() and _padded(name) in _padded(text) for name in names)
+
+
+@lru_cache(maxsize=8192)
+def _padded(text: str) -> str:
+    return f" {' '.join(words(text))} "
 
 
 def betrays(text: str, secrets: Iterable[str], safe: Iterable[str], tolerance: int = 1) -> bool:

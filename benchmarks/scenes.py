@@ -1,0 +1,59 @@
+"""Scores the reading step and `check` on labelled scenes, with the model that the settings name.
+
+python benchmarks/scenes.py FOLDER [WORLD]...
+
+FOLDER holds WORLD.yaml and WORLD.cases.jsonl. Each case has a `text`, the pairs of a character and a situation that it
+`learns`, and its `faults`, each with a `kind` and a `quote`. Each starts afresh from the world's opening.
+"""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from scratch import scratch_engine
+
+from untold.engine.api import Untold, World, typed_manuscript
+from untold.engine.text.words import likeness
+
+STANCES = """MATCH (c:Character {world: $world})-[:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES]->(s) WHERE s.since = 1
+RETURN c.name AS who, s.id AS what"""
+
+
+def stances(world: World) -> set[tuple[str, str]]:
+    return {(row["who"], row["what"]) for row in world.query(STANCES).rows}
+
+
+def score(untold: Untold, world: World, case: dict[str, Any]) -> Counter[str]:
+    text = typed_manuscript(case["text"])
+    findings = untold.check(text, world.name).findings
+    copy = world.fork(case["id"])
+    untold.read(text, copy.name)
+    learned, wanted = stances(copy) - stances(world), {tuple(pair) for pair in case["learns"]}
+    found = sum(
+        any(each.kind == fault["kind"] and likeness(each.quote, fault["quote"], 2) > 0.5 for each in findings)
+        for fault in case["faults"]
+    )
+    sound = not case["faults"]
+    if learned != wanted or found < len(case["faults"]) or (sound and findings):
+        print(case["id"], "extra", learned - wanted, "missed", wanted - learned, [each.message for each in findings])
+    counts = {"right": len(learned & wanted), "learned": len(learned), "wanted": len(wanted), "found": found}
+    return Counter(counts, faults=len(case["faults"]), sound=sound, alarms=sound and bool(findings))
+
+
+def main(folder: str, *names: str) -> None:
+    with scratch_engine() as untold:
+        for name in names or [path.stem for path in sorted(Path(folder).glob("*.yaml"))]:
+            world = untold.world(untold.import_files([Path(folder, f"{name}.yaml")])[0].world)
+            cases = map(json.loads, Path(folder, f"{name}.cases.jsonl").read_bytes().splitlines())
+            total = sum((score(untold, world, case) for case in cases), Counter[str]())
+            print(
+                f"{name}: precision {total['right']}/{total['learned']}, recall {total['right']}/{total['wanted']}, "
+                f"faults {total['found']}/{total['faults']}, false alarms {total['alarms']}/{total['sound']}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

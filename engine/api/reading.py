@@ -1,0 +1,130 @@
+"""One sitting with a writer's own text."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from untold.engine.api.models import Models, Troupe, stop_of
+from untold.engine.api.wiring import Wiring
+from untold.engine.exchange.state import as_file
+from untold.engine.history.timeline import Timeline, moment
+from untold.engine.llm.memory import Memory
+from untold.engine.manuscript.adopting import adopt, bookmark
+from untold.engine.manuscript.checking import Checker
+from untold.engine.manuscript.exam import examine
+from untold.engine.manuscript.lore import draw_out
+from untold.engine.manuscript.proposing import proposal
+from untold.engine.manuscript.study import Readers, Studied, Study
+from untold.engine.store.view import View
+from untold.engine.store.world import StoredWorld
+from untold.schema.errors import BudgetError, UntoldError
+from untold.schema.manuscripts import Manuscript
+from untold.schema.progress import Notice, Perused
+from untold.schema.records import Situation, Story
+from untold.schema.results import Checked, Imported, Read
+from untold.schema.snapshot import Snapshot
+
+
+class Perusal:
+    def __init__(self, wiring: Wiring, models: Models | None, label: str = "") -> None:
+        self._wiring = wiring
+        self._troupe = Troupe(wiring, models)
+        self._label = label
+
+    @cached_property
+    def _readers(self) -> Readers:
+        settings = self._wiring.settings
+        memory = Memory(
+            settings.untold_home / "readings.sqlite", "" if self._troupe.local else settings.openai_base_url
+        )
+        reader = self._troupe.reader(memory)
+        self._wiring.listen(Notice(f"Model: {reader.name}"))
+        entailment = memory.around("entailment", self._wiring.services.entailment) if self._troupe.local else None
+        return Readers(reader, entailment, settings.rules)
+
+    def read(self, world: StoredWorld, book: Manuscript, title: str) -> Read:
+        mark = world.read(lambda view: bookmark(view, book, title))
+        counts, error = list[tuple[int, int, int]](), None
+        try:
+            if mark.done < len(book.parts) or mark.stale:
+                counts.extend(map(_counted, adopt(world, book, mark, self._readers, self._wiring.listen, self._label)))
+        except (UntoldError, KeyboardInterrupt) as stop:
+            error = stop
+        return self._report(book, counts, world=world.name, story=mark.story.id, skipped=mark.done, **stop_of(error))
+
+    def propose(self, world: StoredWorld | None, name: str, book: Manuscript, path: Path, force: bool) -> Read:
+        study, counts = self._study(world, book, None), []
+
+        def counting() -> Iterator[Studied]:
+            for studied in self._parts(study, book):
+                counts.append(_counted(studied))
+                yield studied
+
+        self._wiring.files.write(path, as_file(proposal(study, counting(), name), path.suffix), force)
+        return self._report(book, counts, world=name, story="")
+
+    def check(
+        self, world: StoredWorld | None, book: Manuscript, at: str | int | None, ignore: Iterable[str]
+    ) -> Checked:
+        study, checker, judged, error = self._study(world, book, at), Checker(), 0, None
+        try:
+            examine(self._readers)
+            for studied in self._parts(study, book):
+                checker.note(studied, study.world)
+                judged += studied.verdict.judged
+        except (BudgetError, KeyboardInterrupt) as stop:
+            error = stop
+        findings, ignored = list(checker.findings()), self._ignored(world.name if world else "", ignore)
+        return Checked(
+            findings=tuple(each for each in findings if each.id not in ignored),
+            ignored=tuple(each for each in findings if each.id in ignored),
+            parts=len(book.parts),
+            judged=judged,
+            usage=self._troupe.meter.usage,
+            **stop_of(error),
+        )
+
+    def draw_out(self, world: StoredWorld, imported: Imported) -> Imported:
+        drawn, error = [0], None
+        try:
+            drawn.extend(draw_out(world, self._readers, self._wiring.listen, self._label))
+        except (UntoldError, KeyboardInterrupt) as stop:
+            error = stop
+        return imported.model_copy(update={"drawn": sum(drawn), **stop_of(error)})
+
+    def _study(self, world: StoredWorld | None, book: Manuscript, at: str | int | None) -> Study:
+        """A book that has been read into the world is set against the world as it was before that."""
+
+        def start(view: View) -> tuple[Snapshot, bool]:
+            first = bookmark(view, book, "").first if at is None else None
+            return view.whole(Timeline(view).written(first.id).tick - 1 if first else moment(view, at)), bool(first)
+
+        state, rewound = world.read(start) if world else (Snapshot(), False)
+        if rewound:
+            self._wiring.listen(Notice("This text has been read into the world, so it starts from just before that."))
+        return Study(state, Story(id="scratch", title=book.title), self._readers)
+
+    def _parts(self, study: Study, book: Manuscript) -> Iterator[Studied]:
+        for done, part in enumerate(book.parts, 1):
+            yield study.read(part, book.source)
+            self._wiring.listen(Perused(part.chapter, done, len(book.parts)))
+
+    def _ignored(self, world: str, more: Iterable[str]) -> set[str]:
+        """They are kept beside the world, since a check never changes that."""
+        path = self._wiring.settings.untold_home / f"ignored-{hashlib.sha256(world.encode()).hexdigest()[:8]}.txt"
+        old = set(path.read_text(encoding="utf-8").split()) if path.exists() else set()
+        if (ids := old | {id.strip().lower() for id in more}) != old:
+            self._wiring.files.write(path, "\n".join(sorted(ids)).encode(), force=True)
+        return ids
+
+    def _report(self, book: Manuscript, counts: list[tuple[int, int, int]], **fields: object) -> Read:
+        judged, characters, situations = map(sum, zip(*counts, (0, 0, 0), strict=True))
+        totals = {"parts": len(book.parts), "read": len(counts), "judged": judged, "usage": self._troupe.meter.usage}
+        return Read.model_validate({**totals, "characters": characters, "situations": situations, **fields})
+
+
+def _counted(studied: Studied) -> tuple[int, int, int]:
+    """Whether it was judged, and its new characters and situations."""
+    people = [each for each in studied.entities if each.kind == "character" and each.id not in studied.before.entities]
+    return studied.verdict.judged, len(people), sum(isinstance(each, Situation) for each in studied.verdict.new)

@@ -1,0 +1,137 @@
+"""Admits a new situation. What the narration shows is true, and what a character merely claims stays open."""
+
+import hashlib
+from dataclasses import dataclass
+
+from untold.engine.beliefs.opening import situation_id
+from untold.engine.gate.disclosures import item
+from untold.engine.gate.novelties import DroppedError, Novelties
+from untold.engine.text.people import people_in
+from untold.engine.text.words import content, coverage, mentions, negated
+from untold.schema.names import fold
+from untold.schema.proposals import AuthoredFact, NewSituation
+from untold.schema.records import Ids, Record, Situation, Stance, StanceKind, Truth
+from untold.schema.relations import tie
+from untold.schema.settings import IMPORTANCE
+from untold.schema.snapshot import Snapshot
+from untold.schema.steps import Disclosing, Tell, Witness
+
+# A detail that a scene throws up should rarely outweigh what the story was built on.
+INCIDENTAL = 0.4
+_PASSING = ("observation", "possession", "plan", "promise")
+_PASSING_FOR_AN_AUTHOR = (*_PASSING, "love", "conflict", "danger", "health")
+
+
+@dataclass(frozen=True)
+class Fact:
+    records: list[Record]
+    step: Disclosing | None
+    refutes: str = ""  # An open situation that this shows to be false.
+
+
+def admit_fact(proposed: NewSituation, context: Novelties) -> Fact:
+    fact = AuthoredFact(**proposed.model_dump())
+    world, statement = context.world, " ".join(fact.statement.split())
+    line = context.evidence.line(fact.sentence)
+    people = [name for id in context.reading.people for name in world.names_of(id)]
+    if not line or len(statement) > 300 or coverage(statement, " ".join([context.evidence.text, *people])) < 0.4:
+        raise DroppedError(f'"{statement[:80]}", which the text doesn\'t show')
+    relation = _relation(fact, context)
+    if (not context.passage.authored and context.gives_away(statement)) or _restates(statement, relation, world):
+        raise DroppedError(f'"{statement}", which restates what the world has')
+    kind = fold(fact.kind) if fold(fact.kind) in IMPORTANCE else "observation"
+    speaker = context.living(fact.said_by) if fact.said_by else ""
+    known_to, quote = tuple(id for id in _alive(fact.known_to, context) if id != speaker), line.text[:2000]
+    rival = world.situations.get(item(context.reading.situations, fact.ends))
+    if speaker and not fact.untrue and {kind, rival and rival.kind} & {"promise", "plan"}:  # To say it is to make it.
+        speaker, known_to = "", (speaker, *known_to)
+    truth = _truth(fact, bool(speaker), rival, context.passage.authored)
+    doers = tuple(filter(None, (item(context.reading.people, number) for number in fact.done_by)))
+    named = [
+        id for id, each in world.entities.items() if each.kind != "reader" and mentions(statement, world.spellings(id))
+    ]
+    situation = Situation(
+        id=f"{situation_id(statement, world)}-{hashlib.sha256(context.passage.text.encode()).hexdigest()[:4]}",
+        statement=statement,
+        kind=kind,
+        importance=round(context.rules.importance_of(kind) * (1 if fact.reach == "secret" else INCIDENTAL), 3),
+        truth=truth,
+        public=fact.reach == "common" and truth != "false" and not (speaker and rival),
+        involves=tuple(dict.fromkeys((*named, *doers))),
+        by=doers,
+        contradicts=(rival.id,) if rival else (),
+        slot=rival.slot if rival else "",
+        invented=not context.passage.authored,
+        quote=quote if context.passage.authored else "",
+        **relation,
+    )
+    stances = _stances(fact, situation, speaker, context)
+    refutes = rival.id if rival and rival.truth == "open" and truth in ("later", "true") else ""
+    if speaker:
+        told = Tell(tell=situation.id, speaker=speaker, to=known_to, proof=fact.proof and not fact.untrue, quote=quote)
+        return Fact([situation, *stances], told if known_to else None, refutes)
+    if truth == "false":
+        return Fact([situation, *stances], None)
+    opening = " ".join(statement.split()[:2])  # Whoever did it knows.
+    doers = doers or tuple(
+        id for id in context.passage.present if mentions(opening, world.spellings(id)) and "'s" not in fold(opening)
+    )
+    seen_by = (*known_to, *(id for id in doers if world.entities[id].living))
+    return Fact([situation, *stances], Witness(witness=situation.id, by=seen_by, quote=quote), refutes)
+
+
+def _truth(fact: AuthoredFact, claimed: bool, rival: Situation | None, authored: bool) -> Truth:
+    """`later` is for what is shown, since witnessing it then makes it true."""
+    settled = rival and (rival.truth == "true" or (rival.true and not authored))
+    lasting = (
+        rival and settled and not rival.slot and rival.kind not in (_PASSING_FOR_AN_AUTHOR if authored else _PASSING)
+    )
+    if fact.untrue or (claimed and settled and (authored or not lasting)):
+        return "false"
+    if lasting:
+        raise DroppedError(f'"{fact.statement}", which would undo something that can\'t change')
+    return "later" if not claimed else "true" if fact.proof else "open"
+
+
+def _stances(fact: AuthoredFact, situation: Situation, speaker: str, context: Novelties) -> list[Stance]:
+    """Those that the text gives with no disclosure to rest on."""
+    held: dict[str, tuple[StanceKind, float]] = {}
+    if speaker and (situation.true or fact.untrue):
+        held[speaker] = ("disbelieves" if fact.untrue else "knows" if situation.truth == "true" else "believes", 1.0)
+    if situation.truth == "true":
+        held |= {id: ("knows", 1.0) for id in situation.by if context.world.entities[id].living}
+    held |= dict.fromkeys(_alive(fact.suspected_by, context), ("suspects", context.rules.doubt))
+    for id in _alive(fact.believed_by, context):
+        held[id] = ("believes", 1.0 if id == speaker else context.rules.trust)
+    return [
+        Stance(character=id, situation=situation.id, stance=stance, confidence=confidence, origins=(id,))
+        for id, (stance, confidence) in held.items()
+        if not situation.public
+    ]
+
+
+def _relation(fact: AuthoredFact, context: Novelties) -> dict[str, str]:
+    who, of = (item(context.reading.people, number) for number in (fact.who, fact.of))
+    return (
+        {"who": who, "relation": fold(fact.relation)[:40], "of": of}
+        if who and of and who != of and fact.relation.strip()
+        else {}
+    )
+
+
+def _alive(numbers: tuple[int, ...], context: Novelties) -> Ids:
+    ids = (item(context.reading.people, number) for number in numbers)
+    return tuple(id for id in ids if id and context.world.entities[id].living)
+
+
+def _restates(statement: str, relation: dict[str, str], world: Snapshot) -> bool:
+    """The same deed put to another doer is a rival, and no restatement."""
+    own = content(statement)
+    for other in world.situations.values():
+        if relation and other.relation and tie(**relation) == tie(other.who, other.relation, other.of):
+            return True
+        alike = len(own & content(other.statement)) >= 0.7 * len(own | content(other.statement))
+        alike = alike and negated(statement) == negated(other.statement)
+        if alike and people_in(statement, (), world) == people_in(other.statement, (), world):
+            return True
+    return False

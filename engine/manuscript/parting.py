@@ -1,0 +1,114 @@
+"""Cuts a manuscript into chapters, scenes, and parts short enough to read well."""
+
+import hashlib
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from untold.engine.exchange.worldfiles import source_of
+from untold.engine.manuscript.formats import blocks_of, markdown
+from untold.engine.text.sentences import Sentence, sentences
+from untold.engine.text.words import tokens, words
+from untold.schema.errors import InputError
+from untold.schema.manuscripts import Block, Manuscript, Part
+from untold.schema.records import Form, Ids
+
+LEAST_TOKENS, MOST_TOKENS = 800, 1600  # About 600 and 1,200 words.
+MOST_BYTES = 16 * 2**20  # Of text: four times War and Peace.
+
+
+def open_manuscript(path: Path) -> Manuscript:
+    if path.suffix.lower() not in (".docx", ".epub"):
+        _within_limit(path.stat().st_size if path.is_file() else 0, path.name)
+    form: Form = "screenplay" if path.suffix.lower() == ".fountain" else "prose"
+    return _manuscript(blocks_of(path), path.stem, source_of(path), form)
+
+
+def typed_manuscript(text: str) -> Manuscript:
+    _within_limit(len(text), "The text")
+    text = "\n".join(text.removeprefix("\ufeff").splitlines())
+    return _manuscript(list(markdown(text)), "Notes", hashlib.sha256(text.encode()).hexdigest()[:16], "prose")
+
+
+def line_of(part: Part, sentence: Sentence) -> int:
+    """Where in its file a sentence starts."""
+    paragraph = [each for each in part.paragraphs if each.text.strip()][sentence.paragraph]
+    before = len(" ".join(paragraph.text.split()).partition(sentence.text)[0].split())
+    for offset, line in enumerate(paragraph.text.split("\n")):
+        if (before := before - len(line.split())) < 0:
+            return paragraph.line + offset
+    return paragraph.line
+
+
+def _within_limit(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{name} has more than the limit of {MOST_BYTES // 2**20} MB of text. Split it into books.")
+
+
+def _manuscript(blocks: list[Block], name: str, source: str, form: Form) -> Manuscript:
+    _within_limit(sum(len(each.text) for each in blocks), name)
+    blocks = [replace(each, text=_clean(each.text), script=_clean(each.script)) for each in blocks]
+    levels = [each.level for each in blocks if each.level]
+    if levels[1:] and blocks[0].level and blocks[0].level < min(levels[1:]) and (levels[0] == 1 and blocks[1].level):
+        name, blocks = blocks[0].text, blocks[1:]
+    parts = [
+        Part(paragraphs, headings, continues=index > 0)
+        for headings, scene in _scenes(blocks)
+        for index, paragraphs in enumerate(_cut(scene))
+    ]
+    if not (parts := [part for part in parts if words(part.text)]):
+        raise InputError(f"{name} has no text to read.")
+    return Manuscript(name, source, form, tuple(parts))
+
+
+def _clean(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
+    return "".join(char for char in text if char in "\n\t" or unicodedata.category(char) not in ("Cc", "Cs"))
+
+
+def _scenes(blocks: list[Block]) -> Iterator[tuple[Ids, list[Block]]]:
+    """Each scene under its headings. One that recurs, such as "Chapter 1" in each book, takes its parent's name too."""
+    recurring = Counter(each.text for each in blocks if each.level)
+    above: list[Block] = []
+    scene: list[Block] = []
+    for block in (*blocks, Block(0)):
+        if (block.text or block.script) and not block.level:
+            scene.append(block)
+            continue
+        if scene:
+            yield tuple(each.text for each in above), scene
+            scene = []
+        if block.level:
+            above = [each for each in above if each.level < block.level]
+            qualified = above and recurring[block.text] > 1
+            above.append(replace(block, text=f"{above[-1].text}, {block.text}") if qualified else block)
+
+
+def _cut(scene: list[Block]) -> Iterator[tuple[Block, ...]]:
+    """A paragraph's own words decide whether a part ends there, so an edit moves no cut that is far from it."""
+    paragraphs = [each for block in scene for each in _shortened(block)]
+    sizes = [tokens(" ".join(words(each.text))) for each in paragraphs]
+    start, size, left = 0, 0, sum(sizes)
+    for end, paragraph in enumerate(paragraphs, 1):
+        size, left = size + sizes[end - 1], left - sizes[end - 1]
+        fitting = size >= LEAST_TOKENS and zlib.crc32(" ".join(words(paragraph.text)).encode()) % 200 < sizes[end - 1]
+        if end == len(paragraphs) or ((fitting or size >= MOST_TOKENS) and left > LEAST_TOKENS // 4):
+            yield tuple(paragraphs[start:end])
+            start, size = end, 0
+
+
+def _shortened(block: Block) -> Iterable[Block]:
+    """A paragraph of many pages, in pieces."""
+    if tokens(block.text) <= MOST_TOKENS or block.script:
+        return [block]
+    pieces, line = [Block(block.line)], block.line
+    for text in block.text.split("\n"):
+        for each in (run.text[at : at + 2000] for run in sentences(text) for at in range(0, len(run.text), 2000)):
+            if tokens(pieces[-1].text) > LEAST_TOKENS // 2:
+                pieces.append(Block(line))
+            pieces[-1] = replace(pieces[-1], text=f"{pieces[-1].text} {each}")
+        pieces[-1], line = replace(pieces[-1], text=f"{pieces[-1].text}\n"), line + 1
+    return pieces

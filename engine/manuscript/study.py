@@ -1,0 +1,165 @@
+"""Reads a manuscript part by part, in a world held in memory: its people first, then what happens."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from untold.engine.beliefs.scenes import after_scene
+from untold.engine.gate.admission import admit
+from untold.engine.gate.cast import Casting, admit_cast
+from untold.engine.llm.asking import TRIES
+from untold.engine.reading.reader import Reader
+from untold.engine.reading.standin import Entailment, stand_in
+from untold.engine.text.people import people_in
+from untold.engine.text.words import content, words
+from untold.schema.manuscripts import Part, Setup
+from untold.schema.readings import Passage, Reading, Verdict
+from untold.schema.records import Disclosure, Entity, Ids, Scene, Situation, Story, scene_id
+from untold.schema.settings import Rules
+from untold.schema.snapshot import Snapshot
+
+STATEMENTS, PEOPLE = 30, 12
+WEIGHTY = 0.7
+
+
+@dataclass(frozen=True)
+class Readers:
+    reader: Reader
+    entailment: Entailment | None  # For a stand-in, once the reader has been given up.
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Studied:
+    part: Part
+    scene: Scene
+    setup: Setup
+    entities: tuple[Entity, ...]  # Those that are new, or have new names.
+    verdict: Verdict
+    before: Snapshot
+
+
+def with_part(world: Snapshot, studied: Studied, story: Story, rules: Rules) -> Snapshot:
+    """A copy of the world once a part has been read into it. Its `take` gives the change."""
+    changed = after_scene(_peopled(world, studied.entities), studied.scene, studied.verdict, story.reader, rules)
+    return changed.since(world)
+
+
+class Study:
+    """What the model is asked depends only on a part's text and on what bears on it, so its answers can be kept."""
+
+    def __init__(self, world: Snapshot, story: Story, readers: Readers, last: Scene | None = None) -> None:
+        self.world = _lean(world)
+        self._story = story
+        self._readers = readers
+        self._last = last
+
+    def read(self, part: Part, source: str) -> Studied:
+        casting, verdict = self._casting_and_verdict(part)
+        number, setup, last = self._last.number + 1 if self._last else 1, casting.setup, self._last
+        chapter = last.chapter + (last.title != part.chapter or last.source != source) if last else 1
+        scene = Scene(
+            id=scene_id(self._story.id, number),
+            story=self._story.id,
+            number=number,
+            text=part.written,
+            summary=verdict.summary,
+            role="side",
+            move="reveal" if verdict.aired else "conceal",
+            happened=True,
+            why="The writer's own.",
+            viewpoint=setup.viewpoint,
+            present=setup.present,
+            location="" if setup.timing == "flashback" else setup.location,
+            shown=tuple(dict.fromkeys(id for id, _ in verdict.aired)),
+            chapter=chapter,
+            chapter_last=number,
+            title=part.chapter,
+            source=source,
+        )
+        studied = Studied(part, scene, setup, casting.entities, verdict, self.world)
+        self.world, self._last = _lean(with_part(self.world, studied, self._story, self._readers.rules)), scene
+        return studied
+
+    def _casting_and_verdict(self, part: Part) -> tuple[Casting, Verdict]:
+        reader, text, last = self._readers.reader, part.text, self._last
+        before = tuple(id for id in last.present if id in self.world.entities) if last else ()
+        listed = self._known(text, before)
+        for attempt in range(TRIES):
+            proposal = reader.setup(
+                text, self.world, listed, before * part.continues, not last, seed_of(text) + attempt
+            )
+            casting = admit_cast(text, proposal, listed, self.world)
+            passage, world = self._passage(text, casting)
+            reading = reader.read(passage, world, seed_of(text) + attempt) if proposal else Reading(None)
+            if reading.proposal:
+                break
+        else:  # Whom a reader listed counts for no more than its reading.
+            casting = admit_cast(text, None, listed, self.world)
+            passage, world = self._passage(text, casting)
+            if self._readers.entailment:
+                reading = stand_in(passage, world, self._readers.entailment)
+        verdict = admit(passage, reading, world, self._readers.rules)
+        return casting, replace(verdict, dropped=(*casting.dropped, *verdict.dropped))
+
+    def _known(self, text: str, before: Ids) -> Ids:
+        """Those who share a name with the text, those just seen, and all of a small cast that the writer listed."""
+        people, said = self.world.of_kind("character"), set(words(text))
+        described = [each.id for each in people if each.description]
+        alike = [each.id for each in people if said & {word for word in words(each.name) if len(word) > 3}]
+        return tuple(sorted({*people_in(text, before, self.world), *alike, *(described * (len(described) <= PEOPLE))}))
+
+    def _passage(self, text: str, casting: Casting) -> tuple[Passage, Snapshot]:
+        world, setup = _peopled(self.world, casting.entities), casting.setup
+        people = people_in(text, (*setup.present, *casting.spoken_of), world)
+        passage = Passage(
+            text,
+            setup.present,
+            setup.viewpoint,
+            situations=bearing_on(text, people, world),
+            authored=True,
+            narrator=setup.viewpoint if setup.first_person else "",
+            spoken_of=casting.spoken_of,
+        )
+        return passage, world
+
+
+def seed_of(text: str) -> int:
+    return zlib.crc32(" ".join(words(text)).encode())
+
+
+def bearing_on(text: str, people: Ids, world: Snapshot) -> Ids:
+    """The situations that a text may touch: by its words, and by whom they matter to.
+
+    What earlier text threw up must share a word with it, or be weighty, so that an edit has few parts read again.
+    """
+    names = content(*(name for each in world.of_kind("character") for name in (each.name, *each.aliases)))
+    said, there = content(text) - names, set(people)
+
+    def score(each: Situation) -> float:
+        own = content(each.statement) - names
+        shared = len(own & said) / max(len(own), 1)
+        near = not there.isdisjoint((*each.involves, *each.concerns))
+        if each.quote and shared < (0.2 if near else 0.5) and not (near and each.importance >= WEIGHTY):
+            return 0
+        return 0.01 + 2 * shared + each.importance * (1 if near else 0.3)
+
+    scores = {id: score(each) for id, each in world.situations.items()}
+    return tuple(sorted(sorted((id for id in scores if scores[id]), key=lambda id: (-scores[id], id))[:STATEMENTS]))
+
+
+def _peopled(world: Snapshot, entities: Iterable[Entity]) -> Snapshot:
+    changed = world.copy()
+    for entity in entities:
+        if known := changed.entities.get(entity.id):
+            aliases = tuple(dict.fromkeys((*known.aliases, *entity.aliases)))
+            entity = known.model_copy(update={"aliases": aliases, "extra": known.extra and entity.extra})
+        changed.put(entity)
+    return changed
+
+
+def _lean(world: Snapshot) -> Snapshot:
+    """Without the prose, so that a long book takes no more memory than its facts do."""
+    return Snapshot(
+        (each for each in world.records.values() if not isinstance(each, Scene | Disclosure)), world.tick + 1
+    )

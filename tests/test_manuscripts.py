@@ -1,0 +1,268 @@
+"""Reading a writer's text into a world, and checking it."""
+
+import json
+from uuid import uuid4
+
+import pytest
+from conftest import stances, state
+from scripted import Puppet, filler, gullible, served
+
+from untold.engine.api import Models, typed_manuscript
+from untold.schema.errors import InputError, ModelError
+
+BOOK = """# The Will
+
+## Chapter 1: The study
+
+In the study, Silas Crane, called Crane, sat alone. Secretly, Silas Crane forged the old will.
+
+## Chapter 2
+
+In the garden, David Harrow, called Davy, met Emma Harrow, called Em, by the pond.
+
+Nobody had been near the house all day, and the gravel
+lay just as it had been raked.
+David Harrow said, "What a pity he forged the old will."
+
+## Chapter 3
+
+In the study, David Harrow found Silas Crane.
+
+Silas Crane said, "I forged the old will."
+"""
+
+
+@pytest.fixture
+def book(tmp_path):
+    (path := tmp_path / "book.md").write_text(BOOK, encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def empty(make):
+    return make({"objects": ["A pen"]})
+
+
+def read(engine, text, world=None, model=None, max_tokens=None, **options):
+    name = world.name if world else uuid4().hex
+    done = engine.read(text, name, models=Models(model or Puppet(), max_tokens=max_tokens), **options)
+    return done, engine.world(name)
+
+
+def check(engine, text, world, model=None, **options):
+    text = typed_manuscript(text) if isinstance(text, str) else text
+    return engine.check(text, world.name, models=Models(model or Puppet()), **options)
+
+
+def held(world, character, **options):
+    return {each.statement: each.stance for each in world.knows(character, **options)}
+
+
+def test_a_book_gives_people_facts_labels_and_citations(engine, book):
+    done, world = read(engine, book)
+    assert (done.story, done.read, done.characters, done.situations, done.usage.calls) == ("the-will", 3, 3, 1, 6)
+    fact = "Silas Crane forged the old will."
+    assert held(world, "crane", at="Chapter 1") == held(world, "Davy") == {fact: "knows"}
+    assert held(world, "Davy", at="chapter 2") == {}
+    assert held(world, "Em") == {fact: "believes"}
+    assert world.why("Davy", fact).links[0].quote == 'Silas Crane said, "I forged the old will."'
+    assert world.query("MATCH (s:Situation {world: $world}) RETURN s.quote AS q").rows[0]["q"] == f"Secretly, {fact}"
+
+
+def test_a_claim_is_not_made_true_until_it_is_proved(engine, lighthouse):
+    def truth():
+        return lighthouse.query("MATCH (s:Situation {world: $world}) WHERE s.quote <> '' RETURN s.truth AS t").rows
+
+    text = "Pell Harker sat with Maren Ostby. Pell Harker claimed that Isolde Dace burned the signal flags."
+    read(engine, typed_manuscript(text), lighthouse)
+    assert truth() == ({"t": "open"},)
+    assert held(lighthouse, "Maren")["Isolde Dace burned the signal flags."] == "believes"
+    read(engine, typed_manuscript("Maren Ostby searched. Here were Isolde's ashes of the signal flags."), lighthouse)
+    assert truth() == ({"t": "true"},)
+    assert held(lighthouse, "Isolde")["Isolde Dace burned the signal flags."] == "knows"
+    assert [each.scenes for each in lighthouse.stories()] == [2]
+
+
+def test_reading_resumes_and_pays_for_nothing_twice(engine, book, empty):
+    def fail(request):
+        raise ModelError("The server went away.")
+
+    first, _ = read(engine, book, empty, Puppet(study=[None, fail]))
+    assert (first.read, first.cause) == (1, "failure")
+    second, _ = read(engine, book, empty)
+    assert (second.skipped, second.read, second.usage.calls) == (1, 2, 3)
+    before = state(empty)
+    moved = book.rename(book.with_name("moved.md"))
+    assert read(engine, moved, empty)[0].usage.calls == 0
+    assert state(empty) == before
+    assert read(engine, moved)[0].usage.calls == 0
+
+
+def test_an_edited_book_is_read_again_from_the_edit(engine, book):
+    _, world = read(engine, book)
+    book.write_text(BOOK.replace("What a pity he forged the old will.", "What a day."), encoding="utf-8")
+    done, _ = read(engine, book, world)
+    assert (done.skipped, done.read, done.usage.calls) == (1, 2, 2)
+    assert held(world, "Em") == {}
+    assert len(world.show().text) == 3
+    world.resume("the-will", 1, models=Models(Puppet()))
+    book.write_text(BOOK, encoding="utf-8")
+    assert "gone on past it" in read(engine, book, world)[0].stopped
+    assert len(world.show().text) == 4
+
+
+def test_continue_carries_the_book_on_in_its_voice(engine, book, tmp_path):
+    book.write_text(BOOK.replace("by the pond.", f"by the pond. {filler(1, 8)}"), encoding="utf-8")
+    (_, world), writer = read(engine, book), Puppet()
+    (scene,) = world.resume("the-will", 1, models=Models(writer)).scenes
+    assert (scene.number, scene.chapter, scene.ends) == (4, 4, False)
+    assert "Third person, terse" in writer.asked("scene")[0]
+    assert filler(1, 1) in writer.asked("scene")[0]
+    assert "## Chapter 1: The study" in world.export(tmp_path / "out.md").read_text(encoding="utf-8")
+
+
+def test_a_proposal_changes_nothing_and_imports_to_the_same_knowledge(engine, book, lighthouse, tmp_path):
+    before = state(lighthouse)
+    engine.propose(book, tmp_path / "proposed.yaml", lighthouse.name, Models(Puppet()))
+    assert state(lighthouse) == before
+    assert "Maren" not in (tmp_path / "proposed.yaml").read_text(encoding="utf-8")
+    engine.import_files([tmp_path / "proposed.yaml"])
+    _, world = read(engine, book)
+    for name in ("Crane", "Davy", "Em"):
+        for at in ("Chapter 2", "Chapter 3"):
+            assert stances(lighthouse, name, at=at) == stances(world, name, at=at)
+
+
+def test_knowledge_used_before_it_is_learned(engine, book, empty):
+    before = empty.log()
+    (found,) = check(engine, book, empty).findings
+    assert (found.kind, found.chapter, found.line) == ("leak", "Chapter 2", 13)
+    assert found.quote == 'David Harrow said, "What a pity he forged the old will."'
+    assert found.message.startswith("David Harrow knows this, but doesn't learn it until Chapter 3")
+    assert found.evidence == 'Chapter 3, line 19: Silas Crane said, "I forged the old will."'
+    assert empty.log() == before
+    read(engine, book, empty)
+    assert check(engine, book, empty).findings == (found,)
+
+
+def test_a_fact_that_first_comes_up_in_the_wrong_mouth(engine, lighthouse):
+    text = """Chapter 9\n\nPell Harker sat with Isolde Dace. Pell Harker claimed that Corwin Dace pawned the brass telescope.
+\nChapter 14\n\nCorwin Dace sat with Pell Harker.\n\nCorwin Dace said, "I pawned the brass telescope."\n\nGood heavens."""
+    (found,) = check(engine, text, lighthouse).findings
+    assert (found.kind, found.chapter) == ("leak", "Chapter 9")
+    assert "until Chapter 14" in found.message
+    assert check(engine, text.replace("Good heavens.", "He nodded."), lighthouse).findings == ()
+
+
+def test_contradictions_the_dead_and_two_places(engine, lighthouse):
+    text = """In the kitchen, Captain Rusk sat with Pell Harker. In truth, not: Corwin is going blind. Captain Rusk fell dead.
+
+* * *
+
+Meanwhile in the landing, Pell Harker waited.
+
+* * *
+
+Years before, all was well. Captain Rusk walked in.
+
+* * *
+
+Night fell. Captain Rusk walked in."""
+    found = check(engine, text, lighthouse).findings
+    assert [(each.kind, each.line) for each in found] == [("contradiction", 1), ("place", 5), ("dead", 13)]
+    assert found[2].evidence == "Line 1: Captain Rusk fell dead."
+
+
+def test_a_lie_is_no_fault_and_at_rewinds(engine, lighthouse):
+    lie = 'Isolde Dace sat with Captain Rusk.\n\nIsolde Dace said, "Rusk was too drunk to see the light."'
+    done = check(engine, lie, lighthouse)
+    assert (done.findings, done.judged) == ((), 1)
+    text = 'Pell Harker sat alone.\n\nPell Harker said, "The log book is behind the drums in the oil store."'
+    assert check(engine, text, lighthouse).findings == ()
+    assert (
+        len(
+            check(
+                engine,
+                text.replace("behind the drums in the oil store", "on the lamp room desk").replace(
+                    "Pell Harker", "Captain Rusk"
+                ),
+                lighthouse,
+                at="Before the inspector",
+            ).findings
+        )
+        == 1
+    )
+
+
+def test_an_id_outlasts_edits_and_can_be_ignored(engine, empty):
+    (found,) = check(engine, BOOK, empty).findings
+    edited = BOOK.replace("sat alone.", "sat quite alone.\n\n\n")
+    assert check(engine, edited, empty, ignore=[found.id]).findings == ()
+    assert [each.id for each in check(engine, BOOK, empty).ignored] == [found.id]
+
+
+def chapters(count, edited=None):
+    def chapter(number):
+        text = "\n\n".join(filler(number * 100 + index + 50 * (number == edited), 5) for index in range(20))
+        return f"# Chapter {number}\n\nPell Harker sat down. Secretly, Pell Harker stole item{number} from room{number}.\n\n{text}"
+
+    return "\n\n".join(map(chapter, range(count)))
+
+
+def test_calls_grow_with_length_and_an_edit_is_all_that_is_read_again(engine, lighthouse):
+    short, long = (check(engine, chapters(count), lighthouse) for count in (2, 8))
+    assert short.usage.calls == 2 * short.parts + 1
+    assert long.usage.calls == 2 * (long.parts - short.parts)
+    assert 0 < check(engine, chapters(8, edited=3), lighthouse).usage.calls <= 2 * 3
+
+
+@pytest.mark.parametrize("weak", [gullible, lambda request: Puppet().reading(request, events=[]), "No idea."])
+def test_a_weak_model_never_gives_a_clean_bill(cli, lighthouse, monkeypatch, weak):
+    with served(Puppet(study=[weak] * 9)) as (url, _):
+        monkeypatch.setenv("OPENAI_BASE_URL", url)
+        result = cli("check", "--world", lighthouse.name, "--model", "weak", "--json", input="Pell sat.", status=2)
+    assert json.loads(result.stdout) == []
+    assert "too weak to judge" in result.stderr
+
+
+def test_the_commands(cli, book, empty, monkeypatch):
+    with served() as (url, _):
+        monkeypatch.setenv("OPENAI_BASE_URL", url)
+        common = ("--world", empty.name, "--model", "puppet")
+        (found,) = json.loads(cli("check", book, *common, "--json", status=1).stdout)
+        assert set(found) == {"id", "kind", "chapter", "line", "quote", "evidence", "message"}
+        assert "Chapter 2, line 13: David Harrow knows this" in cli("check", book, *common, status=1).stdout
+        cli("check", book, *common, "--ignore", found["id"])
+        assert "Read 3 of 3 scenes" in cli("read", "-", *common, "--label", "Draft", input=f"\ufeff{BOOK}").stdout
+        assert "already has all" in cli("read", book, *common).stdout
+    assert held(empty, "Davy", at="Draft")
+
+
+def test_the_stand_in_reads_beside_a_weak_model(lighthouse):
+    from untold.engine.gate.admission import admit
+    from untold.engine.reading.standin import stand_in
+    from untold.schema.readings import Passage
+    from untold.schema.settings import Rules
+
+    def entailment(pairs):
+        return [
+            (float("Corwin Dace is going blind" in text and "blind" in statement), 0.0) for text, statement in pairs
+        ]
+
+    def verdict(text, *present):
+        passage = Passage(text, present, situations=("going-blind", "oil-sold"), authored=True)
+        return admit(passage, stand_in(passage, world, entailment), world, Rules())
+
+    world = lighthouse._stored.read(lambda view: view.whole())
+    told = verdict('"Well, Corwin?" said Maren.\n\n"I\'m going blind."', "corwin dace", "maren ostby")
+    assert [(step.speaker, step.to) for step in told.steps] == [("corwin dace", ("maren ostby",))]
+    assert not told.judged
+    slip = verdict('"You are going blind," said Rusk to the keeper.', "corwin dace", "captain rusk")
+    assert [(each.kind, each.character) for each in slip.faults] == [("leak", "captain rusk")]
+
+
+def test_what_cannot_be_read_is_refused_before_a_world_is_made(engine, tmp_path):
+    (tmp_path / "blank.md").write_text("# Title\n\n* * *\n")
+    with pytest.raises(InputError, match="no text to read"):
+        engine.read(tmp_path / "blank.md", "never-made")
+    assert "never-made" not in [each.name for each in engine.worlds()]
