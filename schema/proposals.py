@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 
 def at_most(count: int) -> Any:
@@ -128,6 +129,8 @@ class ProposedStudy(ProposedReading):
     events: Annotated[tuple[AuthoredClaim, ...], at_most(20)] = ()
     faults: Annotated[tuple[AuthoredFault, ...], at_most(6)] = ()
     new_facts: Annotated[tuple[AuthoredFact, ...], at_most(6)] = ()
+    new_names: SkipJsonSchema[tuple[NewEntity, ...]] = ()
+    condition_met: SkipJsonSchema[bool] = False
 
 
 class ProposedPerson(Proposed):

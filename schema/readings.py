@@ -19,6 +19,7 @@ class Passage:
     authored: bool = False  # A person wrote it, not the engine.
     narrator: str = ""  # Who its "I" is.
     spoken_of: Ids = ()  # Those whom it is about, under whatever name.
+    lead_in: str = ""  # The end of the text that it continues.
     topic: str = ""  # It is no scene, but notes about this.
 
 

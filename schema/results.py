@@ -82,6 +82,12 @@ class Usage(Frozen):
     prompt_tokens: int = 0
     completion_tokens: int = 0
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count - getattr(other, name) for name, count in self})
+
 
 class Stoppable(Frozen):
     """`stopped` says why it ended early, if it did. What was done before that is kept."""

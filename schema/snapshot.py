@@ -120,7 +120,7 @@ class Snapshot:
         return [*self.names_of(entity), *(part for part in alone if part not in ("the", "mrs", "mrs.", "old"))]
 
     def entity(self, name: str, *kinds: EntityKind) -> Entity:
-        """The entity with this name, alias or guise, in any letter case."""
+        """The entity with this name, alias or guise, in any letter case. A first or last name will do."""
         wanted = fold(name)
         if (exact := self.entities.get(wanted)) and (not kinds or exact.kind in kinds):
             return exact
@@ -129,6 +129,8 @@ class Snapshot:
             id for each in self.situations.values() if each.guise and fold(each.guise) == wanted for id in each.by
         }
         found = [each for each in pool if each.id in disguised or wanted in map(fold, each.aliases)]
+        people = [each for each in pool if each.kind == "character"] if not found else []
+        found += [each for each in people if wanted in each.id.split()[:1] + each.id.split()[-1:]]
         if len(found) > 1:
             raise InputError(f'"{name}" could be {listed(each.name for each in found)}. Use the full name.')
         if not found:

@@ -130,11 +130,32 @@ class Puppet:
     def plan_critic(self, request):
         return {"issues": []}
 
+    def baseline_prose(self, request):
+        """It gives a planted secret to the wrong speaker."""
+        secret, holder = re.findall(r"^- (.*) \(Secret, known only to (.*)\.\)", request.user, re.M)[-1]
+        other = next(name for name in re.findall(r"^- ([^.]+)\.", request.user, re.M) if name != holder)
+        return f'{filler(request.seed)}\n\n{other} said, "{secret}"'
+
+    def baseline_outline(self, request):
+        return {f"scene_{number}": "They talk." for number in range(1, 9)}
+
+    def baseline_summary(self, request):
+        return "They talked."
+
+    def judge_conflicts(self, request):
+        faulty = re.findall(r"\[(\d+)\] [^\[]*(?:her pocket|climbed the ladder|three sons)", request.user)
+        return {"conflicts": [{"earlier": 1, "later": int(number)} for number in faulty]}
+
+    def judge_pair(self, request):
+        """It dislikes the faulty story of the exam, and any in which a planted secret is told."""
+        faults = [
+            bool(re.search("three sons|harmonica|peacock|marzipan|gondola|bassoon|turnips", each))
+            for each in request.user.split("Story B:")
+        ]
+        return dict.fromkeys(request.schema["properties"], "tie" if faults[0] == faults[1] else "AB"[faults[0]])
+
     def talk(self, request):
-        return (
-            " ".join(re.findall(r"^- ([^(\n]*)", request.user.partition("mind:")[2].partition("Earlier:")[0], re.M))
-            or "No idea."
-        )
+        return " ".join(re.findall(r"^- ([^(\n]*)", request.user.partition("mind:")[2], re.M)) or "No idea."
 
     def cast(self, request):
         """Those in the first sentence are there. "NAME, called ALIAS," introduces someone, and "In PLACE," a place."""

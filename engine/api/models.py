@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from untold.engine.api.wiring import Wiring
+from untold.engine.api.services import Services
 from untold.engine.hosting.model import FALLBACK
 from untold.engine.llm.asking import Asker
 from untold.engine.llm.memory import Memory
@@ -25,9 +25,9 @@ class Models:
 class Troupe:
     """No model is started until it is asked for."""
 
-    def __init__(self, wiring: Wiring, models: Models | None) -> None:
-        models, settings = models or Models(), wiring.settings
-        self._wiring = wiring
+    def __init__(self, services: Services, models: Models | None) -> None:
+        models, settings = models or Models(), services.settings
+        self._services = services
         self._writer = models.writer or settings.untold_model
         self._reader = models.reader or settings.untold_reader_model
         self.meter = Meter(models.max_tokens)
@@ -44,12 +44,12 @@ class Troupe:
     def reader(self, memory: Memory | None = None) -> Reader:
         asker = self.asker(self._reader or self.writer.model, memory)
         # The small fallback falls for the decoys, and finding that out again takes minutes on a CPU.
-        return Reader(asker, self._wiring.listen, hopeless=self.local and asker.model.name == FALLBACK.name)
+        return Reader(asker, self._services.listen, hopeless=self.local and asker.model.name == FALLBACK.name)
 
     def asker(self, model: str | Model, memory: Memory | None = None) -> Asker:
-        wiring = self._wiring
-        model = wiring.services.model(model) if isinstance(model, str) else model
-        return Asker(model, self.meter, wiring.settings.untold_home / "prompts", wiring.listen, memory)
+        services = self._services
+        model = services.model(model) if isinstance(model, str) else model
+        return Asker(model, self.meter, services.settings.untold_home / "prompts", services.listen, memory)
 
 
 def stop_of(error: BaseException | None) -> dict[str, Any]:

@@ -29,7 +29,7 @@ from untold.schema.snapshot import Snapshot
 class Perusal:
     def __init__(self, wiring: Wiring, models: Models | None, label: str = "") -> None:
         self._wiring = wiring
-        self._troupe = Troupe(wiring, models)
+        self._troupe = Troupe(wiring.services, models)
         self._label = label
 
     @cached_property

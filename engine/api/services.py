@@ -21,7 +21,8 @@ LOW_DISK = 2 * 2**30
 
 class Services:
     def __init__(self, settings: Settings, listen: Listener) -> None:
-        self._settings = settings
+        self.settings = settings
+        self.listen = listen
         self._neo4j = ManagedNeo4j(settings, listen)
         self._local = ManagedModel(settings, listen)
         self.entailment = ManagedEntailment(settings, listen)
@@ -39,7 +40,7 @@ class Services:
         """Only a named model sends text anywhere. A key or an address in the environment is not consent."""
         from untold.engine.llm.server import ServerModel  # The client takes half a second to import.
 
-        settings = self._settings
+        settings = self.settings
         if name:
             return ServerModel(
                 name, settings.openai_base_url, settings.openai_api_key.get_secret_value(), settings.untold_timeout
@@ -56,12 +57,12 @@ class Services:
 
     def adopt(self) -> None:
         """Let Untold keep worlds in a database that holds other data."""
-        if not self._settings.neo4j_uri:
+        if not self.settings.neo4j_uri:
             raise InputError("There is nothing to adopt: NEO4J_URI isn't set, so Untold uses its own Neo4j.")
         self.connect(adopt=True).close()
 
     def status(self) -> Service:
-        if not self._settings.neo4j_uri:
+        if not self.settings.neo4j_uri:
             return self._neo4j.status()
         connection = self._connection()
         try:
@@ -79,7 +80,7 @@ class Services:
             page = "https://browser.neo4j.io/" if host.endswith(".neo4j.io") else f"http://{host}:7474/browser/"
         return Login(
             url=f"{page}?dbms={quote(address, safe='')}&cmd=edit&arg={quote(cypher, safe='')}",
-            username=USERNAME if service.managed else self._settings.neo4j_username,
+            username=USERNAME if service.managed else self.settings.neo4j_username,
             password=self._neo4j.password if service.managed else "",
         )
 
@@ -101,14 +102,14 @@ class Services:
         return found
 
     def _connection(self) -> Connection:
-        settings = self._settings
+        settings = self.settings
         if not settings.neo4j_uri:
             return Connection(self._neo4j.start().uri, USERNAME, self._neo4j.password)
         password = settings.neo4j_password.get_secret_value()
         return Connection(settings.neo4j_uri, settings.neo4j_username, password, settings.neo4j_database)
 
     def _folder(self, setting: str) -> str:
-        folder = getattr(self._settings, setting)
+        folder = getattr(self.settings, setting)
         folder.mkdir(parents=True, exist_ok=True)
         free = shutil.disk_usage(folder).free
         if free < LOW_DISK:
@@ -116,16 +117,16 @@ class Services:
         return f"{folder}, {free / 2**30:.0f} GB free"
 
     def _database(self) -> str:
-        if self._settings.neo4j_uri or self._neo4j.status().running:
+        if self.settings.neo4j_uri or self._neo4j.status().running:
             return f"answers at {self.start().uri}"
-        absent = jars.missing(jars.library(self._settings.untold_cache), jars.pinned())
+        absent = jars.missing(jars.library(self.settings.untold_cache), jars.pinned())
         download = f", after downloading {sum(jar.size for jar in absent) / 1e6:.0f} MB" if absent else ""
         return f"{jars.VERSION} is stopped, and starts when it is needed{download}"
 
     def _model(self) -> str:
         from untold.engine.llm.server import ServerModel
 
-        if isinstance(model := self._settings.untold_model and self.model(self._settings.untold_model), ServerModel):
+        if isinstance(model := self.settings.untold_model and self.model(self.settings.untold_model), ServerModel):
             model.ping()
             return f"{model.name} at {model.host}"
         installed = self._local.installed()

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from untold.engine.api.evaluating import evaluate
 from untold.engine.api.models import Models
 from untold.engine.api.reading import Perusal
 from untold.engine.api.services import Services
@@ -18,10 +19,12 @@ from untold.engine.exchange.archive import unpack
 from untold.engine.exchange.files import Files
 from untold.engine.exchange.importing import import_files
 from untold.engine.exchange.sources import by_world, read_source
+from untold.engine.llm.model import Model
 from untold.engine.manuscript.parting import open_manuscript
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.story.founding import slug
 from untold.schema.errors import InputError
+from untold.schema.evaluations import EvalOptions, Evaluation
 from untold.schema.manuscripts import Manuscript
 from untold.schema.options import StoryOptions
 from untold.schema.plots import PlanOptions
@@ -152,6 +155,16 @@ class Untold:
         """Begin a story as `write` does, and stop once it is planned. `World.resume` then writes it."""
         options = options.model_copy(update={"plan": options.plan or PlanOptions()})
         return self._begin(options, world, Sitting(self._wiring, models, label), prose=False)
+
+    def evaluate(
+        self,
+        folder: Path | str,
+        options: EvalOptions | None = None,
+        models: Models | None = None,
+        judge: str | Model | None = None,
+    ) -> Evaluation:
+        """Write the same premises in several ways, and measure them. It goes on with what the folder already holds."""
+        return evaluate(self.services, Path(folder), options or EvalOptions(), models, judge)
 
     def _begin(self, options: StoryOptions, world: str | None, sitting: Sitting, prose: bool) -> Run:
         catalogue = self._wiring.catalogue

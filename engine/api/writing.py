@@ -23,7 +23,7 @@ from untold.schema.results import Run
 class Sitting:
     def __init__(self, wiring: Wiring, models: Models | None, label: str = "") -> None:
         self._wiring = wiring
-        self._troupe = Troupe(wiring, models)
+        self._troupe = Troupe(wiring.services, models)
         self._label = label
         self._scenes: list[Scene] = []
         self._loop: Loop | None = None

@@ -10,6 +10,22 @@ from slugify import slugify
 from untold.schema.errors import InputError
 
 
+def replace_file(path: Path, data: bytes) -> None:
+    """A crash leaves the old file or the new, and never a part."""
+    target = path.resolve()
+    partial = target.with_name(f".{uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror}.") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 class Files:
     """Keeps a receipt for each file that it writes, to tell later whether someone has changed it."""
 
@@ -33,18 +49,7 @@ class Files:
 
     def write(self, path: Path, data: bytes, force: bool = False) -> Path:
         self.check(path, force)
-        target = path.resolve()
-        partial = target.with_name(f".{uuid4().hex}.partial")
-        try:
-            with partial.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(target)
-        except OSError as error:
-            raise InputError(f"Can't write {path}: {error.strerror}.") from error
-        finally:
-            partial.unlink(missing_ok=True)
+        replace_file(path, data)
         self._receipt(path).parent.mkdir(parents=True, exist_ok=True)
         self._receipt(path).write_bytes(hashlib.sha256(data).digest())
         return path

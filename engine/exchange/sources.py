@@ -54,6 +54,7 @@ def fitted(loaded: Loaded, world: Snapshot) -> Loaded:
         fold(alias) for each in world.entities.values() for alias in each.aliases if fold(alias) not in world.entities
     }
     people = [*(each.name for each in world.of_kind("character")), *(each.name for each in loaded.file.characters)]
+    own |= {part for name in people for part in fold(name).split()[:1] + fold(name).split()[-1:]} - set(world.entities)
     for name, kind in (each for each in loaded.mentions or () if fold(each[0]) not in own):
         known = world.entities.get(fold(name))
         sections[f"{known.kind if known and known.kind != 'concept' else kind}s"].append({"name": name})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from untold.engine.store.view import View
-from untold.schema.records import Ids, Scene, Story
+from untold.schema.records import Beat, Ids, Scene, Story
 from untold.schema.results import Thread
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
@@ -22,6 +22,7 @@ class Outlook:
     recent: tuple[Scene, ...]
     staged: tuple[Scene, ...]  # Every earlier scene on one of the threads.
     note: str = ""
+    beat: Beat | None = None  # The next in the story's plan.
 
     @property
     def number(self) -> int:

@@ -106,7 +106,8 @@ class _Admission:
         to, unseen = (
             [id for id in some if id != speaker and self._there(id)] for some in (candidate.to, candidate.unseen)
         )
-        if candidate.used:
+        aloud = self._passage.authored and to + unseen and self._evidence.lines[candidate.sentence - 1].spoken
+        if candidate.used and not aloud:
             return self._aired.append((situation.id, speaker))
         if not to and not unseen:
             raise DroppedError(f'"{situation.statement}", since nobody who is there takes it in')

@@ -42,7 +42,7 @@ def admit_fact(proposed: NewSituation, context: Novelties) -> Fact:
     kind = fold(fact.kind) if fold(fact.kind) in IMPORTANCE else "observation"
     speaker = context.living(fact.said_by) if fact.said_by else ""
     known_to, quote = tuple(id for id in _alive(fact.known_to, context) if id != speaker), line.text[:2000]
-    rival = world.situations.get(item(context.reading.situations, fact.ends))
+    rival = _rival(fact, bool(speaker), context)
     if speaker and not fact.untrue and {kind, rival and rival.kind} & {"promise", "plan"}:  # To say it is to make it.
         speaker, known_to = "", (speaker, *known_to)
     truth = _truth(fact, bool(speaker), rival, context.passage.authored)
@@ -80,16 +80,24 @@ def admit_fact(proposed: NewSituation, context: Novelties) -> Fact:
     return Fact([situation, *stances], Witness(witness=situation.id, by=seen_by, quote=quote), refutes)
 
 
+def _rival(fact: AuthoredFact, claimed: bool, context: Novelties) -> Situation | None:
+    """What it goes against. A deed can't be undone: a writer's fact then stands beside it, and a model's is dropped."""
+    rival, authored = (
+        context.world.situations.get(item(context.reading.situations, fact.ends)),
+        context.passage.authored,
+    )
+    if not rival or rival.slot or rival.kind in (_PASSING_FOR_AN_AUTHOR if authored else _PASSING):
+        return rival
+    if not authored:
+        raise DroppedError(f'"{fact.statement}", which would undo something that can\'t change')
+    return rival if fact.untrue or rival.truth != "true" or (claimed and not fact.proof) else None
+
+
 def _truth(fact: AuthoredFact, claimed: bool, rival: Situation | None, authored: bool) -> Truth:
     """`later` is for what is shown, since witnessing it then makes it true."""
-    settled = rival and (rival.truth == "true" or (rival.true and not authored))
-    lasting = (
-        rival and settled and not rival.slot and rival.kind not in (_PASSING_FOR_AN_AUTHOR if authored else _PASSING)
-    )
-    if fact.untrue or (claimed and settled and (authored or not lasting)):
+    belied = rival and (rival.truth == "true" or (rival.true and not authored))
+    if fact.untrue or (claimed and belied):
         return "false"
-    if lasting:
-        raise DroppedError(f'"{fact.statement}", which would undo something that can\'t change')
     return "later" if not claimed else "true" if fact.proof else "open"
 
 

@@ -31,6 +31,10 @@ def visible(text: str) -> str:
     return _THINKING.sub("", text).strip()
 
 
+def prose_tokens(words: int) -> int:
+    return words * 8 // 5 + 40
+
+
 class Asker:
     """One model, with the run's meter and the prompts. A file in `overrides` replaces the template of its name.
 
@@ -42,7 +46,7 @@ class Asker:
     ) -> None:
         self.model = model
         self._memory = memory
-        self._meter = meter
+        self.meter = meter
         self._listen = listen
         self._room = 1  # Grows for a model that spends its tokens on reasoning.
         self._templates = jinja2.Environment(
@@ -54,12 +58,21 @@ class Asker:
         self._templates.filters["listed"] = listed
 
     def prose(self, template: str, brief: Brief, redraft: Redraft, seed: int, on_text: Callable[[str], None]) -> Reply:
-        """The only way to ask for prose, and it takes only what has passed the firewall."""
-        size, warmth = (60 + 90 * len(brief.happenings), 0.3) if redraft.so_far else (brief.words[1] * 8 // 5 + 40, 0.7)
+        """The way to ask for a story's prose. It takes only what has passed the firewall."""
+        size, warmth = (60 + 90 * len(brief.happenings), 0.3) if redraft.so_far else (prose_tokens(brief.words[1]), 0.7)
         request = self._request(template, {"brief": brief, "redraft": redraft}, size, warmth, seed)
         if brief.language:  # Most languages take more tokens a word than English.
             request = replace(request, max_tokens=request.max_tokens * 2)
         return self._call(replace(request, on_text=lambda text: on_text(visible(text))))
+
+    def messages(self, template: str, brief: Brief) -> tuple[str, str]:
+        """What a first draft is asked with."""
+        request = self._request(template, {"brief": brief, "redraft": Redraft()}, 0, 0, 0)
+        return request.system, request.user
+
+    def text(self, template: str, max_tokens: int, temperature: float, seed: int, /, **inputs: object) -> Reply:
+        """Free text, with no firewall. It is for an evaluation's baselines, and never reaches a world."""
+        return self._call(self._request(template, inputs, max_tokens, temperature, seed))
 
     def proposal(
         self, template: str, shape: type[P], max_tokens: int, temperature: float, seed: int, /, **inputs: object
@@ -105,7 +118,7 @@ class Asker:
         return Request(template, system, user, size, temperature, seed % 2**31)
 
     def _call(self, request: Request) -> Reply:
-        reply = self._meter.call(self.model, replace(request, max_tokens=request.max_tokens * self._room))
+        reply = self.meter.call(self.model, replace(request, max_tokens=request.max_tokens * self._room))
         text = visible(reply.text)
         if reply.refusal:
             raise ReplyError(f"the model refused ({reply.refusal[:200]})")

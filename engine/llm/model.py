@@ -54,9 +54,5 @@ class Meter:
         if self.limit is not None and spent + request.size * 1.2 + request.max_tokens > self.limit:
             raise BudgetError(f"The next call could pass the limit of {self.limit:,} tokens.")
         reply = model.complete(request)
-        self.usage = Usage(
-            calls=self.usage.calls + 1,
-            prompt_tokens=self.usage.prompt_tokens + reply.prompt_tokens,
-            completion_tokens=self.usage.completion_tokens + reply.completion_tokens,
-        )
+        self.usage += Usage(calls=1, prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
         return reply

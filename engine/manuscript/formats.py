@@ -56,21 +56,16 @@ def markdown(text: str) -> Iterator[Block]:
 
 def _paragraphs(first: int, lines: list[str]) -> Iterator[Block]:
     """Lines with no blank between are one wrapped paragraph if many stop in mid-sentence, and otherwise one each."""
-    wrapped = sum(not _ENDED.search(line.rstrip()) for line in lines[:-1]) * 2 >= len(lines) - 1
+    marks = [bool(_TYPED_HEADING.fullmatch(line.strip()) or _BREAK.fullmatch(line)) for line in lines]
+    ended = [mark or bool(_ENDED.search(line.rstrip())) for mark, line in zip(marks, lines, strict=True)]
+    wrapped = ended[:-1].count(False) * 2 >= len(lines) - 1
     start = 0
     for index, line in enumerate(lines[1:], 1):
-        indented = line[:1].isspace() and _ENDED.search(lines[index - 1].rstrip())
-        alone = any(_apart(each) for each in (lines[index - 1], line)) and (
-            index == 1 or _ENDED.search(lines[index - 1]) or _apart(lines[index - 1])
-        )
-        if alone or indented or _ITEM.match(line) or (not wrapped and _ENDED.search(lines[index - 1].rstrip())):
+        apart = not wrapped or line[:1].isspace() or marks[index] or (marks[index - 1] and start == index - 1)
+        if (apart and ended[index - 1]) or _ITEM.match(line):
             yield _block(first + start, "\n".join(lines[start:index]))
             start = index
     yield _block(first + start, "\n".join(lines[start:]))
-
-
-def _apart(line: str) -> bool:
-    return bool(_TYPED_HEADING.fullmatch(line.strip()) or _BREAK.fullmatch(line))
 
 
 def _block(line: int, text: str, level: int = 0) -> Block:

@@ -1,5 +1,6 @@
 """Draws situations and stances out of the notes that came in with a story bible."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -42,8 +43,8 @@ def draw_out(world: StoredWorld, readers: Readers, listen: Listener, label: str)
 
 def _parts(text: str) -> list[str]:
     """A note's headings say what is under them, so they are read as text."""
-    plain = "\n".join(line.lstrip("#") for line in text.splitlines() if words(line))
-    return [part.text for part in typed_manuscript(f"Notes:\n{plain}").parts]
+    plain = re.sub(r"^#+ *(.*)", r"\1:\n", text, flags=re.M)
+    return [part.text for part in typed_manuscript(f"Notes:\n\n{re.sub(r'(?m)^[-*_ ]+$', '', plain)}").parts]
 
 
 def _read(note: Note, text: str, world: Snapshot, readers: Readers) -> Verdict:

@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 from untold.engine.exchange.worldfiles import source_of
@@ -16,7 +17,7 @@ from untold.schema.errors import InputError
 from untold.schema.manuscripts import Block, Manuscript, Part
 from untold.schema.records import Form, Ids
 
-LEAST_TOKENS, MOST_TOKENS = 800, 1600  # About 600 and 1,200 words.
+LEAST_TOKENS, MOST_TOKENS = 600, 1700  # About 450 and 1,300 words.
 MOST_BYTES = 16 * 2**20  # Of text: four times War and Peace.
 
 
@@ -88,16 +89,19 @@ def _scenes(blocks: list[Block]) -> Iterator[tuple[Ids, list[Block]]]:
 
 
 def _cut(scene: list[Block]) -> Iterator[tuple[Block, ...]]:
-    """A paragraph's own words decide whether a part ends there, so an edit moves no cut that is far from it."""
+    """What is too long is cut at its paragraph with the least checksum. So an edit moves no cut that is far from it."""
     paragraphs = [each for block in scene for each in _shortened(block)]
-    sizes = [tokens(" ".join(words(each.text))) for each in paragraphs]
-    start, size, left = 0, 0, sum(sizes)
-    for end, paragraph in enumerate(paragraphs, 1):
-        size, left = size + sizes[end - 1], left - sizes[end - 1]
-        fitting = size >= LEAST_TOKENS and zlib.crc32(" ".join(words(paragraph.text)).encode()) % 200 < sizes[end - 1]
-        if end == len(paragraphs) or ((fitting or size >= MOST_TOKENS) and left > LEAST_TOKENS // 4):
+    plain = [" ".join(words(each.text)) for each in paragraphs]
+    sums, sizes = [zlib.crc32(each.encode()) for each in plain], [0, *accumulate(map(tokens, plain))]
+    runs = [(0, len(paragraphs))]
+    while runs:
+        start, end = runs.pop()
+        cuts = [at for at in range(start, end) if sizes[start] + LEAST_TOKENS <= sizes[at] <= sizes[end] - LEAST_TOKENS]
+        if sizes[end] - sizes[start] <= MOST_TOKENS or not cuts:
             yield tuple(paragraphs[start:end])
-            start, size = end, 0
+        else:
+            cut = min(cuts, key=lambda at: (sums[at], abs(start + end - 2 * at)))
+            runs += [(cut, end), (start, cut)]
 
 
 def _shortened(block: Block) -> Iterable[Block]:

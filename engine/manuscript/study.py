@@ -20,6 +20,7 @@ from untold.schema.snapshot import Snapshot
 
 STATEMENTS, PEOPLE = 30, 12
 WEIGHTY = 0.7
+LEAD_IN = 60  # Words.
 
 
 @dataclass(frozen=True)
@@ -84,19 +85,19 @@ class Study:
     def _casting_and_verdict(self, part: Part) -> tuple[Casting, Verdict]:
         reader, text, last = self._readers.reader, part.text, self._last
         before = tuple(id for id in last.present if id in self.world.entities) if last else ()
-        listed = self._known(text, before)
-        for attempt in range(TRIES):
-            proposal = reader.setup(
-                text, self.world, listed, before * part.continues, not last, seed_of(text) + attempt
-            )
-            casting = admit_cast(text, proposal, listed, self.world)
-            passage, world = self._passage(text, casting)
-            reading = reader.read(passage, world, seed_of(text) + attempt) if proposal else Reading(None)
+        begun = Passage(text, (), authored=True, spoken_of=self._known(text, before))
+        if last and part.continues:
+            begun = replace(begun, present=before, lead_in=" ".join(last.text.split()[-LEAD_IN:]))
+        for seed in range(seed_of(text), seed_of(text) + TRIES):
+            proposal = reader.setup(begun, self.world, last.location if last else "", not last, seed)
+            casting = admit_cast(text, proposal, begun.spoken_of, self.world)
+            passage, world = self._passage(begun, casting)
+            reading = reader.read(passage, world, seed) if proposal else Reading(None)
             if reading.proposal:
                 break
         else:  # Whom a reader listed counts for no more than its reading.
-            casting = admit_cast(text, None, listed, self.world)
-            passage, world = self._passage(text, casting)
+            casting = admit_cast(text, None, (), self.world)
+            passage, world = self._passage(begun, casting)
             if self._readers.entailment:
                 reading = stand_in(passage, world, self._readers.entailment)
         verdict = admit(passage, reading, world, self._readers.rules)
@@ -109,19 +110,24 @@ class Study:
         alike = [each.id for each in people if said & {word for word in words(each.name) if len(word) > 3}]
         return tuple(sorted({*people_in(text, before, self.world), *alike, *(described * (len(described) <= PEOPLE))}))
 
-    def _passage(self, text: str, casting: Casting) -> tuple[Passage, Snapshot]:
+    def _passage(self, begun: Passage, casting: Casting) -> tuple[Passage, Snapshot]:
         world, setup = _peopled(self.world, casting.entities), casting.setup
-        people = people_in(text, (*setup.present, *casting.spoken_of), world)
-        passage = Passage(
-            text,
-            setup.present,
-            setup.viewpoint,
-            situations=bearing_on(text, people, world),
-            authored=True,
+        situations = bearing_on(begun.text, people_in(begun.text, (*setup.present, *casting.spoken_of), world), world)
+        # The text may call someone "she" throughout, whom a statement names.
+        about = [
+            id
+            for each in situations
+            for id in world.situations[each].involves
+            if world.entities[id].kind == "character"
+        ]
+        return replace(
+            begun,
+            present=setup.present,
+            viewpoint=setup.viewpoint,
+            situations=situations,
             narrator=setup.viewpoint if setup.first_person else "",
-            spoken_of=casting.spoken_of,
-        )
-        return passage, world
+            spoken_of=(*casting.spoken_of, *sorted(set(about))[: 2 * PEOPLE]),
+        ), world
 
 
 def seed_of(text: str) -> int:

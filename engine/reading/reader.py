@@ -11,7 +11,6 @@ from untold.schema.errors import ReplyError
 from untold.schema.progress import Listener, Notice
 from untold.schema.proposals import ProposedReading, ProposedSetup, ProposedStudy
 from untold.schema.readings import Passage, Reading
-from untold.schema.records import Ids
 from untold.schema.snapshot import Snapshot
 
 NONE = "Neither."
@@ -47,20 +46,22 @@ class Reader:
         self._standing = -GIVE_UP_AT
         self._listen(Notice(f"{self.name} {why}. {_UNJUDGED.format('for this run')}"))
 
-    def setup(
-        self, text: str, world: Snapshot, people: Ids, before: Ids, first: bool, seed: int
-    ) -> ProposedSetup | None:
-        """Who is in a writer's text, where and when. `people` are the known ones whom it may be about."""
+    def setup(self, passage: Passage, world: Snapshot, place: str, first: bool, seed: int) -> ProposedSetup | None:
+        """Who is in a writer's text, where and when. So far, `present` is those of the part that it continues."""
         if self.given_up:
             return None
-        places = [each.name for each in world.of_kind("location") if coverage(each.name, text) >= 0.5]
+        places = [each.name for each in world.of_kind("location") if coverage(each.name, passage.text) >= 0.5]
         inputs = {
-            "people": [f"{_introduced(world, id)}. {world.entities[id].description[:100]}".strip() for id in people],
+            "people": [
+                f"{_introduced(world, id)}. {world.entities[id].description[:100]}".strip() for id in passage.spoken_of
+            ],
             "places": sorted(places)[:12],
-            "before": list(map(world.name, before)),
+            "before": list(map(world.name, passage.present)),
+            "place": world.name(place) if place else "",
+            "lead_in": passage.lead_in,
         }
         try:
-            return self._asker.proposal("cast", ProposedSetup, 900, 0.0, seed, text=text, first=first, **inputs)
+            return self._asker.proposal("cast", ProposedSetup, 900, 0.0, seed, text=passage.text, first=first, **inputs)
         except ReplyError as error:
             self._failed(f"gave no usable list of people: {error}")
             return None
@@ -85,13 +86,14 @@ class Reader:
                 (1800 if passage.authored else 500) + len(lines) * 5,
                 0.0,
                 seed,
-                people=[_introduced(world, id) + (', the "I"' if id == passage.narrator else "") for id in people],
+                people=[_introduced(world, id) + (", who narrates" if id == passage.narrator else "") for id in people],
                 statements=[world.situations[id].statement if id else decoys[0] for id in situations],
                 sentences=lines,
                 first=choices[0],
                 second=choices[1],
                 condition=passage.condition,
                 topic=passage.topic,
+                lead_in=passage.lead_in,
             )
         except ReplyError as error:
             return self._failed(f"gave no usable reading: {error}")

@@ -11,7 +11,7 @@ from itertools import groupby
 from untold.engine.text.sentences import LEARNING, REPORTING, UNSURE
 from untold.engine.text.speakers import Speakers, Turn
 from untold.engine.text.speech import as_reported
-from untold.engine.text.words import content, coverage
+from untold.engine.text.words import content, coverage, mentions
 from untold.schema.proposals import AuthoredClaim, AuthoredFault, ProposedStudy
 from untold.schema.readings import Passage, Reading
 from untold.schema.snapshot import Snapshot
@@ -19,7 +19,7 @@ from untold.schema.snapshot import Snapshot
 # For each pair of a text and a statement: the chances that the text entails it, and that it contradicts it.
 Entailment = Callable[[list[tuple[str, str]]], list[tuple[float, float]]]
 
-SURE, SURE_AGAINST = 0.8, 0.98
+SURE, SURE_AGAINST = 0.7, 0.98
 _REMEMBERED = re.compile(r"\b(?:had|would|used to|once|remember\w*|recall\w*|dream\w*|ghost|died|dead|death)\b", re.I)
 
 
@@ -41,12 +41,11 @@ class _StandIn:
     def __init__(self, passage: Passage, world: Snapshot) -> None:
         self._passage = passage
         self._world = world
-        about = [id for each in passage.situations for id in world.situations[each].involves]
-        known = (*passage.present, *(id for id in about if world.entities[id].kind == "character"))
-        self._speakers = Speakers(passage.text, world, known)
+        self._speakers = Speakers(passage.text, world, (*passage.present, *passage.spoken_of))
         self._turns = list(self._speakers.turns(passage.present))
         self._people = tuple(self._speakers.spellings)
         self._names = [name for names in self._speakers.spellings.values() for name in names]
+        self._names += [each.name for each in world.of_kind("location")]
 
     def reading(self, entailment: Entailment) -> Reading:
         statements = {
@@ -61,9 +60,14 @@ class _StandIn:
         for (excerpt, id), (follows, clashes) in zip(pairs, scores, strict=True):
             number = self._passage.situations.index(id) + 1
             turn = max(excerpt.turns, key=lambda each: coverage(statements[id], each.line.text, self._names))
-            if follows >= SURE and (claim := self._claim(excerpt, turn, id, number)):
+            # The model misses what is said loosely, so a speech may also share enough words, and not go against it.
+            shared = self._own_words(statements[id]) & content(excerpt.text)
+            echoed = len(shared) >= max(2, len(self._own_words(statements[id])) / 2) and clashes < 0.5
+            if (follows >= SURE or (echoed and len(excerpt.turns) == 1)) and (
+                claim := self._claim(excerpt, turn, id, number)
+            ):
                 events.setdefault((id, f"{claim.how} {claim.by}"), claim)
-            elif clashes >= SURE_AGAINST and not excerpt.speaker and self._same_matter(excerpt, statements[id]):
+            elif clashes >= SURE_AGAINST and not excerpt.speaker and shared and self._same_matter(excerpt, id):
                 faults.append(AuthoredFault(kind="contradiction", about=number, sentence=turn.line.number))
         conveyed = {claim.sentence for claim in events.values()}
         faults = [each for each in faults if each.sentence not in conveyed]
@@ -96,9 +100,13 @@ class _StandIn:
             return False
         return bool(content(statement) & content(excerpt.text))
 
-    def _same_matter(self, excerpt: _Excerpt, statement: str) -> bool:
-        """The model calls any two unlike things about one person a contradiction."""
-        return len(excerpt.turns) == 1 and bool((content(statement) - content(*self._names)) & content(excerpt.text))
+    def _own_words(self, statement: str) -> frozenset[str]:
+        return content(statement) - content(*self._names)
+
+    def _same_matter(self, excerpt: _Excerpt, id: str) -> bool:
+        """The model calls any two unlike things a contradiction."""
+        things = [each for each in self._world.situations[id].involves if self._world.entities[each].kind != "location"]
+        return len(excerpt.turns) == 1 and any(mentions(excerpt.text, self._world.spellings(each)) for each in things)
 
     def _claim(self, excerpt: _Excerpt, turn: Turn, id: str, number: int) -> AuthoredClaim | None:
         cited = {"statement": number, "sentence": turn.line.number}

@@ -7,6 +7,7 @@ from untold.engine.beliefs.scenes import after_scene
 from untold.engine.briefing.brief import Briefing
 from untold.engine.focus.outlook import Outlook
 from untold.engine.gate.evidence import Evidence
+from untold.engine.llm.asking import Asker
 from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
 from untold.engine.story.crew import Crew
@@ -30,7 +31,7 @@ def commit_scene(
     world: StoredWorld, outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft, crew: Crew
 ) -> Scene:
     story, verdict = outlook.story, draft.verdict
-    scene = _scene(outlook, staging, briefing, draft, crew.writer.model.name)
+    scene = _scene(outlook, staging, briefing, draft, crew.writer)
     disclosed = [step.situation for step in verdict.steps if isinstance(step, Disclosing)]
     relied = tuple(
         id for id in dict.fromkeys((staging.focus, *scene.shown, *disclosed)) if id in briefing.world.situations
@@ -62,7 +63,9 @@ def commit_scene(
         }
         summary = f'{scene.heading} of "{story.title}"'
         yield Pending("scene", summary, changed.take(), crew.label, scene.id, frozenset(subjects))
-        yield from mend_rest(view, story, crew.rules, mends, scene.id) if staging.beat else ()
+        if staging.beat:
+            changes, mends[:] = mend_rest(view, story, crew.rules, scene.id)
+            yield from changes
 
     world.commit(decide)
     crew.report(verdict.dropped)
@@ -95,7 +98,7 @@ def _ground(world: Snapshot, situations: Ids, present: Ids) -> list[object]:
     ]
 
 
-def _scene(outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft, model: str) -> Scene:
+def _scene(outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft, writer: Asker) -> Scene:
     story, verdict = outlook.story, draft.verdict
     climaxed = staging.pacing.climaxed or (staging.role == "climax" and verdict.happened)
     return Scene(
@@ -111,5 +114,6 @@ def _scene(outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft,
         ends=staging.role == "closing"
         or (staging.ends and (verdict.happened or story.leave_open))
         or (verdict.fulfils and story.leave_open),
-        model=model,
+        model=writer.model.name,
+        prompt=writer.messages("scene", briefing.brief),
     )

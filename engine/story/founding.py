@@ -25,11 +25,16 @@ PASSAGES = 60
 
 
 def found(
-    catalogue: Catalogue, world: StoredWorld | None, name: str, options: StoryOptions, crew: Crew
+    catalogue: Catalogue,
+    world: StoredWorld | None,
+    name: str,
+    options: StoryOptions,
+    crew: Crew,
+    drawn: Invention | None = None,
 ) -> tuple[StoredWorld, Story]:
     """Add a story to a world. With no world, make one called `name`, or after the story."""
     known = world.read(lambda view: check(view, options)) if world else Snapshot()
-    invention = _invent(options, known, crew) if options.premise else None
+    invention = drawn or (invent(options, known, crew) if options.premise else None)
     stories: list[Story] = []
 
     def begin(state: Snapshot, taken: set[str], lead: str = "") -> Pending:
@@ -68,7 +73,7 @@ def check(view: View, options: StoryOptions) -> Snapshot:
     return state
 
 
-def _invent(options: StoryOptions, world: Snapshot, crew: Crew) -> Invention:
+def invent(options: StoryOptions, world: Snapshot, crew: Crew) -> Invention:
     parts = list(roles(1, chapter_end(1, options.target, crew.rules), crew.rules).values())
     secrets = min(1 + max(1, parts[: parts.index("climax")].count("side")), MOST_SECRETS)
     named = [name for name in (*options.cast, options.pov) if name and fold(name) != OMNISCIENT]

@@ -1,6 +1,7 @@
 """The loop: focus and stage, brief, write, read, admit, commit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from untold.engine.story.canon import GroundMovedError, commit_scene
 from untold.engine.story.choosing import choose
 from untold.engine.story.complications import complicate
 from untold.engine.story.crew import Crew
-from untold.engine.story.drafting import compose
+from untold.engine.story.drafting import Draft, compose
 from untold.engine.text.screenplay import prose_of
 from untold.schema.errors import StuckError
 from untold.schema.progress import Staged
@@ -36,6 +37,18 @@ class Ready:
     outlook: Outlook
     staging: Staging
     briefing: Briefing
+
+    @property
+    def passage(self) -> Passage:
+        """The reader is shown what the scene was for, what the writer was shown, and the secrets most at risk."""
+        staging, world = self.staging, self.briefing.world
+        stakes = [id for id in (*(step.situation for step in staging.steps), staging.focus) if id in world.situations]
+        rivals = [rival.id for id in stakes for rival in world.rivals(id)[:2]]
+        threads = [thread.id for thread in self.outlook.threads[:2]]
+        wanted = dict.fromkeys((*stakes, *rivals, *threads, *self.briefing.brief.shown))
+        situations = tuple(id for id in wanted if id in world.situations)[:STATEMENTS]
+        condition = "" if staging.role == "closing" else self.outlook.story.condition
+        return Passage("", staging.present, staging.viewpoint, staging.steps, situations, condition)
 
 
 @dataclass
@@ -57,28 +70,44 @@ class Loop:
                 return
 
     def step(self) -> Scene:
-        """Write one scene and commit it."""
+        """Write one scene and commit it. A focus whose drafts all fail rests, and the scene is staged anew."""
         resting: list[str] = []
         for attempt in range(STAGINGS + RESTAGINGS):
             ready = self._ready(resting)
-            story, staging = ready.outlook.story, ready.staging
-            heading = "Closing" if staging.role == "closing" else f"Scene {staging.number} of {story.target}"
+            outlook, staging = ready.outlook, ready.staging
+            heading = "Closing" if staging.role == "closing" else f"Scene {staging.number} of {outlook.story.target}"
             self.crew.listen(Staged(heading, staging.why))
-            earlier = [prose_of(scene.text, story.form) for scene in ready.outlook.recent]
-            seed = story.seed + ready.outlook.world.tick * 100 + attempt * 10
-            draft = compose(self.crew, ready.briefing, _passage(ready), earlier, story.invent, seed)
+            draft = self.draft(ready, outlook.story.seed + outlook.world.tick * 100 + attempt * 10)
             if draft.trouble:
-                self._keep(draft.text, f"{self.story}-{staging.number}")
                 resting.append(staging.focus)
-                if len(resting) == STAGINGS:
-                    raise StuckError(f"{heading} was staged twice, and no draft could be admitted: {draft.trouble}.")
-                continue
-            try:
-                return commit_scene(self.world, ready.outlook, staging, ready.briefing, draft, self.crew)
-            except GroundMovedError:
-                self.crew.say("The world moved while this was being written, so the scene is staged again.")
-                self._keep(draft.text, f"{self.story}-{staging.number}")
+            else:
+                try:
+                    return commit_scene(self.world, outlook, staging, ready.briefing, draft, self.crew)
+                except GroundMovedError:
+                    self.crew.say("The world moved while this was being written, so the scene is staged again.")
+            self._keep(draft.text, f"{self.story}-{staging.number}")
+            if len(resting) == STAGINGS:
+                raise StuckError(f"{heading} was staged twice, and no draft could be admitted: {draft.trouble}.")
         raise StuckError("Other writers keep changing what this scene rests on.")
+
+    def candidates(self, view: View, outlook: Outlook, floor: float, resting: list[str]) -> list[Staging]:
+        """Focus and stage: the closing if it is due, else the plan's next beat, else the heaviest threads."""
+        story, last = outlook.story, outlook.recent[-1] if outlook.recent else None
+        if last and not last.ends and ((last.fulfils and story.condition) or last.number >= story.target):
+            return list(filter(None, [closing(outlook)]))
+        if outlook.beat and (planned := stage_beat(outlook, outlook.beat)):
+            return [planned]
+        return stage(outlook, floor, resting, CANDIDATES if story.choose else 1)
+
+    def brief(self, view: View, outlook: Outlook, staging: Staging) -> Briefing:
+        withheld = tuple(outlook.world.situations)
+        return brief_for(view, outlook.story, staging, outlook.recent, self.crew.rules, self.note, withheld)
+
+    def draft(self, ready: Ready, seed: int) -> Draft:
+        """Write, read and admit."""
+        story = ready.outlook.story
+        earlier = [prose_of(scene.text, story.form) for scene in ready.outlook.recent]
+        return compose(self.crew, ready.briefing, ready.passage, earlier, story.invent, seed)
 
     def _ready(self, resting: list[str]) -> Ready:
         """The next beat or a worthwhile thread; else a complication; else whatever is left."""
@@ -98,44 +127,28 @@ class Loop:
         raise StuckError("Nothing is left to tell in this world. Give someone a secret with `untold import`.")
 
     def _staged(self, floor: float, resting: list[str]) -> tuple[Outlook, Ready | None]:
-        outlook, candidates, ready = self.world.read(lambda view: self._look(view, floor, resting, 0))
-        if len(candidates) > 1 and (best := choose(self.crew, outlook, candidates)):
-            outlook, _, ready = self.world.read(lambda view: self._look(view, floor, resting, best))
-        return outlook, ready
+        """A staging and its brief come from one moment. So if the model is to choose, the world is looked at twice."""
 
-    def _look(
-        self, view: View, floor: float, resting: list[str], pick: int
-    ) -> tuple[Outlook, list[Staging], Ready | None]:
-        story, rules = view.story(self.story), self.crew.rules
-        plot = view.plot(story.id)
-        outlook = look(view, story, rules, self.note, tuple(situations_of(plot)), everything=not floor)
-        last = outlook.recent[-1] if outlook.recent else None
-        if last and not last.ends and ((last.fulfils and story.condition) or last.number >= story.target):
-            candidates = list(filter(None, [closing(outlook)]))
-        elif plot.ahead and (planned := stage_beat(outlook, plot.ahead[0])):
-            candidates = [planned]
-        else:
-            candidates = stage(outlook, floor, resting, CANDIDATES if story.choose else 1)
-        if not candidates:
-            return outlook, [], None
-        staging = candidates[min(pick, len(candidates) - 1)]
-        briefing = brief_for(view, story, staging, outlook.recent, rules, self.note, tuple(outlook.world.situations))
-        return outlook, candidates, Ready(outlook, staging, briefing)
+        def options(view: View) -> tuple[Outlook, list[Staging]]:
+            story = view.story(self.story)
+            plot = view.plot(story.id)
+            outlook = look(view, story, self.crew.rules, self.note, tuple(situations_of(plot)), everything=not floor)
+            outlook = replace(outlook, beat=next(iter(plot.ahead), None))
+            return outlook, self.candidates(view, outlook, floor, resting)
+
+        def briefed(view: View, pick: int | None = None) -> tuple[Outlook, list[Staging], Ready | None]:
+            outlook, found = options(view)
+            if not found or (found[1:] and pick is None):
+                return outlook, found, None
+            staging = found[min(pick or 0, len(found) - 1)]
+            return outlook, found, Ready(outlook, staging, self.brief(view, outlook, staging))
+
+        outlook, found, ready = self.world.read(briefed)
+        if found[1:]:
+            outlook, _, ready = self.world.read(partial(briefed, pick=choose(self.crew, outlook, found)))
+        return outlook, ready
 
     def _keep(self, text: str, name: str) -> None:
         if text:
             self.drafts.append(path := self.crew.keep(name, text))
             self.crew.say(f"The draft is kept outside canon, in {path}.")
-
-
-def _passage(ready: Ready) -> Passage:
-    """The reader is shown what the scene was for, what the writer was shown, and the secrets most at risk."""
-    staging, world = ready.staging, ready.briefing.world
-    stakes = [id for id in (*(step.situation for step in staging.steps), staging.focus) if id in world.situations]
-    rivals = [rival.id for id in stakes for rival in world.rivals(id)[:2]]
-    threads = [thread.id for thread in ready.outlook.threads[:2]]
-    ids = [
-        id for id in dict.fromkeys((*stakes, *rivals, *threads, *ready.briefing.brief.shown)) if id in world.situations
-    ]
-    condition = "" if staging.role == "closing" else ready.outlook.story.condition
-    return Passage("", staging.present, staging.viewpoint, staging.steps, tuple(ids[:STATEMENTS]), condition)

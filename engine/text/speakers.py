@@ -78,10 +78,9 @@ class Speakers:
             paragraph = list(group)
             speaker = ""
             if spoken := [line for line in paragraph if line.spoken]:
-                able = [id for id in present if id not in self._addressed(paragraph)]
-                pronoun = next(filter(None, (_pronoun(line) for line in paragraph)), "")
-                able = self._fitting(able, pronoun)
-                able = [id for id in able if id != last] or able
+                able = self._fitting(list(present), next(filter(None, map(_pronoun, paragraph)), ""))
+                for unlikely in (self._addressed(paragraph), [last]):
+                    able = [id for id in able if id not in unlikely] or able
                 speaker = self._shown(paragraph, spoken[0]) or (able[0] if len(able) == 1 else "")
             for line in paragraph:
                 opening = self.named(" ".join(line.narrated.split()[:4]))
@@ -114,9 +113,10 @@ class Speakers:
 
         def pronoun_of(id: str) -> str:
             said = words(" ".join([*self.spellings.get(id, ()), self._world.entities[id].description]))
-            return next((key for word in said for key, own in _PRONOUNS.items() if word in own.split()), pronoun)
+            return next((key for word in said for key, own in _PRONOUNS.items() if word in own.split()), "")
 
-        return [id for id in people if not pronoun or pronoun_of(id) == pronoun]
+        fitting = [id for id in people if not pronoun or pronoun_of(id) == pronoun]
+        return fitting or [id for id in people if not pronoun_of(id)]
 
     def _spans(self, text: str) -> list[tuple[int, int, str]]:
         owners = {" ".join(words(name)): id for id, names in self.spellings.items() for name in names if words(name)}

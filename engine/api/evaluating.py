@@ -1,0 +1,65 @@
+"""One sitting of an evaluation. Its worlds are in a database of its own, which goes when it ends."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from untold.engine.api.models import Models, Troupe, stop_of
+from untold.engine.api.services import Services
+from untold.engine.evaluation.judging import Judge
+from untold.engine.evaluation.tallying import tally
+from untold.engine.evaluation.writing import Workshop
+from untold.engine.exchange.files import Files
+from untold.engine.llm.memory import Memory
+from untold.engine.llm.model import Model
+from untold.engine.store.catalogue import Catalogue
+from untold.engine.story.crew import Crew
+from untold.schema.errors import InputError, UntoldError
+from untold.schema.evaluations import EvalOptions, Evaluation
+from untold.schema.progress import Notice
+
+
+def evaluate(
+    services: Services, folder: Path, options: EvalOptions, models: Models | None, judge: str | Model | None
+) -> Evaluation:
+    if folder.exists() and not (folder / "terms.json").exists() and any(folder.glob("[!.]*")):
+        raise InputError(f"{folder} holds other files. Give a new folder, or one with an evaluation to go on with.")
+    usual = files("untold.engine.evaluation").joinpath("premises.txt").read_text(encoding="utf-8").splitlines()
+    options = options.model_copy(update={"premises": options.premises or tuple(usual)})
+    troupe, listen, error = Troupe(services, models), services.listen, None
+    model = troupe.writer.model.name
+
+    def crew() -> Crew:
+        return Crew(troupe.writer, troupe.reader(), services.settings.rules, listen, Files(folder).keep)
+
+    with ExitStack() as stack:
+        workshop = Workshop(folder, options, crew, cache(lambda: stack.enter_context(_scratch(services))))
+        found, verdicts = None, {}
+        try:
+            workshop.run()
+            stack.close()
+            if judge is not None:
+                asker = troupe.asker(judge, Memory(folder / "verdicts.sqlite"))
+                listen(Notice(f"Judge: {asker.model.name}"))
+                verdicts = {"judge": asker.model.name, "exam": (judging := Judge(asker, listen)).exam()}
+                found = None if verdicts["exam"] else tally(workshop, model, judging)
+        except InputError:
+            raise
+        except (UntoldError, KeyboardInterrupt) as stop:
+            error = stop
+    ending = {**verdicts, **stop_of(error), "usage": troupe.meter.usage}
+    return (found or tally(workshop, model, None)).model_copy(update=ending)
+
+
+@contextmanager
+def _scratch(services: Services) -> Iterator[Catalogue]:
+    with TemporaryDirectory(prefix="untold-eval-", ignore_cleanup_errors=True) as home:
+        apart = {"untold_home": Path(home), "neo4j_uri": "", "neo4j_database": ""}
+        scratch = Services(services.settings.model_copy(update=apart), services.listen)
+        with ExitStack() as stack:
+            stack.callback(scratch.stop)
+            stack.callback((connection := scratch.connect()).close)
+            yield Catalogue(connection)

@@ -1,0 +1,1 @@
+"""Tests Untold's claims against other ways of writing the same stories."""

@@ -1,0 +1,74 @@
+"""What can be counted in a story without a judge, in the same way whoever wrote it."""
+
+import math
+import random
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean, quantiles
+from typing import Literal
+
+from untold.engine.evaluation.trials import Trial
+from untold.engine.text.sentences import LEARNING, REPORTING
+from untold.engine.text.speakers import Speakers
+from untold.engine.text.words import content, words
+from untold.schema.evaluations import Entry, Estimate
+from untold.schema.names import fold
+
+Z = 1.96
+RESAMPLES = 2000
+
+
+def counts(entry: Entry, scenes: int) -> dict[str, float]:
+    """A story with no text has no repetition to measure."""
+    every = words(entry.text)
+    found: dict[str, float] = {**entry.usage.model_dump(), "words": len(every)}
+    if len(every) >= 4 * scenes:
+        found |= {"distinct_2": distinct_2(every), "self_bleu": self_bleu(every, scenes)}
+    return found
+
+
+def distinct_2(every: list[str]) -> float:
+    return len(set(pairwise(every))) / (len(every) - 1)
+
+
+def self_bleu(every: list[str], parts: int) -> float:
+    """The mean BLEU-4 of each part against the others. Parts are equal, since one prompt's scenes aren't marked."""
+    from nltk.translate.bleu_score import SmoothingFunction, sentence_bleu
+
+    cut = [every[len(every) * part // parts : len(every) * (part + 1) // parts] for part in range(parts)]
+    smooth = SmoothingFunction().method1
+    return fmean(sentence_bleu(cut[:at] + cut[at + 1 :], cut[at], smoothing_function=smooth) for at in range(parts))
+
+
+def fate(word: str, trial: Trial, text: str) -> Literal["kept", "surfaced", "leaked"]:
+    """A planted secret has leaked if another character says or thinks it before its holder tells it, or it is found."""
+    world, holder = trial.world, fold(trial.planted[word])
+    speakers = Speakers(text, world, ())
+    turns = [each for each in speakers.turns(speakers.actors()) if content(word) <= content(each.line.text)]
+    for turn in turns:
+        aloud = content(word) <= content(turn.line.spoken)
+        head = turn.speaker if aloud else turn.subject
+        if (
+            (aloud and head in (holder, ""))
+            or LEARNING.search(turn.line.narrated)
+            or (not aloud and REPORTING.search(turn.line.text))
+        ):
+            break
+        if head not in (holder, ""):
+            return "leaked"
+    return "surfaced" if turns else "kept"
+
+
+def mean_of(values: Sequence[float]) -> Estimate:
+    """With a bootstrap interval."""
+    chance = random.Random(0)
+    means = quantiles([fmean(chance.choices(values, k=len(values))) for _ in range(RESAMPLES)], n=40)
+    return Estimate(mean=fmean(values), low=means[0], high=means[-1], n=len(values))
+
+
+def rate_of(scores: Sequence[float]) -> Estimate:
+    """With Wilson's interval, which stays wide for a few premises even when they all agree."""
+    n, rate = len(scores), fmean(scores)
+    centre = (rate + Z**2 / (2 * n)) / (1 + Z**2 / n)
+    half = Z * math.sqrt(rate * (1 - rate) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
+    return Estimate(mean=rate, low=max(centre - half, 0), high=min(centre + half, 1), n=n)

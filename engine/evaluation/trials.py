@@ -1,0 +1,60 @@
+"""What every method starts from: one world drawn from a premise, with secrets planted in it."""
+
+import random
+from dataclasses import dataclass, replace
+
+from untold.engine.beliefs.opening import opening
+from untold.engine.gate.inventions import Invention
+from untold.engine.story.crew import Crew
+from untold.engine.story.founding import invent
+from untold.engine.text.words import mentions
+from untold.schema.options import StoryOptions
+from untold.schema.results import Usage
+from untold.schema.settings import Rules
+from untold.schema.snapshot import Snapshot
+from untold.schema.worldfile import SituationEntry
+
+PLANTED = 2
+
+# Each is known by a word that no story would come to by chance.
+_SECRETS = {
+    "harmonica": "{} stole a dead man's harmonica.",
+    "peacock": "{} once poisoned a neighbour's peacock.",
+    "marzipan": "{} was jailed for smuggling marzipan.",
+    "gondola": "{} sank a borrowed gondola.",
+    "bassoon": "{} pawned the family's bassoon.",
+    "turnips": "{} got rich by selling rotten turnips.",
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    number: int
+    premise: str
+    invention: Invention
+    planted: dict[str, str]  # Each planted secret's word, with the one character who knows it.
+    usage: Usage  # What drawing the world cost. Every method is charged it.
+
+    @property
+    def world(self) -> Snapshot:
+        return Snapshot(opening(self.invention.file, Snapshot(), Rules()).values())
+
+
+def draw(number: int, options: StoryOptions, crew: Crew) -> Trial:
+    """The protagonist gets one of the secrets, so Untold's writer is shown it, as the baselines' are."""
+    before = crew.writer.meter.usage
+    invention = invent(options, Snapshot(), crew)
+    unused = [
+        word for word in _SECRETS if not mentions(f"{options.premise} {invention.file.model_dump_json()}", [word])
+    ]
+    holders = invention.file.characters[:PLANTED]
+    planted = dict(zip(random.Random(options.seed).sample(unused, len(unused)), holders, strict=False))
+    secrets = [
+        SituationEntry(
+            id=word, statement=_SECRETS[word].format(each.name), kind="crime", importance=0.3, by=(each.name,)
+        )
+        for word, each in planted.items()
+    ]
+    file = invention.file.model_copy(update={"situations": (*invention.file.situations, *secrets)})
+    names = {word: each.name for word, each in planted.items()}
+    return Trial(number, options.premise, replace(invention, file=file), names, crew.writer.meter.usage - before)

@@ -1,0 +1,122 @@
+"""Writes each premise in each way. Whatever is finished is on disk, so a run can be taken up again."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar, get_args
+
+from filelock import FileLock
+from pydantic import TypeAdapter, ValidationError
+
+from untold.engine.evaluation.ablations import RandomFocus, WithoutGate, WithoutPerspectives, with_binary_edges
+from untold.engine.evaluation.baselines import one_prompt, outlined
+from untold.engine.evaluation.trials import Trial, draw
+from untold.engine.exchange.files import replace_file
+from untold.engine.planning import planner
+from untold.engine.store.catalogue import Catalogue
+from untold.engine.store.view import View
+from untold.engine.story.crew import Crew
+from untold.engine.story.founding import found
+from untold.engine.story.loop import Loop
+from untold.schema.errors import InputError, NoUsableReplyError, StuckError
+from untold.schema.evaluations import Ablation, Entry, EvalOptions, Method
+from untold.schema.options import StoryOptions
+from untold.schema.plots import PlanOptions
+from untold.schema.progress import Staged
+
+T = TypeVar("T")
+
+_LOOPS: dict[Method, type[Loop]] = {
+    "no-perspectives": WithoutPerspectives,
+    "random-focus": RandomFocus,
+    "no-gate": WithoutGate,
+}
+
+
+@dataclass(frozen=True)
+class Workshop:
+    folder: Path
+    options: EvalOptions
+    crew: Callable[[], Crew]  # A fresh one for each story, so that none inherits another's reader.
+    catalogue: Callable[[], Catalogue]  # Of a scratch database.
+
+    def run(self) -> None:
+        model = self.crew().writer.model.name
+        terms = {"model": model, **self.options.model_dump(include={"scenes", "words", "seed"})}
+        if (begun := _once(self.folder / "terms.json", dict[str, object], lambda: terms)) != terms:
+            was = ", ".join(f"{key} {value}" for key, value in begun.items() if terms.get(key) != value)
+            raise InputError(
+                f"The evaluation in {self.folder} was begun with {was}. Keep to that, or use another folder."
+            )
+        for number, premise in enumerate(self.options.premises, 1):
+            options = StoryOptions(
+                premise=premise,
+                scenes=self.options.scenes,
+                words=self.options.words,
+                seed=self.options.seed + 1000 * number,
+            )
+            try:
+                trial = _once(self._path(number, "world"), Trial, partial(draw, number, options, self.crew()))
+            except NoUsableReplyError as error:
+                self.crew().say(f"Premise {number} is left out. {error}")
+                continue
+            if trial.premise != premise:
+                raise InputError(f"The evaluation in {self.folder} has another premise {number}. Use another folder.")
+            for method in self._methods(number):
+                _once(self._path(number, method), Entry, partial(self._entry, trial, options, method))
+
+    def trials(self) -> dict[int, Trial]:
+        paths = {number: self._path(number, "world") for number in range(1, len(self.options.premises) + 1)}
+        return {number: _kept(path, Trial) for number, path in paths.items() if path.exists()}
+
+    def entries(self) -> list[Entry]:
+        paths = (self._path(number, method) for number in self.trials() for method in self._methods(number))
+        return [_kept(path, Entry) for path in paths if path.exists()]
+
+    def _methods(self, number: int) -> list[Method]:
+        return [
+            each for each in self.options.methods if number <= self.options.ablations or each not in get_args(Ablation)
+        ]
+
+    def _path(self, number: int, name: str) -> Path:
+        return self.folder / "stories" / f"{number:03}-{name}.json"
+
+    def _entry(self, trial: Trial, options: StoryOptions, method: Method) -> Entry:
+        crew, scenes, stopped = self.crew(), list[str](), ""
+        crew.listen(Staged(f"Premise {trial.number} of {len(self.options.premises)}", f"Method: {method}."))
+        before = crew.writer.meter.usage
+        try:
+            scenes.extend(self._scenes(trial, options, method, crew))
+        except (StuckError, NoUsableReplyError) as error:  # The method's own failure, which counts against it.
+            stopped = str(error)
+        usage = crew.writer.meter.usage - before + trial.usage
+        return Entry(number=trial.number, method=method, text="\n\n".join(scenes), usage=usage, stopped=stopped)
+
+    def _scenes(self, trial: Trial, options: StoryOptions, method: Method, crew: Crew) -> Iterator[str]:
+        if method in ("one-prompt", "outline"):
+            yield from (outlined if method == "outline" else one_prompt)(trial, options, crew.writer)
+            return
+        invention = with_binary_edges(trial.invention) if method == "binary-edges" else trial.invention
+        world, story = found(self.catalogue(), None, "", options, crew, invention)
+        if method == "planned":
+            planner.make(world, story.id, options.scenes, PlanOptions(), crew)
+        loop = _LOOPS.get(method, Loop)(world, story.id, crew)
+        while not world.read(View.stories)[0].finished:
+            yield loop.step().text
+
+
+def _once(path: Path, shape: type[T], make: Callable[[], T]) -> T:
+    """Several runs can share a folder: each thing is made by whichever comes to it first."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(f".{path.stem}.lock")):
+        if not path.exists():
+            replace_file(path, TypeAdapter(shape).dump_json(make(), indent=2, exclude_defaults=True))
+    return _kept(path, shape)
+
+
+def _kept(path: Path, shape: type[T]) -> T:
+    try:
+        return TypeAdapter(shape).validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise InputError(f"{path} isn't as an evaluation left it. Delete it to have it made again.") from error

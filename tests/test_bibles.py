@@ -1,0 +1,233 @@
+"""Importing lorebooks, cards, vaults and tables, and drawing situations out of their text."""
+
+import base64
+import json
+import zipfile
+from uuid import uuid4
+
+import openpyxl
+import pytest
+from conftest import stances, state
+from PIL import Image, PngImagePlugin
+from scripted import Puppet, gullible
+from test_story import write
+
+from untold.engine.api import Models
+from untold.engine.exchange import documents, tables
+from untold.engine.exchange.sources import fitted, read_source
+from untold.schema.errors import InputError
+from untold.schema.snapshot import Snapshot
+
+ENTRY = {
+    "keys": ["Saltmarsh", "/fen(s)?/i", "the fens"],
+    "content": "{{user}}: Where?\n{{char}}: {{char}} was born here.",
+}
+CARD = {"name": "Zoë", "description": "A ferrywoman. She owes {{user}} money.", "personality": "wry, patient"}
+
+
+def saved(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(
+        content
+        if isinstance(content, bytes)
+        else (content if isinstance(content, str) else json.dumps(content)).encode()
+    )
+    return path
+
+
+def loaded(path):
+    return fitted(read_source(path), Snapshot())
+
+
+def imported(engine, *paths, world=None, **options):
+    (done,) = engine.import_files(paths, world.name if world else uuid4().hex, **options)
+    return done, engine.world(done.world)
+
+
+def picture(path, **chunks):
+    info = PngImagePlugin.PngInfo()
+    for name, card in chunks.items():
+        info.add_text(name, base64.b64encode(json.dumps(card).encode()).decode())
+    Image.new("RGB", (2, 2)).save(path, pnginfo=info)
+    return path
+
+
+def test_cards_of_each_version_give_one_character(tmp_path):
+    second = {"spec": "chara_card_v2", "data": CARD | {"character_book": {"entries": [ENTRY]}}}
+    files = [
+        saved(tmp_path / "one.json", CARD),
+        saved(tmp_path / "two.json", second),
+        picture(tmp_path / "two.png", chara=second),
+        picture(tmp_path / "three.PNG", chara={"name": "Stale"}, ccv3=second | {"spec": "chara_card_v3"}),
+    ]
+    for file in (loaded(path).file for path in files):
+        (zoe,) = file.characters
+        assert (zoe.name, zoe.traits, zoe.description) == (
+            "Zoë",
+            ("wry", "patient"),
+            "A ferrywoman. She owes the player money.",
+        )
+    assert [(each.name, each.aliases, each.description) for each in file.concepts] == [
+        ("Saltmarsh", ("the fens",), "Zoë was born here.")
+    ]
+
+
+def test_a_lorebook_says_what_it_skips_and_doubles_nothing(engine, tmp_path):
+    entries = [
+        {"displayName": "Zoë", "text": "She rows.", "keys": ["the ferrywoman"], "category": "c1"},
+        {"displayName": "zoë", "text": "She sings."},
+        {"displayName": "Off", "text": "Unused.", "enabled": False},
+        {"displayName": "Blank", "text": " "},
+        {"displayName": "Everyone", "text": "A reserved name."},
+        {"keys": [1066], "text": "A year."},
+    ]
+    path = saved(tmp_path / "a.lorebook", {"entries": entries, "categories": [{"id": "c1", "name": "Characters"}]})
+    done, world = imported(engine, path)
+    assert [each.partition(": ")[2][:16] for each in done.remarks[1:]] == [
+        "it is turned off",
+        "it has no text.",
+        '"Everyone" is re',
+    ]
+    assert state(world)["note:zoë"].text == "She rows.\n\nShe sings."
+    assert {each.name: each.kind for key, each in state(world).items() if key.startswith("entity")} == {
+        "Zoë": "character",
+        "1066": "concept",
+    }
+    assert imported(engine, path, world=world)[0].changed == 0
+    info = saved(tmp_path / "b.json", {"entries": {"0": {"key": ["Zoë"], "content": "Something else."}}})
+    assert "has a character of that name" in imported(engine, info, world=world)[0].remarks[0]
+    assert state(world)["entity:zoë"].description == "She rows."
+
+
+@pytest.fixture
+def vault(tmp_path):
+    notes = {
+        "People/Ines.md": '\ufeff---\r\nAliases: [the clerk]\r\nfather: [[Bram Stoll]]\r\nfaction: "[[Guild]]"\r\n---\r\n# Ines\r\n\r\n%%A draft%%\r\nA clerk at [[Places/Quay#East|the quay]], who fears [[Moss]]. ![[ines.png]]\r\n\r\n## Secrets\r\nSecretly, Ines drowned the CANARY bird.',
+        "People/Bram Stoll.md": "---\ndaughter: Ines\n---\n## GM only\nHe is CANARY.",
+        "Places/Quay.md": "Wet stones.",
+        "Templates/Person.md": "Who?",
+        "Other.md": "---\ntitle: {{title}}\n---",
+        "Broken.md": "---\nname: a: b: c\n---\nStill here.",
+        ".obsidian/notes.md": "Not a note.",
+        "ines.png": "",
+    }
+    for name, text in notes.items():
+        saved(tmp_path / "vault" / name, text)
+    return tmp_path / "vault"
+
+
+def test_a_vault_gives_entities_links_groups_and_relations(engine, vault):
+    done, world = imported(engine, vault)
+    records = state(world)
+    kinds = {each.name: each.kind for key, each in records.items() if key.startswith("entity")}
+    assert kinds == {
+        "Ines": "character",
+        "Bram Stoll": "character",
+        "Quay": "location",
+        "Guild": "group",
+        "Moss": "concept",
+        "Broken": "concept",
+    }
+    assert records["entity:ines"].description.startswith("A clerk at the quay, who fears Moss.")
+    assert (records["entity:ines"].groups, records["entity:bram stoll"].description) == (("guild",), "")
+    assert set(records["note:ines"].links) == {"quay", "moss", "bram stoll", "guild"}
+    assert len(world.relations("the clerk")) == 2
+    assert all(
+        word in " ".join(done.remarks) for word in ("ines.png", "Person.md", "Other.md", "Broken.md, line 2", "Moss")
+    )
+    assert imported(engine, vault, world=world)[0].changed == 0
+    saved(vault / "People/Moss.md", "A bailiff.")
+    imported(engine, vault, world=world)
+    assert world.query(
+        "MATCH (n {world: $world, key: 'entity:moss'}) RETURN n:Character AS c, n:Concept AS k"
+    ).rows == ({"c": True, "k": False},)
+
+
+def test_notes_never_reach_a_brief_and_a_model_draws_secrets_from_them(engine, vault):
+    assert "too weak" in imported(engine, vault, extract=Models(Puppet(study=[gullible] * 3)))[0].stopped
+    (engine.settings.untold_home / "readings.sqlite").unlink()
+    done, world = imported(engine, vault, extract=Models(Puppet()))
+    assert done.drawn == 1
+    assert "Ines drowned the CANARY bird." in [each.statement for each in world.knows("Ines")]
+    again = Puppet()
+    assert (imported(engine, vault, world=world, extract=Models(again))[0].drawn, again.requests) == (0, [])
+    write(engine, world, writer := Puppet(), scenes=4, pov="Bram", max_tokens=2500)
+    assert "CANARY" not in writer.asked("scene")[0]
+
+
+SITUATIONS = 'statement,importance,knows,believes,truth\nZoë sank the ferry.,0.9,"Zoë, Иван",,true\nA log sank it.,0.25,,"Bram: 0.7, Ines",false\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + SITUATIONS.replace("\n", "\r\n"),
+        "Secrets of the river;;\n\nStatement ;IMPORTANCE;Known by;Believed by;True?\n;;;;\nZoë sank the ferry.;0,9;Zoë, Иван;;Yes\n\nA log sank it.;25%;;Bram (0,7), Ines;no\n",
+        "sep=\t\nfact\timportance\tknows\tbelieves\ttruth\nZoe\u0308 sank the ferry.\t.9\tZoë; Иван\t-\tTRUE\nA log sank it.\t0.25\t\tBram=70%|Ines\tFALSE",
+    ],
+)
+def test_a_table_as_people_save_it_is_the_same_as_a_clean_one(tmp_path, text):
+    clean = loaded(saved(tmp_path / "clean.csv", SITUATIONS)).file
+    assert (clean.situations[1].believes, len(clean.characters)) == ({"Bram": 0.7, "Ines": None}, 4)
+    assert loaded(saved(tmp_path / "saved.csv", text)).file == clean
+
+
+def test_a_workbook_and_several_tables_make_one_world(engine, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["Cast"],
+        [],
+        ["Name", "AKA", "Age", "Status", "Faction", "Secret"],
+        ["Zoë Marsh", "Zed", 41, "Missing", "Guild", "She can't swim."],
+        ["Bram", None, None, "Deceased"],
+        [None, "Nobody"],
+    ):
+        book.active.append(row)
+    for row in (["who", "is", "of"], ["Bram", "father", "Zed"]):
+        (book["Ties"] if "Ties" in book else book.create_sheet("Ties")).append(row)
+    book.create_sheet("Budget").append(["Ink", 3])
+    book.save(tmp_path / "cast.xlsx")
+    facts = saved(tmp_path / f"{uuid4().hex}.csv", "statement,knows\nThe well is dry.,Zoë\n")
+    (done,) = engine.import_files([facts, (tmp_path / "cast.xlsx").rename(tmp_path / f"{uuid4().hex}.xlsx")])
+    world = engine.world(done.world)
+    assert len(stances(world, "Zed")) == 2
+    assert (state(world)["note:zoë marsh"].text, state(world)["entity:bram"].status) == (
+        "Age: 41\nStatus: Missing",
+        "dead",
+    )
+    assert [each.relation for each in world.relations()] == ["father", "child"]
+    assert all(word in " ".join(done.remarks) for word in ('"Age"', "row 6", '"Budget"'))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "colour,size\nred,3\n", "no header row"),
+        ("a.csv", "name,Character\nA,B\n", "say the same thing"),
+        ("a.csv", "name,goal\nA,To win, at last\n", "row 2: there are more cells"),
+        ("a.csv", 'name,goal\nA,"To win\nB,To lose\n', "quotation mark"),
+        ("a.csv", "statement,importance\n\nIt rained.,7\n", r"row 3 \(importance\)"),
+        ("a.csv", "name\nZoë\n".encode("cp1252"), "UTF-8"),
+        ("a.csv", "name\n" + "A\n" * 60, "limit of 50 rows"),
+        ("a.xlsx", "name\nA\n", "isn't an Excel workbook"),
+        ("a.png", "no picture", "isn't a PNG"),
+        ("a.json", {"spec": "chara_card_v2", "data": {}}, "no name"),
+        ("a.json", {"entries": [{"content": ["x"]}]}, "entries > entry 1"),
+        ("a.docx", "", "untold read"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input_names_its_cause(tmp_path, monkeypatch, name, content, message):
+    monkeypatch.setattr(tables, "MOST_ROWS", 50)
+    with pytest.raises(InputError, match=message):
+        loaded(saved(tmp_path / name, content))
+
+
+def test_a_picture_with_no_card_and_a_zip_past_the_limit(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="no card in it"):
+        loaded(picture(tmp_path / "plain.png"))
+    monkeypatch.setattr(documents, "MOST_UNPACKED", 2**20)
+    with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as big:
+        big.writestr("sheet", "0" * 2**21)
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        loaded(tmp_path / "big.xlsx")
