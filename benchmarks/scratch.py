@@ -3,9 +3,11 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 from untold.engine.api import Untold
 from untold.schema.progress import Listener, unheard
@@ -25,3 +27,13 @@ def scratch_engine(listen: Listener = unheard) -> Iterator[Untold]:
                 yield untold
             finally:
                 untold.services.stop()
+
+
+def timed(name: str, work: Callable[[], object], runs: int = 21) -> None:
+    """The median of so many runs, after half as many again to warm up."""
+    times = []
+    for _ in range(runs + runs // 2):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    print(f"{name}: {median(times[-runs:]) * 1000:,.0f} ms", flush=True)

@@ -1,122 +1,86 @@
-"""Warm medians on a novel-sized world, and the start-up time and memory of the command line."""
+"""Builds the three worlds, and gives warm medians through the Python API.
+
+python benchmarks/speed.py [novel] [saga] [huge]
+"""
 
 import json
-import random
-import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import count
-from pathlib import Path
+from itertools import pairwise
 from statistics import median
-from unittest.mock import patch
 
-import psutil
-from scratch import ROOT, scratch_engine
+from scratch import scratch_engine, timed
+from worlds import SIZES, generated
 
-from untold.engine.api import Models, Untold
-from untold.engine.store.world import Decide, StoredWorld
-from untold.schema.changes import Change
+from untold.engine.api import Models, Untold, World
+from untold.schema.errors import UntoldError
 from untold.schema.options import StoryOptions
+from untold.schema.progress import Committed, Progress
+from untold.schema.steps import Mark
+
+CAST = [f"Person{number:02}" for number in range(20)]
+SCENES = 36
 
 
-def generated(characters: int, situations: int, stances: int) -> dict[str, object]:
-    chance = random.Random(1)
-    people, places = [f"Person{n:02}" for n in range(characters)], [f"Place {n}" for n in range(10)]
-    entries = []
-    for number in range(situations):
-        false = number % 10 == 9
-        holders = chance.sample(people, stances // situations + number % 2)
-        entries.append(
-            {
-                "id": f"s{number}",
-                "statement": f"{holders[0]} did deed{number} with thing{chance.randrange(300)} for reason{number}.",
-                "importance": round(chance.betavariate(2, 4), 2),
-                "truth": not false,
-                "contradicts": [f"s{number - 1}"] * false,
-                "involves": holders[:1],
-                "concerns": chance.sample(people, 2),
-                "knows": [] if false else holders[:3],
-                "believes": {name: round(chance.uniform(0.5, 0.95), 2) for name in holders[0 if false else 3 :]},
-            }
-        )
-    cast = [{"name": name, "at": chance.choice(places)} for name in people]
-    return {"characters": cast, "locations": places, "situations": entries}
+def build(untold: Untold, size: str) -> World:
+    path = untold.settings.untold_home / f"{size}.json"
+    path.write_text(json.dumps(generated(*SIZES[size])), encoding="utf-8")
+    runs = 3 if size == "novel" else 1
+    names = [size, *(f"{size}-{number}" for number in range(runs + runs // 2 - 1))]
+    timed(f"{size}: import", lambda: untold.import_files([path], names.pop()), runs)
+    return untold.world(size)
 
 
-def timed(name: str, work: Callable[[], object], runs: int = 15) -> None:
-    times = []
-    for _ in range(runs + runs // 2):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    print(f"{name}: {median(times[-runs:]) * 1000:,.0f} ms", flush=True)
-
-
-@contextmanager
-def commits(name: str) -> Iterator[None]:
-    times, commit = [], StoredWorld.commit
-
-    def noted(world: StoredWorld, decide: Decide) -> list[Change]:
-        start = time.perf_counter()
-        changes = commit(world, decide)
-        if changes and changes[-1].kind in ("scene", "undo"):
-            times.append(time.perf_counter() - start)
-        return changes
-
-    with patch.object(StoredWorld, "commit", noted):
-        yield
-    print(f"{name}: {median(times[len(times) // 2 :]) * 1000:.1f} ms", flush=True)
-
-
-def ordinary(untold: Untold) -> None:
+def scenes(untold: Untold, world: World, cast: list[str]) -> str:
+    """The model is scripted, and its own time is taken off."""
     from scripted import Puppet
 
-    command = str(Path(sys.executable).with_name("untold"))
-    untold.import_files([ROOT / "examples" / "lighthouse.yaml"])
-    for arguments in (["--help"], ["gaps"]):
-        timed(
-            f"untold {arguments[0]}",
-            lambda line=[command, *arguments]: subprocess.run(line, capture_output=True, check=True),
-            7,
-        )
-    with commits("lighthouse, a scene's commit"):
-        untold.write(StoryOptions(scenes=120, seed=1), models=Models(Puppet()))
-    memory = sum(each.memory_info().rss for each in (psutil.Process(), *psutil.Process().children(recursive=True)))
-    print(f"Untold and Neo4j after 120 scenes: {memory / 2**20:.0f} MB")
-    world = untold.world()
-    with commits("lighthouse, an undo"):
-        for _ in range(100):
-            world.undo()
+    class Timed(Puppet):
+        spent = 0.0
+
+        def complete(self, request):
+            start = time.perf_counter()
+            reply = super().complete(request)
+            self.spent += time.perf_counter() - start
+            return reply
+
+    model, stamps = Timed(), list[float]()
+
+    def listen(progress: Progress) -> None:
+        if isinstance(progress, Committed):
+            stamps.append(time.perf_counter() - model.spent)
+
+    with Untold(untold.settings, listen) as writer:
+        run = writer.write(StoryOptions(scenes=SCENES, cast=cast, seed=1), world.name, Models(model))
+    if run.stopped:
+        raise UntoldError(run.stopped)
+    took = median(later - earlier for earlier, later in pairwise(stamps[SCENES // 2 :]))
+    print(
+        f"{world.name}: one scene, {f'cast of {len(cast)}' if cast else 'whole world'}: {took * 1000:,.0f} ms",
+        flush=True,
+    )
+    return run.story
 
 
-def novel(untold: Untold) -> None:
-    from scripted import Puppet
-
-    path, names = untold.settings.untold_home / "novel.json", (f"novel-{number}" for number in count())
-    path.write_text(json.dumps(generated(30, 2000, 15_000)), encoding="utf-8")
-    timed("novel, import", lambda: untold.import_files([path], next(names)), 3)
-    world = untold.world()
-    timed("novel, fork", lambda: world.fork(next(names)), 3)
-    timed("novel, top ten threads", world.gaps)
-    timed("novel, one character's knowledge", lambda: world.knows("Person01"))
-    with commits("novel, a scene's commit"):
-        run = untold.write(StoryOptions(scenes=24, seed=1), world.name, Models(Puppet()))
-    with commits("novel, an undo"):
-        for _ in run.scenes:
-            world.undo()
-
-
-def simulation(untold: Untold) -> None:
-    path, seeds = untold.settings.untold_home / "town.json", count()
-    path.write_text(json.dumps(generated(50, 300, 1200)), encoding="utf-8")
-    untold.import_files([path])
-    timed("50 characters, 1,000 simulated steps", lambda: untold.world().simulate(1000, next(seeds)), 3)
+def measure(untold: Untold, size: str) -> None:
+    world = build(untold, size)
+    world.record(Mark(mark="Before the story"))
+    story = scenes(untold, world, CAST)
+    timed(f"{size}: top ten threads, cast of 20", lambda: world.gaps(story))
+    rules, cast = untold.settings.rules.model_dump(), [name.lower() for name in CAST]
+    paper = lambda view: view.run("questions/pairwise", cast=cast, rules=rules, limit=10)  # noqa: E731
+    timed(f"{size}: the paper's pairwise sum, cast of 20", lambda: world._stored.read(paper), 3)
+    timed(f"{size}: top ten threads, whole world", world.gaps)
+    timed(f"{size}: one character's knowledge, now", lambda: world.knows("Person01"))
+    timed(f"{size}: one character's knowledge, at tick 1", lambda: world.knows("Person01", at=1))
+    scenes(untold, world, [])
+    timed(f"{size}: an undo", world.undo)
+    if size == "novel":
+        forks = (f"fork-{number}" for number in range(9))
+        timed("novel: a fork", lambda: world.fork(next(forks)), 3)
 
 
 if __name__ == "__main__":
     with scratch_engine() as engine:
-        ordinary(engine)
-        simulation(engine)
-        novel(engine)
+        for name in sys.argv[1:] or SIZES:
+            measure(engine, name)

@@ -7,18 +7,32 @@ from typing import Any
 
 import click
 
-from untold.cli import history, manuscripts, plans, questions, servers, stories, table, worlds
-from untold.cli.output import plain
+from untold.cli import (
+    editors,
+    history,
+    manuscripts,
+    measuring,
+    plans,
+    questions,
+    servers,
+    stories,
+    table,
+    views,
+    worlds,
+)
+from untold.engine.text.safety import plain
 from untold.schema.errors import UntoldError
 
 SECTIONS = {
     "Stories": stories.COMMANDS + plans.COMMANDS,
     "Your own text": manuscripts.COMMANDS,
     "Who knows what": questions.COMMANDS,
+    "Seeing a world": views.COMMANDS,
     "At the table": table.COMMANDS,
     "Worlds": worlds.COMMANDS,
     "History": history.COMMANDS,
-    "Servers": servers.COMMANDS,
+    "Measuring and teaching": measuring.COMMANDS,
+    "Setting up": servers.COMMANDS + editors.COMMANDS,
 }
 
 
@@ -38,7 +52,7 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{each.name:9}", each.get_short_help_str(66)) for each in commands])
+                formatter.write_dl([(f"{each.name:10}", each.get_short_help_str(66)) for each in commands])
 
 
 @click.group(

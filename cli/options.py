@@ -1,10 +1,13 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from untold.schema.errors import UntoldError
 
 if TYPE_CHECKING:
     from untold.engine.api import Models, Untold, World
@@ -14,10 +17,29 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 COUNT = click.IntRange(1, 10**6)
 
-world_option = click.option("--world", metavar="NAME", help="The world, if not the current one.")
+
+def _worlds(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    """For a shell's completion, which mustn't start a server or show an error."""
+    from untold.engine.api import Untold
+
+    with suppress(UntoldError), Untold() as untold:
+        return (
+            [each.name for each in untold.worlds() if each.name.startswith(typed)]
+            if untold.services.status().running
+            else []
+        )
+    return []
+
+
+world_option = click.option(
+    "--world", metavar="NAME", shell_complete=_worlds, help="The world, if not the current one."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 label_option = click.option("--label", default="", help="A name for this moment, to use with --at.")
 at_option = click.option("--at", metavar="WHEN", help="As it was after a tick, a label or STORY:SCENE.")
+as_option = click.option(
+    "--as", "seen_by", default="", metavar="NAME", help="Only what this character, or all of this group, holds."
+)
 force_option = click.option("--force", is_flag=True, help="Overwrite a file that isn't as Untold left it.")
 note_option = click.option("--note", default="", help="Steer what is written.")
 

@@ -1,11 +1,12 @@
 """Results go to standard output, and progress to standard error. Text stays text in both."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from untold.engine.text.safety import UNSAFE, plain
 
 if TYPE_CHECKING:
     from untold.schema.results import Usage
@@ -13,13 +14,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 EXIT = {None: 0, "budget": 0, "failure": 1, "interrupt": 130}  # By why a run stopped.
-
-# Control characters, and the overrides that would reorder the rest of a line.
-_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def plain(text: str) -> str:
-    return _UNSAFE.sub("", text)
 
 
 def out(text: str = "") -> None:
@@ -32,7 +26,7 @@ def note(text: str, **style: Any) -> None:
 
 def out_json(result: object) -> None:
     text = json.dumps(result, indent=2, ensure_ascii=False, default=lambda model: model.model_dump(mode="json"))
-    click.echo(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    click.echo(UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
 def report(result: T, as_json: bool, lines: Callable[[T], Iterable[str]]) -> None:

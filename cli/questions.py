@@ -83,19 +83,4 @@ def query(cypher: str, limit: int, timeout: float, world: str | None, as_json: b
         note(f"Only the first {limit:,} rows are shown. --limit shows more.", fg="yellow")
 
 
-@click.command()
-@click.option("--open/--no-open", "launch", default=True, help="Whether to open it, or only print its address.")
-@world_option
-@json_option
-def browser(launch: bool, world: str | None, as_json: bool) -> None:
-    """Open the world in Neo4j Browser."""
-    import webbrowser
-
-    login = shared.world_named(world).browser()
-    password = login.password or "the one in NEO4J_PASSWORD"
-    report(login, as_json, lambda _: [login.url, f"Username: {login.username}", f"Password: {password}"])
-    if launch and not as_json:
-        webbrowser.open(login.url)
-
-
-COMMANDS = [gaps, knows, why, relations, query, browser]
+COMMANDS = [gaps, knows, why, relations, query]

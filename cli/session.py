@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from untold.cli.output import note, out, plain
+from untold.cli.output import note, out
 from untold.engine.api import Untold, load_settings
+from untold.engine.text.safety import plain
 from untold.schema.progress import Committed, Downloading, Drafting, Notice, Perused, Progress, Staged
 
 if TYPE_CHECKING:

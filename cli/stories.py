@@ -102,7 +102,7 @@ def write(
     options = options_of(given, plan)
     untold = shared.engine(quiet=as_json)
     if output:
-        check_format(output.suffix, story=True)
+        check_format(output.suffix, "story")
         untold.files.check(output, force)
     run = untold.write(options, world, models, label)
     if output and run.scenes:

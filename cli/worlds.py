@@ -8,6 +8,7 @@ import click
 
 from untold.cli import options as shared
 from untold.cli.options import (
+    as_option,
     at_option,
     force_option,
     json_option,
@@ -16,7 +17,8 @@ from untold.cli.options import (
     models_of,
     world_option,
 )
-from untold.cli.output import EXIT, columns, counted, note, out, plain, report
+from untold.cli.output import EXIT, columns, counted, note, out, report
+from untold.engine.text.safety import plain
 
 if TYPE_CHECKING:
     from untold.schema.results import Imported
@@ -58,16 +60,18 @@ def import_(paths: tuple[Path, ...], extract: bool, label: str, world: str | Non
 @click.command()
 @click.argument("story", default="")
 @click.option("-o", "--output", type=shared.PATH, required=True, help="The file. Its extension chooses the format.")
+@as_option
 @at_option
 @force_option
 @world_option
-def export(story: str, output: Path, at: str | None, force: bool, world: str | None) -> None:
-    """Write a story, or the world, to a file.
+def export(story: str, output: Path, seen_by: str, at: str | None, force: bool, world: str | None) -> None:
+    """Write a story, the world or a handout to a file.
 
-    A story goes to .md or .fountain. A world goes to .zip, a lossless archive and the way to back it up, or
-    to .yaml or .json, its state today for you to edit and import.
+    A story goes to .md, .html, .epub, .docx or .fountain. A world goes to .zip, a lossless archive and the way to
+    back it up; to .yaml or .json, its state today for you to edit and import; or to .graphml. With --as, a handout
+    goes to .md, .html, .epub, .docx or .graphml, or to .json as a SillyTavern lorebook.
     """
-    out(f"Wrote {shared.world_named(world).export(output, story, at, force)}.")
+    out(f"Wrote {shared.world_named(world).export(output, story, at, force, seen_by)}.")
 
 
 @click.command()

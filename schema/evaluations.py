@@ -14,6 +14,17 @@ Ablation = Literal["no-perspectives", "random-focus", "no-gate", "binary-edges",
 Method = Literal["untold", Baseline, Ablation]
 METHODS: tuple[Method, ...] = get_args(Method)
 
+# Each measure's heading and format.
+COLUMNS = {
+    "words": ("Words", "{:,.0f}"),
+    "calls": ("Calls", "{:.1f}"),
+    "prompt_tokens": ("Prompt tokens", "{:,.0f}"),
+    "completion_tokens": ("Written tokens", "{:,.0f}"),
+    "distinct_2": ("Distinct-2", "{:.3f}"),
+    "self_bleu": ("Self-BLEU", "{:.3f}"),
+    "conflicts": ("Conflicts", "{:.1f}"),
+}
+
 
 class EvalOptions(Written):
     premises: Annotated[tuple[Annotated[Text, Field(min_length=1, max_length=8000)], ...], Field(max_length=1000)] = ()

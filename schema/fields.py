@@ -24,7 +24,12 @@ Prose = Annotated[
     str, Field(max_length=1_000_000), AfterValidator(lambda text: "\n".join(map(_tidy, text.strip().splitlines())))
 ]
 Name = Annotated[str, Field(max_length=200, pattern=r"\S"), AfterValidator(_tidy)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Names = Annotated[
+    tuple[Name, ...],
+    BeforeValidator(
+        lambda value: [value] if isinstance(value, str) else value, json_schema_input_type=tuple[str, ...] | str
+    ),
+]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number)]
 
 

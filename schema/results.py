@@ -7,6 +7,8 @@ from pydantic import Field
 
 from untold.schema.records import Form, Frozen, How, Scene, StanceKind
 
+Dataset = Literal["preferences", "scenes", "plans"]
+
 
 class WorldInfo(Frozen):
     name: str
@@ -75,6 +77,7 @@ class StoryInfo(Frozen):
 class StoryText(StoryInfo):
     text: tuple[Scene, ...]
     form: Form = "prose"
+    language: str = ""
 
 
 class Usage(Frozen):
@@ -169,6 +172,7 @@ class Login(Frozen):
     url: str
     username: str
     password: str  # Empty for a user's own server.
+    link: str  # The address that logs in by itself, where there is one. It holds the password.
 
 
 class Checkup(Frozen):

@@ -1,6 +1,6 @@
 """A world, or the part of one that a job needs, at one tick."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from untold.schema.changes import Edits
@@ -20,6 +20,8 @@ class Snapshot:
         self._stances: dict[str, dict[str, Stance]] = defaultdict(dict)
         self._slots: dict[str, set[str]] = defaultdict(set)
         self._contradicted_by: dict[str, set[str]] = defaultdict(set)
+        self._guises: dict[str, Situation] = {}
+        self._name_parts: Counter[str] | None = None  # How many characters have each word in their name.
         self._before: dict[str, Record | None] = {}
         for record in records:
             self._index(record)
@@ -104,7 +106,7 @@ class Snapshot:
         return self.entities[entity].name
 
     def guises(self, character: str) -> list[Situation]:
-        return [each for each in self.situations.values() if each.guise and each.true and character in each.by]
+        return [each for each in self._guises.values() if each.true and character in each.by]
 
     def names_of(self, entity: str) -> list[str]:
         """Every name that it goes by, secret ones included."""
@@ -114,9 +116,10 @@ class Snapshot:
     def spellings(self, entity: str) -> list[str]:
         """How prose might name it: by those names, or a person by a first or last name that is theirs alone."""
         own = self.entities[entity]
-        others = {part for each in self.of_kind("character") if each is not own for part in each.id.split()}
+        if self._name_parts is None:
+            self._name_parts = Counter(part for each in self.of_kind("character") for part in set(each.id.split()))
         parts = own.id.split() if own.living else []
-        alone = [part for part in parts[:1] + parts[-1:] if part not in others and len(part.strip(".")) > 2]
+        alone = [part for part in parts[:1] + parts[-1:] if self._name_parts[part] == 1 and len(part.strip(".")) > 2]
         return [*self.names_of(entity), *(part for part in alone if part not in ("the", "mrs", "mrs.", "old"))]
 
     def entity(self, name: str, *kinds: EntityKind) -> Entity:
@@ -125,9 +128,7 @@ class Snapshot:
         if (exact := self.entities.get(wanted)) and (not kinds or exact.kind in kinds):
             return exact
         pool = [each for each in self.entities.values() if (each.kind in kinds if kinds else each.kind != "reader")]
-        disguised = {
-            id for each in self.situations.values() if each.guise and fold(each.guise) == wanted for id in each.by
-        }
+        disguised = {id for each in self._guises.values() if fold(each.guise) == wanted for id in each.by}
         found = [each for each in pool if each.id in disguised or wanted in map(fold, each.aliases)]
         people = [each for each in pool if each.kind == "character"] if not found else []
         found += [each for each in people if wanted in each.id.split()[:1] + each.id.split()[-1:]]
@@ -165,10 +166,12 @@ class Snapshot:
             case Stance():
                 self._stances[record.situation][record.character] = record
             case Entity():
-                self.entities[record.id] = record
+                self.entities[record.id], self._name_parts = record, None
             case Situation():
                 self.situations[record.id] = record
                 self._slots[record.slot].add(record.id)
+                if record.guise:
+                    self._guises[record.id] = record
                 for other in record.contradicts:
                     self._contradicted_by[other].add(record.id)
 
@@ -176,7 +179,10 @@ class Snapshot:
         match record:
             case Stance():
                 del self._stances[record.situation][record.character]
+            case Entity():
+                self._name_parts = None
             case Situation():
+                self._guises.pop(record.id, None)
                 self._slots[record.slot].discard(record.id)
                 for other in record.contradicts:
                     self._contradicted_by[other].discard(record.id)

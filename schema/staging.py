@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from untold.schema.records import Beat, Form, Frozen, Ids, Move, Pacing, Role
+from untold.schema.records import Beat, Form, Frozen, Ids, Move, Pacing, Role, Stance
 from untold.schema.steps import Disclosing
 
 
@@ -23,9 +23,17 @@ class Staging(Frozen):
     beat: Beat | None = None
 
 
+Certainty = Literal["sure", "suspects", "rejects"]
+
+
+def certainty_of(stance: Stance) -> Certainty:
+    """A stance as it feels from the inside, where a false belief is just like knowledge."""
+    return "rejects" if not stance.holds else "suspects" if stance.stance == "suspects" else "sure"
+
+
 class Thought(Frozen):
     statement: str
-    certainty: Literal["sure", "suspects", "rejects"]
+    certainty: Certainty
     unknown_to: Ids = ()
 
 
@@ -41,6 +49,13 @@ class Figure(Frozen):
     description: str
     traits: Ids
     intention: str = ""
+
+
+class Viewpoint(Frozen):
+    """The part of a brief that is for playing one character."""
+
+    mind: Mindset
+    people: tuple[Figure, ...]
 
 
 class Happening(Frozen):

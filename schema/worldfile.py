@@ -19,7 +19,10 @@ def _with_confidence(value: object) -> object:
     return dict.fromkeys(names) if isinstance(names, list) and all(isinstance(n, str) for n in names) else value
 
 
-Holders = Annotated[dict[Name, Share | None], BeforeValidator(_with_confidence)]
+Holders = Annotated[
+    dict[Name, Share | None],
+    BeforeValidator(_with_confidence, json_schema_input_type=dict[str, Share | None] | list[str] | str),
+]
 
 
 class EntityEntry(Written):
@@ -111,6 +114,18 @@ class WorldFile(Written):
     @property
     def entities(self) -> list[tuple[EntityKind, EntityEntry]]:
         return [(kind, entry) for kind in KINDS for entry in getattr(self, f"{kind}s")]
+
+
+def json_schema() -> dict[str, Any]:
+    """For editors. It allows the short forms too: a bare name, and `truth: false` without quotes."""
+    schema = WorldFile.model_json_schema()
+    for name, entry in schema["$defs"].items():
+        entry["additionalProperties"] = False
+        if truth := entry["properties"].get("truth"):
+            truth |= {"enum": [*truth["enum"], True, False], "type": ["string", "boolean"]}
+        if "aliases" in entry["properties"]:
+            entry["type"] = ["object", "string"]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "additionalProperties": False}
 
 
 class PlacedError(InputError):

@@ -1,6 +1,7 @@
 """Every test runs on a real Neo4j of its own: in a container where Docker answers, and otherwise a managed one."""
 
 import os
+import shutil
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from uuid import uuid4
@@ -93,6 +94,32 @@ def cli(engine):
         return result
 
     return run
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
+        pytest.skip("Chromium isn't on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(chromium):
+    """A page that may neither fail nor reach beyond this machine."""
+    opened, troubles = chromium.new_page(viewport={"width": 1400, "height": 900}), []
+    opened.set_default_timeout(60_000)
+    opened.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+    opened.on("pageerror", lambda error: opened.url.startswith("file:") and troubles.append(error))
+    opened.route(
+        lambda url: not url.startswith(("http://localhost:", "file:")),
+        lambda route: (troubles.append(route.request.url), route.abort()),
+    )
+    yield opened
+    opened.close()
+    assert troubles == []
 
 
 def stances(world, character, **options):

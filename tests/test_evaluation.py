@@ -1,7 +1,9 @@
 """`untold eval`: its methods, its measures and its judge."""
 
+import json
+
 import pytest
-from scripted import Puppet
+from scripted import WORLD, Puppet, completion, served
 
 from untold.engine.api import Models
 from untold.engine.evaluation.measures import distinct_2, fate, rate_of, self_bleu
@@ -101,3 +103,20 @@ def test_the_measures_of_repetition():
     assert self_bleu(list("abcdeabcde"), 2) == 1
     assert self_bleu(list("abcdefghij"), 2) == 0
     assert rate_of([1, 0.5, 0, 0.5]).mean == 0.5
+
+
+def test_the_report_has_its_figures_and_plots(engine, done, page):
+    engine.evaluate(done[0], OPTIONS, Models(Puppet()), Puppet())
+    page.goto((done[0] / "report.html").as_uri())
+    assert "2 of 4" in page.locator("tr", has_text="one-prompt").first.inner_text()
+    assert "100%" in page.locator("tr", has_text="Premise fidelity").inner_text()
+    assert page.locator("figure svg").count() == 7 + 7 + 7
+
+
+def test_the_command_keeps_out_of_a_folder_that_is_not_its_own(cli, tmp_path, monkeypatch):
+    (premises := tmp_path / "premises.jsonl").write_bytes(b'\xef\xbb\xbf{"premise": "Bad water."}\r\n\r\nWorse.')
+    with served(intercept=lambda body: (200, completion(body, json.dumps(WORLD)))) as (url, _):
+        monkeypatch.setenv("OPENAI_BASE_URL", url)
+        common = ("eval", premises, "--model", "puppet", "--methods", "one-prompt")
+        assert "holds other files" in cli(*common, "-o", tmp_path, status=1).stderr
+        assert "one-prompt  2 of 2" in cli(*common, "-o", tmp_path / "out").stdout

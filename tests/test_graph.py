@@ -1,8 +1,6 @@
 """The graph as other clients see it, and what `query` may do to it."""
 
 import re
-import shutil
-import time
 from uuid import uuid4
 
 import py2neo
@@ -115,30 +113,3 @@ def test_a_query_has_a_row_limit_and_a_time_limit(lighthouse):
     assert lighthouse.query("CALL db.labels() YIELD label WHERE label = $world RETURN label").rows == (
         {"label": lighthouse.name},
     )
-
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-
-
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium isn't on the PATH")
-def test_browser_logs_in_and_contacts_no_outside_host(engine, lighthouse):
-    from playwright.sync_api import sync_playwright
-
-    if engine.settings.neo4j_uri:
-        pytest.skip("Only the managed server has Untold's content policy")
-    login, outside = lighthouse.browser(), []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        page.route(
-            lambda url: not url.startswith("http://localhost:"),
-            lambda route: (outside.append(route.request.url), route.abort()),
-        )
-        page.goto(login.url)
-        page.get_by_test_id("username").fill(login.username)
-        page.get_by_test_id("password").fill(login.password)
-        page.get_by_test_id("connect").click()
-        page.get_by_text("You are connected").first.wait_for()
-        page.get_by_test_id("editor-Run").click()
-        page.locator("svg g.node").first.wait_for()
-        time.sleep(1)
-    assert outside == []

@@ -182,6 +182,16 @@ def test_a_bad_archive_is_refused_before_anything_is_written(
     assert lighthouse.query("MATCH (n {world: 'refused'}) RETURN n").rows == ()
 
 
+def test_a_world_stored_in_format_1_is_brought_up_to_date(engine, lighthouse):
+    before = state(lighthouse), lighthouse.gaps(), lighthouse.log()
+    with lighthouse._stored.connection.session() as session:
+        session.run("MATCH (n:Situation {world: $name}) REMOVE n.ceiling, n.wanting, n.who", name=lighthouse.name).consume()
+        session.run("MATCH (w:World {name: $name}) SET w.format = 1", name=lighthouse.name).consume()
+    opened = engine.world(lighthouse.name)
+    assert (state(opened), opened.gaps(), opened.log()) == before
+    assert next(each.format for each in engine.worlds() if each.name == opened.name) == FORMAT
+
+
 def test_a_world_in_a_newer_format_is_refused(lighthouse):
     with lighthouse._stored.connection.session() as session:
         session.run("MATCH (w:World {name: $name}) SET w.format = 99", name=lighthouse.name).consume()

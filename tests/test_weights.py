@@ -108,9 +108,12 @@ def empty(engine):
 @settings(max_examples=150)
 @given(records=worlds(), cast=st.lists(st.sampled_from(PEOPLE), unique=True), limit=st.integers(1, 4))
 def test_cypher_agrees_with_the_formulas(empty, records, cast, limit):
-    change = Pending("import", "Generated", Edits(put=tuple(records)))
+    # Ceilings must keep up as stances come, one change at a time.
+    first = [each for each in records if not isinstance(each, Stance) or each.situation not in SITUATIONS[-2:]]
+    parts = [first, *([each for each in records[len(first) :] if each.situation == id] for id in SITUATIONS[-2:])]
+    changes = [Pending("import", "Generated", Edits(put=tuple(part))) for part in parts]
     every, top = empty.suppose(
-        lambda _: [change], lambda view: (view.threads(Rules(), cast), view.threads(Rules(), cast, limit))
+        lambda _: changes, lambda view: (view.threads(Rules(), cast), view.threads(Rules(), cast, limit))
     )
     assert {thread.id: thread.weight for thread in every} == pytest.approx(
         weights(Snapshot(records), cast or PEOPLE), abs=1e-6

@@ -1,40 +1,35 @@
 // Where does the cast's knowledge differ most? The heaviest threads, each with its gaps.
-// $cast: character ids, or null for everyone. $only: situation ids, or null for all.
-// $about: character ids; if there are any, only threads on which one of them has a gap.
-// $unsettled: pass over what everyone with a stake is sure of. A long story leaves a great deal of that behind it.
-MATCH (member:Untold:Character {world: $world})
-WHERE member.key STARTS WITH 'entity:' AND member.status = 'alive' AND ($cast IS NULL OR member.id IN $cast)
-WITH collect(member) AS cast
-CALL (cast) {
-  UNWIND CASE WHEN $only IS NULL THEN cast END AS member
-  CALL (member) {
-    WITH member WHERE NOT $unsettled
-    MATCH (member)-[:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|INVOLVES|CONCERNS]-(near:Situation)
-    RETURN near
-    UNION ALL
-    WITH member WHERE $unsettled
-    MATCH (member)<-[:INVOLVES|CONCERNS]-(near:Situation)
-    WHERE NOT (near)<-[:KNOWS]-(member) AND NOT (near.truth IN ['true', 'open'] AND EXISTS {
-      (near)<-[belief:BELIEVES]-(member) WHERE belief.confidence >= $rules.sure
-    })
-    RETURN near
-  }
-  WITH DISTINCT near
-  UNWIND [near] + [(near)-[:CONTRADICTS]-(r) | r] + [(near)-[:FILLS]->()<-[:FILLS]-(r) | r] AS e
-  RETURN e
-  UNION
+// cast: character ids, or null for everyone. only: situation ids, or null for all.
+// about: character ids; if there are any, only threads on which one of them has a gap.
+// unsettled: pass over what everyone with a stake is sure of. A long story leaves a great deal of that behind it.
+// least, sample: score only what could weigh this much, and only so many of those, likeliest first.
+CALL () {
+  MATCH (member:Untold:Character {world: $world})
+  WHERE member.key STARTS WITH 'entity:' AND member.status = 'alive' AND ($cast IS NULL OR member.id IN $cast)
+  RETURN count(member) AS n, collect(CASE WHEN member.id IN $about THEN member END) AS asked,
+         coalesce(max(reduce(most = 0, m IN [(member)-[met:MET]->() | met.scenes] |
+                             CASE WHEN m > most THEN m ELSE most END)), 0) AS met
+}
+// A thread weighs at most its ceiling, times the largest that d and ρ can be.
+WITH n, asked, $least / ($steepest * (1e-9 + $rules.nearness + $rules.nearness_of_place
+                                      + $rules.nearness_of_scenes * met / (met + $rules.scenes_to_half))) AS least
+CALL (least) {
+  MATCH (e:Untold {world: $world}) WHERE $only IS NULL AND e.ceiling >= least
+  WITH e, least, CASE WHEN $cast IS NULL THEN size(e.wanting) ELSE size([id IN e.wanting WHERE id IN $cast]) END AS wanting
+  WHERE (wanting > 0 OR NOT $unsettled) AND e.ceiling * (wanting + 0.5) >= least * (size(e.wanting) + 0.5)
+  RETURN e ORDER BY e.world DESC, e.ceiling DESC LIMIT $sample
+  UNION ALL
   UNWIND $only AS id
-  MATCH (e:Untold {world: $world, key: 'situation:' + id})
+  MATCH (e:Untold {world: $world, key: 'situation:' + id}) WHERE e.ceiling IS NOT NULL
   RETURN e
 }
-WITH cast, e WHERE e.truth IN ['true', 'open', 'false'] AND NOT e.public
-WITH cast, e, e.truth <> 'false' AS real,
+WITH n, asked, e, e.truth <> 'false' AS real,
      [(e)-[:CONTRADICTS]-(r) | r] + [(e)-[:FILLS]->()<-[:FILLS]-(r) | r] AS rivals
-WHERE real OR none(r IN rivals WHERE r.truth IN ['true', 'open'])
+WHERE n > 0 AND (real OR none(r IN rivals WHERE r.truth IN ['true', 'open']))
 
-CALL (cast, e, real, rivals) {
+CALL (asked, e, real, rivals) {
   // One row for each member who has anything to do with the thread.
-  CALL (cast, e, real, rivals) {
+  CALL (asked, e, real, rivals) {
     MATCH (j:Character)-[link:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|INVOLVES|CONCERNS]-(e)
     RETURN j, type(link) AS link, link.confidence AS confidence, null AS rival
     UNION ALL
@@ -42,11 +37,10 @@ CALL (cast, e, real, rivals) {
     MATCH (j:Character)-[held:KNOWS|BELIEVES|SUSPECTS]->(r)
     RETURN j, 'RIVAL' AS link, null AS confidence, [held.confidence, r.importance, j.id IN r.involves + r.concerns] AS rival
     UNION ALL
-    UNWIND CASE WHEN size($about) > 0 THEN cast END AS j
-    WITH j WHERE j.id IN $about
+    UNWIND asked AS j
     RETURN j, null AS link, null AS confidence, null AS rival
   }
-  WITH j, link, confidence, rival WHERE j IN cast
+  WITH j, link, confidence, rival WHERE ($cast IS NULL OR j.id IN $cast) AND j.status = 'alive'
   WITH j, count(link) AS links, max(rival) AS rival,
        max(CASE WHEN link IN ['KNOWS', 'BELIEVES', 'SUSPECTS'] THEN confidence END) AS holds,
        max(CASE WHEN link = 'DISBELIEVES' THEN confidence END) AS doubts,
@@ -63,8 +57,8 @@ CALL (cast, e, real, rivals) {
          collect(CASE WHEN gap IS NULL AND (real OR doubts IS NOT NULL) THEN j END) AS inTheKnow,
          collect(CASE WHEN gap IS NOT NULL THEN gap {.*, who: j, stake: stake OR coalesce(gap.stake, false)} END) AS gaps
 }
-WITH e, real, inTheKnow, gaps, $rules.nearness * $rules.bystander / size(cast) AS aside,
-     CASE WHEN real THEN size(cast) - met ELSE 0 END AS unaware
+WITH e, real, inTheKnow, gaps, $rules.nearness * $rules.bystander / n AS aside,
+     CASE WHEN real THEN n - met ELSE 0 END AS unaware
 WHERE links > 0 AND (size(gaps) > 0 OR unaware > 0) AND (size($about) = 0 OR any(gap IN gaps WHERE gap.who.id IN $about))
 
 CALL (gaps, inTheKnow, aside) {

@@ -16,7 +16,7 @@ CALL () {
   UNWIND $close_nodes AS row
   MATCH (n:Untold {world: $world, key: row.key})
   CREATE (closed:Untold:$(row.labels))
-  SET closed = n {.*, key: null, until: $tick}
+  SET closed = n {.*, key: null, ceiling: null, wanting: null, until: $tick}
   WITH n, row
   CALL (n) {
     // Its links go. Stances and ties are records of their own.
@@ -64,5 +64,5 @@ CALL () {
   SET change = row.properties
   WITH max(change.tick) AS tick WHERE tick IS NOT NULL
   MATCH (w:Untold {world: $world, key: 'world'})
-  SET w.tick = tick, w.format = $format
+  SET w.tick = tick
 }

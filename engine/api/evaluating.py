@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from untold.engine.api.models import Models, Troupe, stop_of
 from untold.engine.api.services import Services
 from untold.engine.evaluation.judging import Judge
+from untold.engine.evaluation.premises import read_premises
 from untold.engine.evaluation.tallying import tally
 from untold.engine.evaluation.writing import Workshop
-from untold.engine.exchange.files import Files
+from untold.engine.exchange.files import Files, replace_file
 from untold.engine.llm.memory import Memory
 from untold.engine.llm.model import Model
+from untold.engine.pages.report import report
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.story.crew import Crew
 from untold.schema.errors import InputError, UntoldError
@@ -27,8 +28,7 @@ def evaluate(
 ) -> Evaluation:
     if folder.exists() and not (folder / "terms.json").exists() and any(folder.glob("[!.]*")):
         raise InputError(f"{folder} holds other files. Give a new folder, or one with an evaluation to go on with.")
-    usual = files("untold.engine.evaluation").joinpath("premises.txt").read_text(encoding="utf-8").splitlines()
-    options = options.model_copy(update={"premises": options.premises or tuple(usual)})
+    options = options.model_copy(update={"premises": options.premises or read_premises(None)})
     troupe, listen, error = Troupe(services, models), services.listen, None
     model = troupe.writer.model.name
 
@@ -51,7 +51,10 @@ def evaluate(
         except (UntoldError, KeyboardInterrupt) as stop:
             error = stop
     ending = {**verdicts, **stop_of(error), "usage": troupe.meter.usage}
-    return (found or tally(workshop, model, None)).model_copy(update=ending)
+    found = (found or tally(workshop, model, None)).model_copy(update=ending)
+    replace_file(folder / "report.json", found.model_dump_json(indent=2).encode())
+    replace_file(folder / "report.html", report(found))
+    return found
 
 
 @contextmanager

@@ -70,19 +70,21 @@ class Services:
         finally:
             connection.close()
 
-    def login(self, cypher: str) -> Login:
-        """Where to open Browser, with the address and a query filled in."""
+    def login(self, cypher: str, kit: Callable[[str, str], dict[str, str]] | None = None) -> Login:
+        """Where to open Browser: on the kit's first page if the server can serve it, or else with a query filled in."""
         service = self.start()
         if service.managed:
             address, page = service.uri.replace("127.0.0.1", "localhost"), service.browser
+            username, password = USERNAME, self._neo4j.password
         else:
             address, host = service.uri, urlsplit(service.uri).hostname or ""
             page = "https://browser.neo4j.io/" if host.endswith(".neo4j.io") else f"http://{host}:7474/browser/"
-        return Login(
-            url=f"{page}?dbms={quote(address, safe='')}&cmd=edit&arg={quote(cypher, safe='')}",
-            username=USERNAME if service.managed else self.settings.neo4j_username,
-            password=self._neo4j.password if service.managed else "",
-        )
+            username, password = self.settings.neo4j_username, ""
+        if service.managed and kit and (folder := self._neo4j.serve(kit(address, username))):
+            url = f"{page}{folder}/start.html"
+            return Login(url=url, username=username, password=password, link=f"{url}#{password}")
+        url = f"{page}?dbms={quote(address, safe='')}&cmd=edit&arg={quote(cypher, safe='')}"
+        return Login(url=url, username=username, password=password, link=url)
 
     def doctor(self) -> list[Checkup]:
         """Look at everything that a story needs. This downloads and starts nothing."""

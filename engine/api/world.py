@@ -1,6 +1,6 @@
 """Everything that can be asked of one world, or done to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from untold.engine.api.models import Models
@@ -8,8 +8,11 @@ from untold.engine.api.wiring import Wiring
 from untold.engine.api.writing import Sitting
 from untold.engine.exchange import plans
 from untold.engine.exchange.exports import export
+from untold.engine.exchange.training import dataset
 from untold.engine.history.recording import record
 from untold.engine.history.timeline import Timeline, moment, story_text
+from untold.engine.pages.atlas import atlas
+from untold.engine.pages.kit import kit_of
 from untold.engine.simulation.aging import simulate
 from untold.engine.store.inquiry import inquire
 from untold.engine.store.view import View
@@ -20,6 +23,7 @@ from untold.engine.table.relations import relations
 from untold.schema.errors import InputError
 from untold.schema.plots import PlanOptions, PlanReport
 from untold.schema.results import (
+    Dataset,
     Knowledge,
     LogEntry,
     Login,
@@ -34,6 +38,7 @@ from untold.schema.results import (
     StoryText,
     Thread,
 )
+from untold.schema.staging import Viewpoint
 from untold.schema.steps import Step
 
 When = str | int | None  # A tick, a label or "STORY:SCENE". None is now.
@@ -75,9 +80,25 @@ class World:
         """Read-only Cypher. `$world` is this world's name."""
         return inquire(self._stored, cypher, limit, seconds)
 
+    def brief(self, character: str, others: Sequence[str] = (), topic: str = "") -> Viewpoint:
+        """All that is safe to show whoever plays a character. It comes through the same firewall as a scene's brief."""
+        return self._stored.read(lambda view: talk.viewpoint(view, character, others, topic, self._rules))
+
     def browser(self) -> Login:
+        """Where to open Neo4j Browser on this world."""
         label = next(each.label for each in self._wiring.catalogue.worlds() if each.name == self.name)
-        return self._wiring.services.login(f"MATCH p = (:Character:{label})--(:Situation) RETURN p LIMIT 300")
+        picture = f"MATCH p = (:Character:{label})--(:Situation) RETURN p LIMIT 300"
+        return self._wiring.services.login(picture, self._stored.read(lambda view: kit_of(view, self._rules)).served)
+
+    def export_kit(self, path: Path | str, force: bool = False) -> Path:
+        """Browser's colours and questions for this world, as a zip."""
+        return self._written(
+            path, ".zip", force, lambda: self._stored.read(lambda view: kit_of(view, self._rules)).exported()
+        )
+
+    def atlas(self, path: Path | str, at: When = None, seen_by: str = "", force: bool = False) -> Path:
+        """One HTML page. With `seen_by`, it holds only what that character does."""
+        return self._written(path, ".html", force, lambda: atlas(self._stored, self._rules, at, seen_by))
 
     def stories(self) -> list[StoryInfo]:
         return self._stored.read(View.stories)
@@ -86,12 +107,20 @@ class World:
         """A story's text. Its name can be left out in a world with only one."""
         return self._stored.read(lambda view: story_text(view, story, at))
 
-    def export(self, path: Path | str, story: str = "", at: When = None, force: bool = False) -> Path:
-        """Write a story or the world to a file. The extension chooses the format."""
-        self._wiring.files.check(path := Path(path), force)
-        return self._wiring.files.write(
-            path, self._stored.read(lambda view: export(view, path.suffix, story, at)), force
+    def export(
+        self, path: Path | str, story: str = "", at: When = None, force: bool = False, seen_by: str = ""
+    ) -> Path:
+        """Write a story, the world, or with `seen_by` a handout. The extension chooses the format."""
+        suffix = Path(path).suffix
+        return self._written(
+            path, suffix, force, lambda: self._stored.read(lambda view: export(view, suffix, story, at, seen_by))
         )
+
+    def dataset(self, kind: Dataset, path: Path | str, story: str = "", force: bool = False) -> int:
+        """Write examples for fine-tuning as JSONL, and say how many."""
+        lines = self._stored.read(lambda view: dataset(view, kind, story, self._rules))
+        self._written(path, ".jsonl", force, lambda: b"".join(lines))
+        return len(lines)
 
     def resume(
         self,
@@ -169,3 +198,10 @@ class World:
         forked = self._wiring.catalogue.create(name, history)
         self._wiring.choose(forked.name)
         return World(self._wiring, forked)
+
+    def _written(self, path: Path | str, suffix: str, force: bool, content: Callable[[], bytes]) -> Path:
+        """Whatever is wrong with the path is found before the work is done."""
+        if (path := Path(path)).suffix.lower() != suffix.lower():
+            raise InputError(f"{path.name} should end in {suffix}.")
+        self._wiring.files.check(path, force)
+        return self._wiring.files.write(path, content(), force)

@@ -13,7 +13,7 @@ from untold.schema.names import fold, listed
 from untold.schema.records import Ids, Scene, Story
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
-from untold.schema.staging import Brief, Happening, Mindset, Staging, Thought
+from untold.schema.staging import Brief, Happening, Mindset, Staging, Thought, certainty_of
 from untold.schema.steps import Disclosing, Discover, Speech, Witness, against
 
 EARLIER_SCENES = 3
@@ -121,9 +121,12 @@ class _Briefer:
                 continue
             others = [each for each in self._staging.present if each != character]
             unaware = [each for each in others if not world.stance(each, id) and not world.held_rivals(each, id)]
-            certainty = "rejects" if not stance.holds else "suspects" if stance.stance == "suspects" else "sure"
             thoughts.append(
-                Thought(statement=statement, certainty=certainty, unknown_to=tuple(map(self._firewall.name, unaware)))
+                Thought(
+                    statement=statement,
+                    certainty=certainty_of(stance),
+                    unknown_to=tuple(map(self._firewall.name, unaware)),
+                )
             )
             budget -= tokens(statement) + 4 * len(unaware)
             self._shown.append(id)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar, get_args
+from uuid import uuid4
 
 from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
@@ -98,7 +99,7 @@ class Workshop:
             yield from (outlined if method == "outline" else one_prompt)(trial, options, crew.writer)
             return
         invention = with_binary_edges(trial.invention) if method == "binary-edges" else trial.invention
-        world, story = found(self.catalogue(), None, "", options, crew, invention)
+        world, story = found(self.catalogue(), None, uuid4().hex, options, crew, invention)
         if method == "planned":
             planner.make(world, story.id, options.scenes, PlanOptions(), crew)
         loop = _LOOPS.get(method, Loop)(world, story.id, crew)

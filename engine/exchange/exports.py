@@ -1,31 +1,47 @@
 """Chooses an export's format by its extension."""
 
+from untold.engine.briefing.handout import handout
+from untold.engine.exchange import typesetting
 from untold.engine.exchange.archive import pack
+from untold.engine.exchange.books import handout_book, story_book
 from untold.engine.exchange.fountain import fountain
-from untold.engine.exchange.markdown import markdown
+from untold.engine.exchange.graphml import handout_graph, world_graph
 from untold.engine.exchange.state import as_file, state_file
+from untold.engine.exchange.worldinfo import lorebook
 from untold.engine.history.timeline import moment, story_text
 from untold.engine.store.view import View
 from untold.schema.errors import InputError
+from untold.schema.records import Story
 
-STORY_FORMATS = (".md", ".fountain")
-WORLD_FORMATS = (".zip", ".yaml", ".yml", ".json")
-
-
-def check_format(suffix: str, story: bool) -> None:
-    if suffix.lower() not in STORY_FORMATS + (() if story else WORLD_FORMATS):
-        raise InputError(
-            f'Can\'t export {"a story " if story else ""}to "{suffix}". A story can go to {", ".join(STORY_FORMATS)}, '
-            f"and a world to {', '.join(WORLD_FORMATS)}."
-        )
+_BOOKS = {".md": typesetting.markdown, ".html": typesetting.html, ".epub": typesetting.epub, ".docx": typesetting.docx}
+_FORMATS = {
+    "story": (*_BOOKS, ".fountain"),
+    "world": (".zip", ".yaml", ".yml", ".json", ".graphml"),
+    "handout": (*_BOOKS, ".json", ".graphml"),
+}
 
 
-def export(view: View, suffix: str, story: str, at: str | int | None) -> bytes:
-    check_format(suffix := suffix.lower(), bool(story))
-    if suffix in STORY_FORMATS:
-        return (markdown if suffix == ".md" else fountain)(story_text(view, story, at)).encode()
+def check_format(suffix: str, *things: str) -> None:
+    if not any(suffix.lower() in _FORMATS[thing] for thing in things):
+        choices = " ".join(f"A {thing} can go to {', '.join(formats)}." for thing, formats in _FORMATS.items())
+        raise InputError(f'Can\'t export a {" or a ".join(things)} to "{suffix}". {choices}')
+
+
+def export(view: View, suffix: str, story: str, at: str | int | None, seen_by: str = "") -> bytes:
+    check_format(suffix := suffix.lower(), *(["handout"] if seen_by else ["story"] if story else ["story", "world"]))
+    if not seen_by and suffix in _FORMATS["story"]:
+        told = story_text(view, story, at)
+        return _BOOKS[suffix](story_book(told)) if suffix in _BOOKS else fountain(told).encode()
     tick = moment(view, at)
     if suffix == ".zip":
         return pack(view.world, view.history().up_to(tick))
-    file = state_file(view.whole(tick), view.world, f"{view.log()[tick - 1].write}-{tick}" if tick else None)
-    return as_file(file, suffix)
+    world = view.whole(tick)
+    if seen_by:
+        theirs = handout(world, seen_by, view.story(story).id if story else "")
+        forms = {each.id: each.form for each in world.records.values() if isinstance(each, Story)}
+        if suffix in _BOOKS:
+            return _BOOKS[suffix](handout_book(theirs, forms))
+        return (lorebook if suffix == ".json" else handout_graph)(theirs)
+    if suffix == ".graphml":
+        return world_graph(world)
+    return as_file(state_file(world, view.world, f"{view.log()[tick - 1].write}-{tick}" if tick else None), suffix)

@@ -1,5 +1,6 @@
 """A story as Fountain. Prose goes in as action."""
 
+from untold.engine.text.safety import plain
 from untold.engine.text.screenplay import as_fountain
 from untold.schema.results import StoryText
 
@@ -9,4 +10,4 @@ def fountain(story: StoryText) -> str:
         each.text if story.form == "screenplay" else as_fountain(each.text, f".{each.location or each.heading}".upper())
         for each in story.text
     ]
-    return "\n\n".join([f"Title: {story.title}", *scenes]) + "\n"
+    return plain("\n\n".join([f"Title: {story.title}", *scenes]) + "\n")

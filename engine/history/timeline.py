@@ -172,10 +172,12 @@ def story_text(view: View, name: str, at: str | int | None = None) -> StoryText:
     story = view.story(name)
     info = next(each for each in view.stories() if each.id == story.id)
     if at is None:
-        return StoryText(**info.model_dump(), form=story.form, text=tuple(view.scenes(story.id)))
+        return StoryText(
+            **info.model_dump(), form=story.form, language=story.language, text=tuple(view.scenes(story.id))
+        )
     records = view.whole(moment(view, at)).records.values()
     scenes = sorted(
         (each for each in records if isinstance(each, Scene) and each.story == story.id), key=lambda each: each.id
     )
     then = {"scenes": scenes[-1].number if scenes else 0, "finished": bool(scenes and scenes[-1].ends)}
-    return StoryText(**info.model_dump() | then, form=story.form, text=tuple(scenes))
+    return StoryText(**info.model_dump() | then, form=story.form, language=story.language, text=tuple(scenes))

@@ -125,9 +125,6 @@ class ManagedModel:
     def _env(self, port: int) -> dict[str, str]:
         return {
             "OLLAMA_FLASH_ATTENTION": "0",  # It is slower on a CPU.
-            # The writer and the reader take turns. With one slot, each would push the other's prefix out of the cache.
-            "OLLAMA_NUM_PARALLEL": "2",
-            "OLLAMA_MULTIUSER_CACHE": "1",
             **{key: value for key, value in os.environ.items() if not key.startswith(("NEO4J_", "OPENAI_"))},
             "HOME": str(self._cache),
             "OLLAMA_HOST": f"127.0.0.1:{port}",

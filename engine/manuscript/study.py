@@ -72,7 +72,7 @@ class Study:
             viewpoint=setup.viewpoint,
             present=setup.present,
             location="" if setup.timing == "flashback" else setup.location,
-            shown=tuple(dict.fromkeys(id for id, _ in verdict.aired)),
+            shown=tuple(sorted(verdict.situations)),
             chapter=chapter,
             chapter_last=number,
             title=part.chapter,

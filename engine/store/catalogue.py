@@ -1,6 +1,7 @@
 """The worlds in a database: finding, making and deleting them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from typing import TypeVar
 from uuid import uuid4
@@ -10,10 +11,11 @@ from slugify import slugify
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
 from untold.engine.store.view import View
-from untold.engine.store.world import StoredWorld, now, send
+from untold.engine.store.world import StoredWorld, bound, now, send
 from untold.schema.changes import FORMAT, History, Pending, Version
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.names import fold, unknown
+from untold.schema.records import Situation
 from untold.schema.results import WorldInfo
 
 T = TypeVar("T")
@@ -32,8 +34,12 @@ class Catalogue:
         return world.model_copy(update=self.connection.run("worlds/size", world=world.name)[0])
 
     def find(self, name: str) -> StoredWorld | None:
-        found = [world.name for world in self.worlds() if fold(world.name) == fold(name)]
-        return StoredWorld(self.connection, found[0]) if found else None
+        for found in (world for world in self.worlds() if fold(world.name) == fold(name)):
+            world = StoredWorld(self.connection, found.name)
+            if found.format < FORMAT:
+                world.upgrade()
+            return world
+        return None
 
     def open(self, name: str) -> StoredWorld:
         if world := self.find(name):
@@ -66,6 +72,8 @@ class Catalogue:
         for part, rows_of, versions in parts:
             for batch in _batches(versions):
                 self._send(world, builder, part, rows_of(layout, batch))
+        for keys in _batches([each.record.key for each in current if isinstance(each.record, Situation)]):
+            self._as_builder(world, builder, partial(_bound, keys))
         for changes in _batches(history.changes):
             self._send(world, builder, "put_changes", layout.changes(changes))
         self._as_builder(world, builder, lambda view, _: view.run("worlds/publish", ready=True, write=None))
@@ -73,7 +81,7 @@ class Catalogue:
 
     def delete(self, world: StoredWorld) -> None:
         builder = uuid4().hex
-        world.read(lambda view: view.run("worlds/publish", ready=False, write=builder))
+        self.connection.transact(lambda each: world.lock(each)[0].run("worlds/publish", ready=False, write=builder))
         self._clear(world, builder)
         self._as_builder(world, builder, lambda view, _: view.run("worlds/remove"))
 
@@ -105,6 +113,10 @@ class Catalogue:
         stem = slugify(name, separator="_", max_length=60)
         stem = stem if stem[:1].isalpha() else f"world_{stem}".rstrip("_")
         return unused(stem, {row["label"] for row in self.connection.run("worlds/labels")}, "_")
+
+
+def _bound(keys: Sequence[str], view: View, _: Layout) -> None:
+    bound(view, keys)
 
 
 def unused(stem: str, taken: set[str], separator: str) -> str:

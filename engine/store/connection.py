@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -22,8 +22,12 @@ RETRY_SECONDS = 8
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
+class _RollBackError(Exception):
+    """The one way to end a managed transaction without a commit, and so without waiting for the disk."""
+
+
 class Transaction:
-    def __init__(self, inner: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
+    def __init__(self, inner: neo4j.ManagedTransaction) -> None:
         self._inner = inner
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
@@ -71,24 +75,23 @@ class Connection:
             cause = str(error).partition("\n")[0]
             raise DatabaseError(f"Can't reach Neo4j at {self.address} ({cause}). Try `untold doctor`.") from error
 
-    def transact(self, work: Callable[[Transaction], T]) -> T:
-        """Run on the cluster's leader, again if the driver thinks that could help."""
+    def transact(self, work: Callable[[Transaction], T], keep: bool = True) -> T:
+        """Run on the cluster's leader, again if the driver thinks that could help. Without `keep`, roll back."""
+        results: list[T] = []
 
-        def attempt(inner: neo4j.ManagedTransaction) -> T:
+        def attempt(inner: neo4j.ManagedTransaction) -> None:
             try:
-                return work(Transaction(inner))
+                results.append(work(Transaction(inner)))
             except TransientError as error:
                 if "Memory" in (error.code or ""):  # The driver would retry this, to no end.
                     raise DatabaseError("That is too much for one transaction. Make it in smaller parts.") from error
                 raise
+            if not keep:
+                raise _RollBackError
 
-        with self.session() as session:
-            return session.execute_write(attempt)
-
-    def rehearse(self, work: Callable[[Transaction], T]) -> T:
-        """Run, and roll back."""
-        with self.session() as session, closing(session.begin_transaction()) as inner:
-            return work(Transaction(inner))
+        with self.session() as session, suppress(_RollBackError):
+            session.execute_write(attempt)
+        return results[-1]
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda transaction: transaction.run(name, **parameters))

@@ -42,8 +42,16 @@ def _properties(model: BaseModel) -> Row:
     return {key: value for key, value in model.model_dump(mode="json").items() if value != ""}
 
 
-def _name(node: Node) -> str:
-    """What Browser shows as its caption."""
+def change_key(tick: int) -> str:
+    return f"change:{tick:09}"
+
+
+def label_of(node: Node) -> str:
+    return (node.kind if isinstance(node, Entity) else node.record).title()
+
+
+def caption(node: Node) -> str:
+    """Its `name` in the graph, which is what Browser shows."""
     match node:
         case Entity() | Beat():
             return node.name
@@ -58,9 +66,16 @@ def _name(node: Node) -> str:
     return node.record
 
 
+def edge_of(record: Stance | Tie) -> tuple[str, str, str]:
+    """The key that it leaves, its type, and the key that it reaches."""
+    if isinstance(record, Stance):
+        return f"entity:{record.character}", record.stance.upper(), record.subject
+    return f"entity:{record.character}", "TRUSTS" if isinstance(record, Trust) else "MET", f"entity:{record.other}"
+
+
 def _ends(edge: Stance | Tie) -> Row:
-    to = edge.subject if isinstance(edge, Stance) else f"entity:{edge.other}"
-    return {"from": f"entity:{edge.character}", "to": to}
+    start, _, end = edge_of(edge)
+    return {"from": start, "to": end}
 
 
 class Layout:
@@ -74,8 +89,7 @@ class Layout:
         rows: dict[str, Row] = {}
         for version in versions:
             if isinstance(node := version.record, Node):
-                kind = node.kind if isinstance(node, Entity) else node.record
-                rows[node.key] = self._node(kind.title(), node.key, self._described(node, version))
+                rows[node.key] = self._node(label_of(node), node.key, self._described(node, version))
             if isinstance(node, Situation) and node.slot:
                 key = f"slot:{node.slot}"
                 rows[key] = self._node("Slot", key, {"name": node.slot, "subject": key})
@@ -89,15 +103,8 @@ class Layout:
                 edges = [{"type": type, "to": key, "properties": {}} for type, keys in linked for key in keys]
                 outgoing.setdefault(record.key, []).extend(edges)
             else:
-                type = (
-                    record.stance.upper()
-                    if isinstance(record, Stance)
-                    else "TRUSTS"
-                    if isinstance(record, Trust)
-                    else "MET"
-                )
-                ends, properties = _ends(record), {**_properties(record), "since": version.since}
-                outgoing.setdefault(ends["from"], []).append({"type": type, "to": ends["to"], "properties": properties})
+                (start, type, end), properties = edge_of(record), {**_properties(record), "since": version.since}
+                outgoing.setdefault(start, []).append({"type": type, "to": end, "properties": properties})
         return [{"from": key, "edges": edges} for key, edges in outgoing.items() if edges]
 
     def closed(self, versions: Iterable[Version]) -> list[Row]:
@@ -123,9 +130,7 @@ class Layout:
 
     def changes(self, changes: Iterable[Change]) -> list[Row]:
         return [
-            self._node(
-                "Change", f"change:{each.tick:09}", {**_properties(each), "name": each.summary, "subject": "clock"}
-            )
+            self._node("Change", change_key(each.tick), {**_properties(each), "name": each.summary, "subject": "clock"})
             for each in changes
         ]
 
@@ -138,7 +143,7 @@ class Layout:
     @staticmethod
     def _described(record: Record, version: Version) -> Row:
         name = (
-            _name(record)
+            caption(record)
             if isinstance(record, Node)
             else record.stance
             if isinstance(record, Stance)

@@ -1,30 +1,41 @@
 """The questions that can be asked of one world, inside one transaction."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from untold.engine.store.connection import Transaction
-from untold.engine.store.graph import Row, record_of, version_of
+from untold.engine.store.graph import Row, change_key, record_of, version_of
+from untold.engine.store.questions import ALL, SURE, thread_parameters
 from untold.engine.text.words import plain_words, words
 from untold.schema.changes import Change, History, Version
 from untold.schema.errors import InputError
 from untold.schema.names import fold, unknown
 from untold.schema.plots import Plot, Round
-from untold.schema.records import Beat, Frozen, Plan, Record, Scene, Situation, Source, Story
+from untold.schema.records import Beat, Entity, Frozen, Plan, Record, Scene, Situation, Source, Story
 from untold.schema.results import Knowledge, Lead, StoryInfo, Thread
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
 
 M = TypeVar("M", bound=Frozen)
 
-ALL = 2**31 - 1
+
+@dataclass
+class Roster:
+    """A world's entities as of one committed change, kept so that each snapshot fetches only those changed since."""
+
+    known: tuple[int, str, dict[str, Entity]] = field(
+        default_factory=lambda: (0, "", {})
+    )  # Its tick, its write, and them.
 
 
 class View:
     """A world standing still: it holds the world's lock for as long as its transaction lasts."""
 
-    def __init__(self, transaction: Transaction, world: str, tick: int) -> None:
+    def __init__(self, transaction: Transaction, world: str, tick: int, roster: Roster) -> None:
         self._transaction = transaction
+        self._roster = roster
+        self._committed = tick
         self.world = world
         self.tick = tick
 
@@ -33,9 +44,17 @@ class View:
 
     def snapshot(self, situations: Iterable[str] = (), people: Sequence[str] | None = ()) -> Snapshot:
         """Every entity and guise; these situations with their rivals and stances; and some people's ties, or all."""
-        keys = [f"situation:{id}" for id in situations]
-        (row,) = self.run("read/snapshot", keys=keys, people=people)
-        return Snapshot(map(record_of, row["records"]), self.tick)
+        tick, write, known = self._roster.known
+        asked = {"keys": [f"situation:{id}" for id in situations], "people": people, "last_key": change_key(self.tick)}
+        (row,) = self.run("read/snapshot", known_key=change_key(tick), known_write=write, **asked)
+        entities = {each["id"]: Entity(**each) for each in row["entities"]}
+        entities = known | entities if len(entities) < row["count"] else entities
+        if len(entities) > row["count"]:  # Some have gone.
+            (row,) = self.run("read/snapshot", known_key="", known_write="", **asked)
+            entities = {each["id"]: Entity(**each) for each in row["entities"]}
+        if self.tick == self._committed:
+            self._roster.known = self.tick, row["write"], entities
+        return Snapshot([*map(record_of, row["records"]), *map(entities.__getitem__, sorted(entities))], self.tick)
 
     def whole(self, at: int | None = None) -> Snapshot:
         at = self.tick if at is None else at
@@ -118,17 +137,23 @@ class View:
         only: Sequence[str] | None = None,
         unsettled: bool = False,
     ) -> list[Thread]:
-        narrowing = {"cast": cast or None, "about": about, "only": only, "unsettled": unsettled}
-        return [
-            Thread(**row) for row in self.run("questions/threads", rules=rules.model_dump(), limit=limit, **narrowing)
-        ]
+        """Exact, though few are scored: a sample shows what the last must weigh, and ceilings rule out the rest."""
+        asked = thread_parameters(rules) | {"cast": cast or None, "about": about, "only": only, "limit": limit}
+
+        def scored(**narrowing: object) -> list[Thread]:
+            return [Thread(**row) for row in self.run("questions/threads", **asked | narrowing)]
+
+        bounded = only is None and limit < ALL and rules.sure <= SURE
+        sample = scored(sample=min(3 * limit, ALL), unsettled=True) if bounded else []
+        least = sample[-1].weight - 1e-6 if len(sample) == limit else 0.0  # Weights are rounded.
+        return scored(least=least, unsettled=unsettled)
 
     def knowledge(self, character: str, at: int | None = None) -> list[Knowledge]:
         rows = self.run("questions/knowledge", character=character, at=self.tick if at is None else at)
         return [Knowledge(**row) for row in rows]
 
     def relations(self, at: int) -> list[Situation]:
-        return [Situation(**row["record"]) for row in self.run("questions/relations", at=at)]
+        return [Situation(**row) for row in self.run("questions/relations", at=at)]
 
     def recall(self, character: str, cue: str, around: Iterable[str], limit: int) -> list[str]:
         """The ids of the situations that come to a character's mind, likeliest first."""

@@ -7,7 +7,8 @@ from uuid import uuid4
 
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
-from untold.engine.store.view import View
+from untold.engine.store.questions import SURE
+from untold.engine.store.view import Roster, View
 from untold.schema.changes import FORMAT, Change, Pending, Version, newer_format
 from untold.schema.errors import ConflictError, DatabaseError
 
@@ -24,16 +25,33 @@ def now() -> str:
 
 def send(view: View, **rows: list[Row]) -> None:
     parts = ("close_edges", "close_nodes", "put_nodes", "put_edges", "put_closed", "put_changes")
-    view.run("worlds/apply", tick=view.tick, format=FORMAT, **{part: rows.get(part, []) for part in parts})
+    view.run("worlds/apply", tick=view.tick, **{part: rows.get(part, []) for part in parts})
+
+
+def bound(view: View, subjects: Iterable[str]) -> None:
+    """Bring the ceilings of these situations up to date."""
+    if keys := sorted(key for key in subjects if key.startswith("situation:")):
+        view.run("worlds/ceilings", keys=keys, sure=SURE)
 
 
 class StoredWorld:
     def __init__(self, connection: Connection, name: str) -> None:
         self.connection = connection
         self.name = name
+        self._roster = Roster()
 
     def read(self, ask: Callable[[View], T]) -> T:
-        return self.connection.transact(lambda transaction: ask(self.lock(transaction)[0]))
+        return self.connection.transact(lambda transaction: ask(self.lock(transaction)[0]), keep=False)
+
+    def upgrade(self) -> None:
+        """From format 1, which has no ceilings. All else that format 2 adds is optional."""
+
+        def work(transaction: Transaction) -> None:
+            view = self.lock(transaction)[0]
+            bound(view, (row["key"] for row in view.run("read/keys", prefix="situation:")))
+            view.run("worlds/upgraded", format=FORMAT)
+
+        self.connection.transact(work)
 
     def commit(self, decide: Decide) -> list[Change]:
         """Make changes, all or none."""
@@ -59,7 +77,7 @@ class StoredWorld:
                 _apply(view, layout, pending, "supposed")
             return ask(view)
 
-        return self.connection.rehearse(attempt)
+        return self.connection.transact(attempt, keep=False)
 
     def lock(self, transaction: Transaction, builder: str | None = None) -> tuple[View, Layout]:
         """Take the world's turn: as anyone once it is published, or as its builder while it is hidden."""
@@ -68,7 +86,7 @@ class StoredWorld:
             raise ConflictError(f'The world "{self.name}" has been deleted or replaced meanwhile.')
         if rows[0]["format"] > FORMAT:
             raise DatabaseError(newer_format(f'The world "{self.name}"', rows[0]["format"]))
-        return View(transaction, self.name, rows[0]["tick"]), Layout(self.name, rows[0]["label"])
+        return View(transaction, self.name, rows[0]["tick"], self._roster), Layout(self.name, rows[0]["label"])
 
 
 class Supposed(StoredWorld):
@@ -116,4 +134,5 @@ def _apply(view: View, layout: Layout, pending: Pending, write: str) -> Change:
         put_edges=layout.edges(versions),
         put_changes=layout.changes([change]),
     )
+    bound(view, change.touched)
     return change

@@ -1,6 +1,6 @@
 """A conversation with a character who knows only what they know."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from untold.engine.beliefs.events import after
 from untold.engine.beliefs.phrases import learned
@@ -15,13 +15,27 @@ from untold.schema.changes import Pending
 from untold.schema.errors import InputError, ReplyError
 from untold.schema.progress import Drafting
 from untold.schema.readings import Passage
-from untold.schema.records import Pacing, Story
+from untold.schema.records import Ids, Pacing, Story
 from untold.schema.results import Answer
-from untold.schema.staging import Brief, Redraft, Staging, Thought
+from untold.schema.settings import Rules
+from untold.schema.staging import Brief, Redraft, Staging, Thought, Viewpoint
 from untold.schema.steps import Speech
 
 TURNS = 6
 WORDS = (5, 120)
+
+
+def briefing_among(view: View, character: str, others: Ids, topic: str, rules: Rules) -> Briefing:
+    """For a character who is with some others, outside any story."""
+    eyes = {"viewpoint": character, "seeker": character, "present": tuple(dict.fromkeys((character, *others)))}
+    staging = Staging(number=0, pacing=Pacing(), role="side", move="conceal", focus="", **eyes)
+    return brief_for(view, Story(id="", title="", scene_words=WORDS), staging, (), rules, topic)
+
+
+def viewpoint(view: View, character: str, others: Sequence[str], topic: str, rules: Rules) -> Viewpoint:
+    state = view.snapshot()
+    brief = briefing_among(view, state.entity(character, "character").id, state.people(others), topic, rules).brief
+    return Viewpoint(mind=brief.minds[0], people=brief.people)
 
 
 class Talk:
@@ -43,7 +57,9 @@ class Talk:
         crew = self._crew
         if not question.strip() or len(question) > 4000:
             raise InputError("A question needs from 1 to 4,000 characters.")
-        briefing = self._world.read(lambda view: self._briefing(view, question))
+        briefing = self._world.read(
+            lambda view: briefing_among(view, self._speaker.id, self._listeners, question, crew.rules)
+        )
         brief, covers = self._guarded(briefing, question)
 
         def attempt(number: int) -> str:
@@ -60,14 +76,6 @@ class Talk:
         self._turns += [f"Asked: {question}", f"You said: {text}"]
         news = self._recorded(briefing, covers, text) if self._record else ()
         return Answer(character=self.name, text=text, learned=news)
-
-    def _briefing(self, view: View, question: str) -> Briefing:
-        id = self._speaker.id
-        present = (id, *self._listeners)
-        staging = Staging(
-            number=0, pacing=Pacing(), role="side", move="conceal", focus="", viewpoint=id, present=present, seeker=id
-        )
-        return brief_for(view, Story(id="", title="", scene_words=WORDS), staging, (), self._crew.rules, question)
 
     def _guarded(self, briefing: Briefing, question: str) -> tuple[Brief, list[str]]:
         """A secret that they would keep is swapped for its cover story, so no question can talk it out of the model."""

@@ -62,15 +62,13 @@ def betrays(text: str, secrets: Iterable[str], safe: Iterable[str], tolerance: i
 
     One shared word is often chance, but not a name or a number that only the secret has. Those count three times.
     """
-    said = content(text) - content(*safe)
-    for secret in secrets:
-        marked = content(*(word for word in _WORD.findall(secret)[1:] if not word.islower()))
-        shared = said & content(secret)
-        if (
-            len(shared) + 2 * len(shared & marked) > min(tolerance, len(content(secret) - content(*safe)) - 1)
-            and shared
-        ):
-            return True
+    harmless = content(*safe)
+    said = content(text) - harmless
+    for secret in secrets if said else ():
+        if shared := said & _stems(secret):
+            marked = content(*(word for word in _WORD.findall(secret)[1:] if not word.islower()))
+            if len(shared) + 2 * len(shared & marked) > min(tolerance, len(_stems(secret) - harmless) - 1):
+                return True
     return False
 
 

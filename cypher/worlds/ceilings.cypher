@@ -1,0 +1,20 @@
+// How heavy could these situations' threads be, and their rivals'? The gap query then scores only those that could win.
+// `wanting` is everyone with a stake who may have a gap. No gap is bigger than `peak`, and all of the bystanders
+// together count for half of one at most. A concept counts as someone, since it may yet turn out to be.
+UNWIND $keys AS key
+MATCH (changed:Untold {world: $world, key: key})
+UNWIND [changed] + [(changed)-[:CONTRADICTS]-(r) | r] + [(changed)-[:FILLS]->()<-[:FILLS]-(r) | r] AS e
+WITH DISTINCT e
+WITH e, e.truth <> 'false' AS real, e.truth IN ['true', 'open', 'false'] AND NOT e.public AS counts,
+     [(e)-[:CONTRADICTS]-(r) | r] + [(e)-[:FILLS]->()<-[:FILLS]-(r) | r] AS rivals
+WITH e, real, counts, rivals, [(e)<-[held:KNOWS|BELIEVES|SUSPECTS]-() | held] AS holds,
+     reduce(ids = [], r IN rivals | ids + [(r)<-[held:KNOWS|BELIEVES|SUSPECTS]-() WHERE held.character IN
+       r.involves + r.concerns + e.involves + e.concerns | held.character]) AS misled,
+     reduce(peak = e.importance, r IN rivals |
+       CASE WHEN e.importance + r.importance > 2 * peak THEN (e.importance + r.importance) / 2 ELSE peak END) AS peak
+WITH e, counts AND (real OR holds <> []) AS counts, peak, real, misled,
+     [held IN holds WHERE NOT real OR held.confidence >= $sure | held.character] AS sure,
+     [(e)-[:INVOLVES|CONCERNS]->(who:Character|Concept) | who.id] AS staked
+WITH e, counts, peak, CASE WHEN real THEN [id IN staked WHERE NOT id IN sure] + misled ELSE [id IN staked WHERE id IN sure] END AS ids
+WITH e, counts, peak, reduce(once = [], id IN ids | CASE WHEN id IN once THEN once ELSE once + id END) AS wanting
+SET e.wanting = CASE WHEN counts THEN wanting END, e.ceiling = CASE WHEN counts THEN peak * (size(wanting) + 0.5) END

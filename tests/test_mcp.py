@@ -1,0 +1,54 @@
+"""The SDK's own client drives `untold mcp`."""
+
+import asyncio
+import json
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from conftest import stances
+from mcp import Client, StdioServerParameters
+from scripted import served
+
+
+def test_an_assistant_asks_records_and_checks(lighthouse):
+    async def session(url):
+        program = str(Path(sys.executable).with_name("untold"))
+        arguments = ["mcp", "--world", lighthouse.name, "--model", "puppet"]
+        async with Client(
+            StdioServerParameters(command=program, args=arguments, env={**os.environ, "OPENAI_BASE_URL": url})
+        ) as client:
+
+            async def call(tool, **given):
+                result = await client.call_tool(tool, given)
+                return (
+                    result.content[0].text
+                    if result.is_error
+                    else result.structured_content.get("result", result.structured_content)
+                )
+
+            tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+            assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {"record", "read"}
+            assert (await call("gaps", limit=1))[0]["id"] == "light-out"
+            assert (await call("knows", character="maren"))[0]["true"] is False
+            brief = json.dumps(await call("brief", character="Maren", others=["Corwin"], topic="the light"))
+            assert "too drunk" in brief
+            assert not any(word in brief for word in ("two hours", "pension", "false", "rusk-drunk"))
+
+            slip = 'Maren Ostby sat with Pell Harker.\n\nMaren Ostby said, "Corwin is going blind."'
+            assert [each["kind"] for each in (await call("check", text=slip))["findings"]] == ["leak"]
+            told = await call("record", step={"tell": "going-blind", "from": "Isolde", "to": ["Maren"]})
+            assert told[1] == "Maren Ostby now believes: Corwin is going blind."
+            assert (await call("check", text=slip))["findings"] == []
+            assert (await call("read", text=slip))["read"] == 1
+
+            assert 'Did you mean "Maren"' in await call("knows", character="Marren")
+            assert "only read" in await call("query", cypher="MATCH (n) DETACH DELETE n")
+            assert "can't read files" in await call("query", cypher=f"LOAD CSV FROM '{url}' AS row RETURN row")
+            many = await call("query", cypher="UNWIND range(1, 5000) AS n RETURN n")
+            assert (len(many["rows"]), many["truncated"]) == (1000, True)
+
+    with served() as (url, _), ThreadPoolExecutor(1) as apart:
+        apart.submit(asyncio.run, session(url)).result()
+    assert stances(lighthouse, "Maren")["going-blind"] == ("believes", 0.8)
