@@ -119,7 +119,7 @@ class WorldFile(Written):
 def json_schema() -> dict[str, Any]:
     """For editors. It allows the short forms too: a bare name, and `truth: false` without quotes."""
     schema = WorldFile.model_json_schema()
-    for name, entry in schema["$defs"].items():
+    for entry in schema["$defs"].values():
         entry["additionalProperties"] = False
         if truth := entry["properties"].get("truth"):
             truth |= {"enum": [*truth["enum"], True, False], "type": ["string", "boolean"]}

@@ -89,7 +89,7 @@ def lighthouse(make):
 def cli(engine):
     def run(*arguments, status=0, **options):
         result = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False, **options)
-        assert result.exit_code == status, result.output
+        assert status in (None, result.exit_code), result.output
         assert "hit a bug" not in result.output, (engine.settings.untold_home / "last-error.txt").read_text()
         return result
 

@@ -6,7 +6,7 @@ import pytest
 from test_story import write
 
 from untold.schema.plots import PlanOptions
-from untold.schema.steps import Witness
+from untold.schema.steps import Forget, Tell, Witness
 
 ODD = 'Zoë "Z" \\u0022 O\'Neil; onload=x </pre><b>`&#'
 
@@ -19,6 +19,8 @@ def told(engine, lighthouse, tmp_path):
     write(engine, lighthouse, scenes=2, story="Aside", cast=["Pell", "Corwin"], leave_open=True)
     write(engine, lighthouse, scenes=8, plan=PlanOptions(rounds=0), max_tokens=7000)
     lighthouse.record(Witness(witness="log-on-desk", by=["Maren"]))
+    lighthouse.record(Tell(tell="unsigned-letter", speaker="Isolde", to=["reader of aside"]))
+    lighthouse.record(Forget(forget="unsigned-letter", by=["Corwin"]))
     return lighthouse
 
 

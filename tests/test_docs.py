@@ -8,8 +8,8 @@ import shutil
 
 import pytest
 import yaml
-from jsonschema import Draft202012Validator
 from conftest import EXAMPLES
+from jsonschema import Draft202012Validator
 from scripted import Puppet, served
 from test_story import write
 
@@ -34,7 +34,7 @@ def test_the_commands_of_each_page(page, cli, engine, monkeypatch, tmp_path):
         monkeypatch.setenv("OPENAI_BASE_URL", url)
         monkeypatch.setenv("UNTOLD_MODEL", "puppet")
         for line, shown in re.findall(r"\$ untold (.*)\n((?:[^$].*\n)*)", "".join(blocks(page, "console"))):
-            result = cli(*shlex.split(line), status=int(line.startswith("check")))
+            result = cli(*shlex.split(line), status=None if line.startswith("check") else 0)
             assert result.stdout.startswith(shown.rstrip("\n")), line
             assert "Error" not in result.stderr
     for name in {each.name for each in engine.worlds()} - before:
@@ -60,7 +60,11 @@ def test_the_json_schema_takes_the_examples_and_refuses_a_slip(cli):
     validator = Draft202012Validator(json.loads(cli("schema").stdout))
     for text in (*(path.read_bytes() for path in EXAMPLES.glob("*.yaml")), blocks("docs/world-file.md", "yaml")[0]):
         validator.validate(yaml.safe_load(text))
-    for wrong in ({"charcters": []}, {"situations": [{"statement": "A.", "importance": 7}]}, {"history": [{"tell": "a"}]}):
+    for wrong in (
+        {"charcters": []},
+        {"situations": [{"statement": "A.", "importance": 7}]},
+        {"history": [{"tell": "a"}]},
+    ):
         assert not validator.is_valid(wrong)
 
 

@@ -185,7 +185,9 @@ def test_a_bad_archive_is_refused_before_anything_is_written(
 def test_a_world_stored_in_format_1_is_brought_up_to_date(engine, lighthouse):
     before = state(lighthouse), lighthouse.gaps(), lighthouse.log()
     with lighthouse._stored.connection.session() as session:
-        session.run("MATCH (n:Situation {world: $name}) REMOVE n.ceiling, n.wanting, n.who", name=lighthouse.name).consume()
+        session.run(
+            "MATCH (n:Situation {world: $name}) REMOVE n.ceiling, n.wanting, n.who", name=lighthouse.name
+        ).consume()
         session.run("MATCH (w:World {name: $name}) SET w.format = 1", name=lighthouse.name).consume()
     opened = engine.world(lighthouse.name)
     assert (state(opened), opened.gaps(), opened.log()) == before
