@@ -3,6 +3,7 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from untold.schema.errors import InputError
 
@@ -14,6 +15,7 @@ RESERVED = (EVERYONE, READER, OMNISCIENT)
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
+@lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""
     return " ".join(unicodedata.normalize("NFKC", name).translate(_STRAIGHT).casefold().split())

@@ -15,7 +15,7 @@ WITH i, j, e, own, nearness, head([(e)<-[other:KNOWS|BELIEVES|SUSPECTS|DISBELIEV
           + [(e)-[:FILLS]->()<-[:FILLS]-(r)<-[:KNOWS|BELIEVES|SUSPECTS]-(j) | r]) AS rival
 WITH i, j, e, nearness, CASE
   WHEN other IS NULL AND rival IS NOT NULL THEN ['belief', (e.importance + rival.importance) * $rules.belief_gap]
-  WHEN other.stance = 'disbelieves' THEN ['belief', 2 * e.importance * $rules.belief_gap]
+  WHEN type(other) = 'DISBELIEVES' THEN ['belief', 2 * e.importance * $rules.belief_gap]
   WHEN other IS NULL THEN ['awareness', e.importance * $rules.awareness_gap]
   WHEN round(own.confidence - other.confidence, 6) > 1 - $rules.sure THEN ['confidence', e.importance * $rules.confidence_gap]
 END AS gap

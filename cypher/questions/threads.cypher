@@ -6,18 +6,22 @@
 CALL () {
   MATCH (member:Untold:Character {world: $world})
   WHERE member.key STARTS WITH 'entity:' AND member.status = 'alive' AND ($cast IS NULL OR member.id IN $cast)
+  WITH member, reduce(most = 0, m IN [(member)-[met:MET]-() | met.scenes] | CASE WHEN m > most THEN m ELSE most END) AS met
   RETURN count(member) AS n, collect(CASE WHEN member.id IN $about THEN member END) AS asked,
-         coalesce(max(reduce(most = 0, m IN [(member)-[met:MET]->() | met.scenes] |
-                             CASE WHEN m > most THEN m ELSE most END)), 0) AS met
+         collect(CASE WHEN met > 0 THEN member.id END) AS sociable, coalesce(max(met), 0) AS met
 }
-// A thread weighs at most its ceiling, times the largest that d and ρ can be.
-WITH n, asked, $least / ($steepest * (1e-9 + $rules.nearness + $rules.nearness_of_place
-                                      + $rules.nearness_of_scenes * met / (met + $rules.scenes_to_half))) AS least
-CALL (least) {
-  MATCH (e:Untold {world: $world}) WHERE $only IS NULL AND e.ceiling >= least
-  WITH e, least, CASE WHEN $cast IS NULL THEN size(e.wanting) ELSE size([id IN e.wanting WHERE id IN $cast]) END AS wanting
-  WHERE (wanting > 0 OR NOT $unsettled) AND e.ceiling * (wanting + 0.5) >= least * (size(e.wanting) + 0.5)
-  RETURN e ORDER BY e.world DESC, e.ceiling DESC LIMIT $sample
+// The most that ρ can be for anyone, what shared scenes can add to that, and the most that ρ · σ sums to over bystanders.
+WITH n, asked, sociable, $least / $steepest AS least, $rules.nearness + $rules.nearness_of_place AS near,
+     $rules.nearness_of_scenes * met / (met + $rules.scenes_to_half) AS nearer, $rules.nearness * $rules.bystander AS aside
+WITH *, least / (1e-9 + CASE WHEN near + nearer > 2 * aside THEN near + nearer ELSE 2 * aside END) AS floor
+CALL (sociable, least, floor, near, nearer, aside) {
+  MATCH (e:Untold {world: $world}) WHERE $only IS NULL AND e.ceiling >= floor
+  WITH e, CASE WHEN $cast IS NULL THEN e.wanting ELSE [id IN e.wanting WHERE id IN $cast] END AS wanting
+  WHERE (size(wanting) > 0 OR NOT $unsettled)
+    AND e.ceiling * (near * size(wanting) + nearer * size([id IN wanting WHERE id IN sociable]) + aside)
+        >= least * (size(e.wanting) + 0.5)
+  WITH e ORDER BY e.world DESC, e.ceiling DESC LIMIT $sample
+  RETURN e
   UNION ALL
   UNWIND $only AS id
   MATCH (e:Untold {world: $world, key: 'situation:' + id}) WHERE e.ceiling IS NOT NULL
@@ -31,6 +35,7 @@ CALL (asked, e, real, rivals) {
   // One row for each member who has anything to do with the thread.
   CALL (asked, e, real, rivals) {
     MATCH (j:Character)-[link:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|INVOLVES|CONCERNS]-(e)
+    WHERE $cast IS NULL OR j.id IN $cast
     RETURN j, type(link) AS link, link.confidence AS confidence, null AS rival
     UNION ALL
     UNWIND CASE WHEN real THEN rivals END AS r
@@ -61,23 +66,32 @@ WITH e, real, inTheKnow, gaps, $rules.nearness * $rules.bystander / n AS aside,
      CASE WHEN real THEN n - met ELSE 0 END AS unaware
 WHERE links > 0 AND (size(gaps) > 0 OR unaware > 0) AND (size($about) = 0 OR any(gap IN gaps WHERE gap.who.id IN $about))
 
-CALL (gaps, inTheKnow, aside) {
+// Only a stake makes nearness count, so the many bystanders' holders are looked for only once the heaviest are known.
+CALL (gaps, inTheKnow) {
   UNWIND gaps AS gap
-  CALL (gap, inTheKnow) {
-    UNWIND CASE WHEN inTheKnow = [] THEN [null] ELSE inTheKnow END AS i
-    WITH i, gap.who AS j
-    WITH i, j, coalesce(head([(i)-[met:MET]-(j) | met.scenes]), 0) AS shared
-    RETURN i.name AS holder,
-           $rules.nearness + $rules.nearness_of_scenes * shared / (shared + $rules.scenes_to_half)
-             + CASE WHEN i.at = j.at THEN $rules.nearness_of_place ELSE 0 END AS nearness
-    ORDER BY nearness DESC, holder LIMIT 1
-  }
-  WITH gap, holder, gap.size * CASE WHEN gap.stake THEN nearness ELSE aside END AS weight
-  ORDER BY round(weight, 9) DESC, gap.who.name
-  RETURN sum(weight) AS weighed,
-         collect({type: gap.type, holder: holder, other: gap.who.name, stake: gap.stake, weight: round(weight, 6)}) AS listed
+  WITH gap, gap.who AS j WHERE gap.stake
+  UNWIND inTheKnow + [null] AS i
+  WITH gap.size AS size, j, i, coalesce(head([(j)-[met:MET]-(i) | met.scenes]), 0) AS shared
+  WITH size, j, max($rules.nearness + $rules.nearness_of_scenes * shared / (shared + $rules.scenes_to_half)
+                    + CASE WHEN i.at = j.at THEN $rules.nearness_of_place ELSE 0 END) AS nearness
+  RETURN sum(size * nearness) AS staked, collect([j, nearness]) AS nearnesses
 }
-RETURN e.id AS id, e.statement AS statement, real AS `true`, listed AS gaps,
-       round(weighed + unaware * e.importance * $rules.awareness_gap * aside, 6) AS weight
+WITH e, real, inTheKnow, gaps, aside, nearnesses,
+     round(staked + aside * reduce(sum = unaware * e.importance * $rules.awareness_gap, gap IN gaps |
+                                   sum + CASE WHEN gap.stake THEN 0 ELSE gap.size END), 6) AS weight
+ORDER BY weight DESC, e.id LIMIT $limit
+
+CALL (gaps, inTheKnow, aside, nearnesses) {
+  UNWIND gaps AS gap
+  WITH gap, gap.who AS j, gap.size * coalesce([each IN nearnesses WHERE each[0] = gap.who][0][1], aside) AS weight
+  ORDER BY round(weight, 9) DESC, j.name
+  RETURN collect({type: gap.type, other: j.name, stake: gap.stake, weight: round(weight, 6), holder: head(COLLECT {
+    UNWIND inTheKnow AS i
+    WITH i, coalesce(head([(j)-[met:MET]-(i) | met.scenes]), 0) AS shared
+    RETURN i.name
+    ORDER BY $rules.nearness_of_scenes * shared / (shared + $rules.scenes_to_half)
+             + CASE WHEN i.at = j.at THEN $rules.nearness_of_place ELSE 0 END DESC, i.name
+  })}) AS listed
+}
+RETURN e.id AS id, e.statement AS statement, real AS `true`, listed AS gaps, weight
 ORDER BY weight DESC, id
-LIMIT $limit

@@ -22,8 +22,8 @@ RETURN count, entities, head(COLLECT { MATCH (last:Untold {world: $world, key: $
   [s IN situations | properties(s)]
   + COLLECT {
       UNWIND situations AS s
-      MATCH (s)<-[stance:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES]-(:Untold)
-      RETURN properties(stance)
+      MATCH (s)<-[stance:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES]-(who:Untold)
+      RETURN stance {.*, record: 'stance', stance: toLower(type(stance)), character: who.id, situation: s.id}
     }
   + COLLECT {
       UNWIND people AS c

@@ -10,7 +10,8 @@ CALL () {
 }
 WITH n WHERE n.record IS NOT NULL
 UNWIND [properties(n)]
-  + [(n)<-[stance:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES]-(:Untold) | properties(stance)]
+  + [(n)<-[stance:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES]-(who:Untold) |
+     stance {.*, record: 'stance', stance: toLower(type(stance)), character: who.id, situation: n.id}]
   + [(n)-[tie:TRUSTS|MET]->(:Untold) | properties(tie)] AS version
 WITH version
 WHERE version.record IS NOT NULL

@@ -4,9 +4,11 @@
 CALL () {
   UNWIND $close_edges AS row
   MATCH (from:Untold {world: $world, key: row.from}), (to:Untold {world: $world, key: row.to})
-  MATCH (from)-[edge:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|TRUSTS|MET]->(to) WHERE edge.record = row.record
+  MATCH (from)-[edge:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES|TRUSTS|MET]->(to) WHERE coalesce(edge.record, 'stance') = row.record
   CREATE (closed:Untold:$(row.labels))
-  SET closed = edge {.*, world: $world, subject: row.subject, name: coalesce(edge.stance, edge.record), until: $tick}
+  SET closed = edge {.*, world: $world, subject: row.subject, name: row.record, until: $tick},
+      closed += CASE WHEN row.record <> 'stance' THEN {} ELSE
+        {record: 'stance', stance: toLower(type(edge)), name: toLower(type(edge)), character: from.id, situation: to.id} END
   CREATE (from)-[:HELD]->(closed)-[:ABOUT]->(to)
   DELETE edge
 }
@@ -37,14 +39,14 @@ CALL () {
   SET n = row.properties, n:$(row.labels)
 }
 
-// Make edges: stances, ties, and the links that a node's own properties call for.
+// Make edges: stances, ties, and the links that a node's own properties call for. Each end is looked up once.
 CALL () {
-  UNWIND $put_edges AS row
-  MATCH (from:Untold {world: $world, key: row.from})
-  UNWIND row.edges AS wanted
-  MATCH (to:Untold {world: $world, key: wanted.to})
-  CREATE (from)-[edge:$(wanted.type)]->(to)
-  SET edge = wanted.properties
+  UNWIND $put_edges AS batch
+  WITH batch, [key IN batch.keys | head(COLLECT { MATCH (n:Untold {world: $world, key: key}) RETURN n })] AS nodes
+  UNWIND batch.edges AS row
+  WITH row, nodes[row[0]] AS from, nodes[row[2]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
+  CREATE (from)-[edge:$(row[1])]->(to)
+  SET edge = row[3]
 }
 
 // Make the closed records of a world that is being built from its history.

@@ -7,14 +7,13 @@ UNWIND [changed] + [(changed)-[:CONTRADICTS]-(r) | r] + [(changed)-[:FILLS]->()<
 WITH DISTINCT e
 WITH e, e.truth <> 'false' AS real, e.truth IN ['true', 'open', 'false'] AND NOT e.public AS counts,
      [(e)-[:CONTRADICTS]-(r) | r] + [(e)-[:FILLS]->()<-[:FILLS]-(r) | r] AS rivals
-WITH e, real, counts, rivals, [(e)<-[held:KNOWS|BELIEVES|SUSPECTS]-() | held] AS holds,
-     reduce(ids = [], r IN rivals | ids + [(r)<-[held:KNOWS|BELIEVES|SUSPECTS]-() WHERE held.character IN
-       r.involves + r.concerns + e.involves + e.concerns | held.character]) AS misled,
+WITH e, real, counts, rivals, [(e)-[:INVOLVES|CONCERNS]->(who:Character|Concept) | who] AS staked,
+     reduce(ids = [], r IN rivals | ids + [(r)<-[:KNOWS|BELIEVES|SUSPECTS]-(who)
+       WHERE who.id IN r.involves + r.concerns + e.involves + e.concerns | who.id]) AS misled,
      reduce(peak = e.importance, r IN rivals |
        CASE WHEN e.importance + r.importance > 2 * peak THEN (e.importance + r.importance) / 2 ELSE peak END) AS peak
-WITH e, counts AND (real OR holds <> []) AS counts, peak, real, misled,
-     [held IN holds WHERE NOT real OR held.confidence >= $sure | held.character] AS sure,
-     [(e)-[:INVOLVES|CONCERNS]->(who:Character|Concept) | who.id] AS staked
-WITH e, counts, peak, CASE WHEN real THEN [id IN staked WHERE NOT id IN sure] + misled ELSE [id IN staked WHERE id IN sure] END AS ids
+WITH e, counts AND (real OR EXISTS { (e)<-[:KNOWS|BELIEVES|SUSPECTS]-() }) AS counts, peak, real, misled, staked,
+     [(e)<-[held:KNOWS|BELIEVES|SUSPECTS]-(who) WHERE who IN staked AND (NOT real OR held.confidence >= $sure) | who] AS sure
+WITH e, counts, peak, CASE WHEN real THEN [who IN staked WHERE NOT who IN sure | who.id] + misled ELSE [who IN sure | who.id] END AS ids
 WITH e, counts, peak, reduce(once = [], id IN ids | CASE WHEN id IN once THEN once ELSE once + id END) AS wanting
 SET e.wanting = CASE WHEN counts THEN wanting END, e.ceiling = CASE WHEN counts THEN peak * (size(wanting) + 0.5) END

@@ -64,7 +64,8 @@ class _Opening:
         return self._stated
 
     def _put(self, record: Record) -> None:
-        self._world.put(record)
+        if not isinstance(record, Stance):  # Nothing in a file refers to one.
+            self._world.put(record)
         self._stated[record.key] = record
 
     def _entity(self, entry: EntityEntry, kind: EntityKind, named: set[str]) -> None:

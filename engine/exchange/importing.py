@@ -1,7 +1,8 @@
 """Makes a world from a file, or applies what has changed in the file since it was last imported."""
 
+import gc
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from untold.engine.beliefs.events import Events
 from untold.engine.beliefs.opening import opening
@@ -34,10 +35,11 @@ def import_files(catalogue: Catalogue, name: str, files: list[Loaded], rules: Ru
             remarks.extend(f"{loaded.path.name}: {each}" if files[1:] else each for each in loaded.remarks)
         return made
 
-    if world := catalogue.find(name):
-        world.commit(lambda view: changes(view.whole(), view))
-    else:
-        catalogue.begin(name, changes(Snapshot(), None))
+    with _uncollected():
+        if world := catalogue.find(name):
+            world.commit(lambda view: changes(view.whole(), view))
+        else:
+            catalogue.begin(name, changes(Snapshot(), None))
     openings = [change for change in made if change.summary.startswith("Imported ")]
     changed = sum(
         not isinstance(each, Source) for change in openings for each in (*change.edits.put, *change.edits.drop)
@@ -49,6 +51,18 @@ def import_files(catalogue: Catalogue, name: str, files: list[Loaded], rules: Ru
         steps=len(made) - len(openings),
         remarks=tuple(remarks),
     )
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A big import makes millions of objects and no cycles, which the collector would look through again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _changes(loaded: Loaded, state: Snapshot, view: View | None, rules: Rules, label: str) -> Iterator[Pending]:

@@ -57,6 +57,9 @@ def _fields(record: Record | None) -> dict[str, Any]:
 
 
 def _edit(state: Snapshot, old: Record | None, new: Record, now: Record | None) -> list[str]:
+    if old is None and now is None:
+        state.put(new)
+        return []
     was, wanted, found = _fields(old), _fields(new), _fields(now)
     edited = [field for field in wanted if wanted[field] != was.get(field) and wanted[field] != found.get(field)]
     if not edited:

@@ -16,7 +16,7 @@ from untold.schema.settings import Rules
 _SLIDES = {
     "The world": ("world", "whereabouts", "circle", "relations"),
     "One secret": ("holders", "unaware", "rumour"),
-    "One character": ("mind", "mistakes", "knowledge"),
+    "One character": ("mind", "mistakes"),
     "Where the stories are": ("threads", "pairwise", "lies", "eavesdroppers", "stale", "latent"),
     "The story so far": ("scenes", "irony", "mysteries", "loose_ends", "moment", "plot"),
 }

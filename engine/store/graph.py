@@ -73,6 +73,13 @@ def edge_of(record: Stance | Tie) -> tuple[str, str, str]:
     return f"entity:{record.character}", "TRUSTS" if isinstance(record, Trust) else "MET", f"entity:{record.other}"
 
 
+def _on_edge(record: Stance | Tie, since: int) -> Row:
+    """A stance's edge leaves out what its type and ends say, since a world can have a million of them."""
+    if not isinstance(record, Stance):
+        return {**_properties(record), "since": since}
+    return {"confidence": record.confidence, "origins": record.origins, "via": record.via or None, "since": since}
+
+
 def _ends(edge: Stance | Tie) -> Row:
     start, _, end = edge_of(edge)
     return {"from": start, "to": end}
@@ -96,16 +103,21 @@ class Layout:
         return list(rows.values())
 
     def edges(self, versions: Iterable[Version]) -> list[Row]:
-        outgoing: dict[str, list[Row]] = {}
+        """The keys of their ends, and each edge with its ends as places among those."""
+        places: dict[str, int] = {}
+        edges: list[tuple[int, str, int, Row]] = []
+
+        def add(start: str, type: str, end: str, properties: Row) -> None:
+            edges.append((places.setdefault(start, len(places)), type, places.setdefault(end, len(places)), properties))
+
         for version in versions:
             if isinstance(record := version.record, Node):
-                linked = links(record).items()
-                edges = [{"type": type, "to": key, "properties": {}} for type, keys in linked for key in keys]
-                outgoing.setdefault(record.key, []).extend(edges)
+                for type, keys in links(record).items():
+                    for key in keys:
+                        add(record.key, type, key, {})
             else:
-                (start, type, end), properties = edge_of(record), {**_properties(record), "since": version.since}
-                outgoing.setdefault(start, []).append({"type": type, "to": end, "properties": properties})
-        return [{"from": key, "edges": edges} for key, edges in outgoing.items() if edges]
+                add(*edge_of(record), _on_edge(record, version.since))
+        return [{"keys": list(places), "edges": edges}] if edges else []
 
     def closed(self, versions: Iterable[Version]) -> list[Row]:
         rows = []

@@ -17,7 +17,7 @@ _PARAMETER = re.compile(r"\$(\w+)(?:\.(\w+))?")
 
 def thread_parameters(rules: Rules) -> dict[str, Any]:
     """Those of `threads` that weigh every thread for everyone."""
-    steepest = max(rules.awareness_gap, 2 * rules.belief_gap, rules.confidence_gap, 1e-9) * max(1, 2 * rules.bystander)
+    steepest = max(rules.awareness_gap, 2 * rules.belief_gap, rules.confidence_gap, 1e-9)
     narrowing = {"cast": None, "only": None, "about": (), "unsettled": False, "least": 0, "sample": ALL}
     return {"rules": rules.model_dump(), "steepest": steepest, **narrowing}
 

@@ -144,13 +144,13 @@ class View:
             return [Thread(**row) for row in self.run("questions/threads", **asked | narrowing)]
 
         bounded = only is None and limit < ALL and rules.sure <= SURE
-        sample = scored(sample=min(3 * limit, ALL), unsettled=True) if bounded else []
+        sample = scored(sample=min(2 * limit, ALL), unsettled=True) if bounded else []
         least = sample[-1].weight - 1e-6 if len(sample) == limit else 0.0  # Weights are rounded.
         return scored(least=least, unsettled=unsettled)
 
     def knowledge(self, character: str, at: int | None = None) -> list[Knowledge]:
-        rows = self.run("questions/knowledge", character=character, at=self.tick if at is None else at)
-        return [Knowledge(**row) for row in rows]
+        (row,) = self.run("questions/knowledge", character=character, at=self.tick if at is None else at)
+        return [Knowledge(**each) for each in row["held"]]
 
     def relations(self, at: int) -> list[Situation]:
         return [Situation(**row) for row in self.run("questions/relations", at=at)]
