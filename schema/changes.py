@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from untold.schema.records import Frozen, Ids, Record, references
+from untold.schema.links import references
+from untold.schema.records import Frozen, Ids, Record
 
 FORMAT = 2
 

@@ -271,6 +271,11 @@ class Stance(Frozen):
     origins: Ids = ()
     via: Ids = ()  # The disclosures that it rests on.
 
+    @classmethod
+    def unsourced(cls, character: str, situation: str, stance: StanceKind, confidence: float) -> "Stance":
+        """One that rests on no disclosure, so its holder is its origin."""
+        return cls(character=character, situation=situation, stance=stance, confidence=confidence, origins=(character,))
+
     @property
     def key(self) -> str:
         return f"stance:{self.situation}\n{self.character}"
@@ -316,64 +321,3 @@ Record = Annotated[
     Entity | Note | Situation | Disclosure | Story | Scene | Plan | Beat | Source | Stance | Trust | Meeting,
     Field(discriminator="record"),
 ]
-
-
-def links(node: Node) -> dict[str, list[str]]:
-    """The edges that a node's properties call for, as the keys that each type leads to."""
-
-    def keys(record: str, *ids: str) -> list[str]:
-        return [f"{record}:{id}" for id in ids if id]
-
-    match node:
-        case Entity():
-            return {
-                "AT": keys("entity", node.at),
-                "MEMBER_OF": keys("entity", *node.groups),
-                "HIDES": keys("situation", node.secret),
-                **{tie.upper(): keys("entity", *getattr(node, tie)) for tie in BONDS.values()},
-            }
-        case Note():
-            return {"DESCRIBES": keys("entity", node.id), "MENTIONS": keys("entity", *node.links)}
-        case Plan():
-            return {"IN_STORY": keys("story", node.id)}
-        case Beat():
-            edges = ("causes", "foreshadows", "builds_suspense")
-            return {
-                "IN_STORY": keys("story", node.story),
-                "FEATURES": keys("entity", *node.characters),
-                "SET_IN": keys("entity", node.location),
-                "OPENS": keys("situation", *node.opens),
-                "DISCLOSES": keys("situation", *node.discloses),
-                "RELIES_ON": keys("situation", *node.relies),
-                **{edge.upper(): [f"beat:{node.story}/{name}" for name in getattr(node, edge)] for edge in edges},
-            }
-        case Situation():
-            return {
-                "INVOLVES": keys("entity", *node.involves),
-                "CONCERNS": keys("entity", *node.concerns),
-                "CONTRADICTS": keys("situation", *node.contradicts),
-                "FILLS": keys("slot", node.slot),
-            }
-        case Disclosure():
-            return {
-                "DISCLOSES": keys("situation", node.situation),
-                "SPOKEN_BY": keys("entity", node.speaker),
-                "PERCEIVED_BY": keys("entity", *node.perceivers, *node.in_on_it),
-                "OVERHEARD_BY": keys("entity", *node.unseen, *node.staged_for),
-                "IN_SCENE": keys("scene", node.scene),
-            }
-        case Scene():
-            return {
-                "IN_STORY": keys("story", node.story),
-                "FEATURES": keys("entity", *node.present),
-                "SET_IN": keys("entity", node.location),
-                "FOCUSES_ON": keys("situation", node.focus),
-            }
-    return {}
-
-
-def references(record: Record) -> list[str]:
-    """The keys of the records that this one can't do without."""
-    if isinstance(record, Node):
-        return [key for type, keys in links(record).items() if type != "FILLS" for key in keys]
-    return [f"entity:{record.character}", record.subject if isinstance(record, Stance) else f"entity:{record.other}"]

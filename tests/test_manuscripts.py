@@ -154,6 +154,15 @@ def test_a_fact_that_first_comes_up_in_the_wrong_mouth(engine, lighthouse):
     assert check(engine, text.replace("Good heavens.", "He nodded."), lighthouse).findings == ()
 
 
+def test_what_is_no_secret_may_be_learned_between_scenes(engine, empty):
+    def openly(request):
+        answer = Puppet().study(request)
+        return answer | {"new_facts": [each | {"reach": "private"} for each in answer["new_facts"]]}
+
+    assert check(engine, BOOK, empty, Puppet(study=[None, openly])).findings == ()
+    assert len(check(engine, f"{BOOK}\nGood heavens.", empty).findings) == 1
+
+
 def test_contradictions_the_dead_and_two_places(engine, lighthouse):
     text = """In the kitchen, Captain Rusk sat with Pell Harker. In truth, not: Corwin is going blind. Captain Rusk fell dead.
 
@@ -192,6 +201,11 @@ def test_a_lie_is_no_fault_and_at_rewinds(engine, lighthouse):
         )
         == 1
     )
+
+
+def test_hearing_it_denied_is_no_way_to_know_it(engine, lighthouse):
+    text = 'Corwin Dace sat with Captain Rusk.\n\nCorwin Dace said, "It is not true that I am going blind."\n\nCaptain Rusk said, "You are going blind."'
+    assert [each.line for each in check(engine, text, lighthouse).findings] == [5]
 
 
 def test_an_id_outlasts_edits_and_can_be_ignored(engine, empty):

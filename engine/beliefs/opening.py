@@ -207,9 +207,7 @@ class _Opening:
         for character, (kind, confidence) in (implied | stances).items():
             if not situation.common and character not in unaware:
                 kind = "believes" if kind == "knows" and truth == "past" else kind
-                self._put(
-                    Stance(character=character, situation=id, stance=kind, confidence=confidence, origins=(character,))
-                )
+                self._put(Stance.unsourced(character, id, kind, confidence))
 
     def _involved(self, names: Ids) -> list[str]:
         ids: list[str] = []

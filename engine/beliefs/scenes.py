@@ -40,11 +40,12 @@ def settle(world: Snapshot, situation: str, true: bool) -> None:
     own = world.situations[situation]
     if own.truth != "open":
         return
-    world.put(own.model_copy(update={"truth": "true" if true else "false", "public": own.public and true}))
+    decided = {"truth": "true" if true else "false", "public": own.public and true}
+    world.put(own.model_copy(update={**decided, "involves": tuple(dict.fromkeys((*own.involves, *own.by)))}))
     for rival in world.rivals(situation) if true else ():
         settle(world, rival.id, False)
-    for id in (id for id in own.by if true and not own.public):
-        world.put(Stance(character=id, situation=situation, stance="knows", confidence=1.0, origins=(id,)))
+    for id in (id for id in own.by if true and not own.public and world.entities[id].living):
+        world.put(Stance.unsourced(id, situation, "knows", 1.0))
     for stance in (each for each in world.stances_on(situation) if each.stance == "knows" and not true):
         world.put(stance.model_copy(update={"stance": "believes"}))
 

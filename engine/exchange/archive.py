@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from untold.schema.changes import FORMAT, Change, History, Version, newer_format
 from untold.schema.errors import InputError
 from untold.schema.fields import Name
-from untold.schema.records import Frozen, references
+from untold.schema.links import references
+from untold.schema.records import Frozen
 
 MOST_UNPACKED = 2**30
 

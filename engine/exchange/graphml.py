@@ -6,7 +6,8 @@ from typing import Any
 from untold.engine.briefing.handout import Handout
 from untold.engine.store.graph import caption, edge_of, label_of
 from untold.engine.text.safety import plain
-from untold.schema.records import Node, Situation, Source, links
+from untold.schema.links import links
+from untold.schema.records import Node, Situation, Source
 from untold.schema.snapshot import Snapshot
 
 Nodes = dict[str, dict[str, Any]]

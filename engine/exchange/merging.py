@@ -4,8 +4,9 @@ from typing import Any
 
 from untold.engine.beliefs.opening import both_true
 from untold.schema.errors import ConflictError
+from untold.schema.links import references
 from untold.schema.names import fold
-from untold.schema.records import Entity, Node, Record, Situation, Stance, Tie, references
+from untold.schema.records import Entity, Node, Record, Situation, Stance, Tie
 from untold.schema.snapshot import Snapshot
 from untold.schema.worldfile import WorldFile
 

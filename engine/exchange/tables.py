@@ -12,6 +12,7 @@ from typing import Any
 from untold.engine.exchange.bible import Bible, kind_of
 from untold.engine.exchange.documents import read_text, read_zip
 from untold.engine.exchange.worldfiles import Loaded
+from untold.engine.text.words import words
 from untold.schema.errors import InputError
 from untold.schema.names import fold
 from untold.schema.records import EntityKind
@@ -120,7 +121,9 @@ def _read(bible: Bible, sheet: str, table: Table, start: int, subject: str) -> N
                 f"{bible.path}, {where}: there are more cells than headings. Quote text with a separator in it."
             )
         cells = [
-            (key, heading, cell) for key, heading, cell in zip(keys, header, row, strict=False) if cell.strip("-–")
+            (key, heading, cell)
+            for key, heading, cell in zip(keys, header, row, strict=False)
+            if words(cell) and fold(cell) != "n/a"
         ]
         if not cells or row == header:
             continue
@@ -168,5 +171,5 @@ def _parts(cell: str) -> list[str]:
 
 
 def _share(cell: str) -> str | float:
-    percent = re.fullmatch(r"(\d+(?:[.,]\d+)?)\s*%", cell)
+    percent = re.fullmatch(r"(\d+(?:[.,]\d+)?)\s*%", cell := fold(cell))
     return round(float(percent[1].replace(",", ".")) / 100, 6) if percent else cell

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from untold.engine.beliefs.events import Events
 from untold.engine.beliefs.scenes import settle
-from untold.engine.gate.disclosures import Candidate, as_step, claimed, could_know, fulfilled, item, sighted
+from untold.engine.gate.disclosures import Candidate, as_step, claimed, could_know, fulfilled, in_order, item, sighted
 from untold.engine.gate.evidence import Evidence
-from untold.engine.gate.facts import Fact, admit_fact
+from untold.engine.gate.facts import Fact, admit_fact, incidental
 from untold.engine.gate.novelties import DroppedError, Novelties
 from untold.schema.proposals import Alleged, ProposedReading
 from untold.schema.readings import Passage, Reading, Verdict
@@ -32,6 +32,7 @@ class _Admission:
         self._reading = reading
         self._invent = invent
         self._rules = rules
+        self._before = world
         self._world = world.copy()  # It moves on as the text does, so one can repeat what one has just heard.
         self._events = Events(self._world, rules)
         self._evidence = Evidence(passage.text, world, passage.present)
@@ -48,15 +49,7 @@ class _Admission:
     def verdict(self) -> Verdict:
         proposal = self._reading.proposal
         self._voices()
-        candidates = self._candidates()
-        # A speaker often says a thing first, and only then how they came by it.
-        spoken = {(each.situation, each.speaker): each.sentence for each in reversed(candidates) if not each.used}
-
-        def order(each: Candidate) -> tuple[int, bool, bool]:
-            said = [spoken.get((each.situation, id), each.sentence) for id in each.to if not each.speaker]
-            return min([each.sentence, *said]), bool(each.speaker), each.used
-
-        for candidate in sorted(candidates, key=order):
+        for candidate in in_order(self._candidates()):
             with self._dropping():
                 self._disclosure(candidate)
         if proposal:
@@ -97,8 +90,11 @@ class _Admission:
             raise DroppedError(f"a disclosure by {world.name(speaker)}, who is dead")
         if candidate.thought:
             return self._thought(speaker, situation.id, candidate.thought)
-        if speaker and not candidate.against and not could_know(world, speaker, situation.id):
-            if (situation.invented or situation.quote) and situation.importance < self._rules.worthwhile:
+        # To have just heard a thing denied is no way to know that it is so.
+        informed = not speaker or world.holds(speaker, situation.id) or could_know(self._before, speaker, situation.id)
+        if not candidate.against and not informed:
+            slight = situation.invented and situation.importance < self._rules.worthwhile
+            if slight or (incidental(situation) and not self._passage.authored):
                 raise DroppedError(f'a use of "{situation.statement}", a detail whose witnesses were never sure')
             self._fault("leak", candidate.sentence, speaker, situation.id)
             if not self._passage.authored:  # A writer's slip stands, so those who hear it have heard it.
@@ -123,17 +119,7 @@ class _Admission:
     def _thought(self, character: str, situation: str, kind: StanceKind) -> None:
         if not self._world.stance(character, situation):
             confidence = self._rules.doubt if kind == "suspects" else self._rules.trust
-            self._add(
-                [
-                    Stance(
-                        character=character,
-                        situation=situation,
-                        stance=kind,
-                        confidence=confidence,
-                        origins=(character,),
-                    )
-                ]
-            )
+            self._add([Stance.unsourced(character, situation, kind, confidence)])
 
     def _settle(self, situation: str, true: bool) -> None:
         if self._world.situations[situation].truth == "open":

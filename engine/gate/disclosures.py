@@ -77,6 +77,17 @@ def sighted(passage: Passage, evidence: Evidence, world: Snapshot) -> list[Candi
     return found
 
 
+def in_order(candidates: list[Candidate]) -> list[Candidate]:
+    """As they come in the text, except that a speaker often says a thing first, and only then how they found it out."""
+    spoken = {(each.situation, each.speaker): each.sentence for each in reversed(candidates) if not each.used}
+
+    def order(each: Candidate) -> tuple[int, bool, bool]:
+        said = [spoken.get((each.situation, id), each.sentence) for id in each.to if not each.speaker]
+        return min([each.sentence, *said]), bool(each.speaker), each.used
+
+    return sorted(candidates, key=order)
+
+
 def could_know(world: Snapshot, character: str, situation: str) -> bool:
     """Anyone can make up what is false. To hit on the truth they need a stance on it, or to be said to have done it."""
     found = world.situations[situation]

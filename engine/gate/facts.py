@@ -29,19 +29,20 @@ class Fact:
     refutes: str = ""  # An open situation that this shows to be false.
 
 
+def incidental(situation: Situation) -> bool:
+    """Whether a writer's text threw it up as no secret. People may well learn such a thing between scenes."""
+    return bool(situation.quote) and situation.importance < INCIDENTAL
+
+
 def admit_fact(proposed: NewSituation, context: Novelties) -> Fact:
     fact = AuthoredFact(**proposed.model_dump())
-    world, statement = context.world, " ".join(fact.statement.split())
-    line = context.evidence.line(fact.sentence)
-    people = [name for id in context.reading.people for name in world.names_of(id)]
-    if not line or len(statement) > 300 or coverage(statement, " ".join([context.evidence.text, *people])) < 0.4:
-        raise DroppedError(f'"{statement[:80]}", which the text doesn\'t show')
-    relation = _relation(fact, context)
+    world, statement, relation = context.world, " ".join(fact.statement.split()), _relation(fact, context)
+    quote = _cited(statement, fact.sentence, context)
     if (not context.passage.authored and context.gives_away(statement)) or _restates(statement, relation, world):
         raise DroppedError(f'"{statement}", which restates what the world has')
     kind = fold(fact.kind) if fold(fact.kind) in IMPORTANCE else "observation"
     speaker = context.living(fact.said_by) if fact.said_by else ""
-    known_to, quote = tuple(id for id in _alive(fact.known_to, context) if id != speaker), line.text[:2000]
+    known_to = tuple(id for id in _alive(fact.known_to, context) if id != speaker)
     rival = _rival(fact, bool(speaker), context)
     if speaker and not fact.untrue and {kind, rival and rival.kind} & {"promise", "plan"}:  # To say it is to make it.
         speaker, known_to = "", (speaker, *known_to)
@@ -57,7 +58,8 @@ def admit_fact(proposed: NewSituation, context: Novelties) -> Fact:
         importance=round(context.rules.importance_of(kind) * (1 if fact.reach == "secret" else INCIDENTAL), 3),
         truth=truth,
         public=fact.reach == "common" and truth != "false" and not (speaker and rival),
-        involves=tuple(dict.fromkeys((*named, *doers))),
+        # Whoever is only said to have done it may or may not know, so they have no gap on it until it is settled.
+        involves=tuple(id for id in dict.fromkeys((*named, *doers)) if truth != "open" or id not in doers),
         by=doers,
         contradicts=(rival.id,) if rival else (),
         slot=rival.slot if rival else "",
@@ -72,20 +74,34 @@ def admit_fact(proposed: NewSituation, context: Novelties) -> Fact:
         return Fact([situation, *stances], told if known_to else None, refutes)
     if truth == "false":
         return Fact([situation, *stances], None)
-    opening = " ".join(statement.split()[:2])  # Whoever did it knows.
-    doers = doers or tuple(
-        id for id in context.passage.present if mentions(opening, world.spellings(id)) and "'s" not in fold(opening)
+    return Fact(
+        [situation, *stances],
+        Witness(witness=situation.id, by=(*known_to, *_doers(situation, context)), quote=quote),
+        refutes,
     )
-    seen_by = (*known_to, *(id for id in doers if world.entities[id].living))
-    return Fact([situation, *stances], Witness(witness=situation.id, by=seen_by, quote=quote), refutes)
+
+
+def _cited(statement: str, sentence: int, context: Novelties) -> str:
+    line = context.evidence.line(sentence)
+    people = [name for id in context.reading.people for name in context.world.names_of(id)]
+    if not line or len(statement) > 300 or coverage(statement, " ".join([context.evidence.text, *people])) < 0.4:
+        raise DroppedError(f'"{statement[:80]}", which the text doesn\'t show')
+    return line.text[:2000]
+
+
+def _doers(situation: Situation, context: Novelties) -> list[str]:
+    """Whoever did it knows. If the reader names nobody, it is whomever the statement starts with."""
+    world, opening = context.world, " ".join(situation.statement.split()[:2])
+    named = [
+        id for id in context.passage.present if mentions(opening, world.spellings(id)) and "'s" not in fold(opening)
+    ]
+    return [id for id in situation.by or named if world.entities[id].living]
 
 
 def _rival(fact: AuthoredFact, claimed: bool, context: Novelties) -> Situation | None:
     """What it goes against. A deed can't be undone: a writer's fact then stands beside it, and a model's is dropped."""
-    rival, authored = (
-        context.world.situations.get(item(context.reading.situations, fact.ends)),
-        context.passage.authored,
-    )
+    rival = context.world.situations.get(item(context.reading.situations, fact.ends))
+    authored = context.passage.authored
     if not rival or rival.slot or rival.kind in (_PASSING_FOR_AN_AUTHOR if authored else _PASSING):
         return rival
     if not authored:
@@ -112,7 +128,7 @@ def _stances(fact: AuthoredFact, situation: Situation, speaker: str, context: No
     for id in _alive(fact.believed_by, context):
         held[id] = ("believes", 1.0 if id == speaker else context.rules.trust)
     return [
-        Stance(character=id, situation=situation.id, stance=stance, confidence=confidence, origins=(id,))
+        Stance.unsourced(id, situation.id, stance, confidence)
         for id, (stance, confidence) in held.items()
         if not situation.public
     ]
@@ -120,11 +136,8 @@ def _stances(fact: AuthoredFact, situation: Situation, speaker: str, context: No
 
 def _relation(fact: AuthoredFact, context: Novelties) -> dict[str, str]:
     who, of = (item(context.reading.people, number) for number in (fact.who, fact.of))
-    return (
-        {"who": who, "relation": fold(fact.relation)[:40], "of": of}
-        if who and of and who != of and fact.relation.strip()
-        else {}
-    )
+    word = fold(fact.relation)[:40]
+    return {"who": who, "relation": word, "of": of} if who and word and of not in ("", who) else {}
 
 
 def _alive(numbers: tuple[int, ...], context: Novelties) -> Ids:

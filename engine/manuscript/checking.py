@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from untold.engine.gate.facts import incidental
 from untold.engine.manuscript.parting import line_of
 from untold.engine.manuscript.study import Studied
 from untold.engine.text.sentences import Sentence, sentences
@@ -38,6 +39,7 @@ class _Slip:
     spot: _Spot
     message: str
     evidence: str
+    doubtful: bool = False  # They may have learned it between scenes. It counts only if it is later news to them.
 
 
 class Checker:
@@ -83,7 +85,7 @@ class Checker:
     def findings(self) -> Iterator[Finding]:
         """An id comes from the kind and the words, so it outlasts edits elsewhere."""
         seen = Counter[str]()
-        for slip in sorted(self._slips, key=lambda each: each.spot.line):
+        for slip in sorted((each for each in self._slips if not each.doubtful), key=lambda each: each.spot.line):
             seen[what := f"{slip.fault.kind} {' '.join(words(slip.spot.quote))}"] += 1
             id = hashlib.sha256(f"{what} {seen[what]}".encode()).hexdigest()[:8]
             yield Finding(id=id, kind=slip.fault.kind, **vars(slip.spot), evidence=slip.evidence, message=slip.message)
@@ -98,7 +100,13 @@ class Checker:
                 world.name(id) for id in holders if id in world.entities and world.entities[id].kind == "character"
             )
             evidence = f"By then it is held by {'only ' * bool(names)}{listed(names)}."
-            slip = _Slip(fault, spot, f"{who} knows this, but is never told: {statement}", evidence)
+            slip = _Slip(
+                fault,
+                spot,
+                f"{who} knows this, but is never told: {statement}",
+                evidence,
+                incidental(world.situations[fault.situation]),
+            )
             self._untold.setdefault((fault.situation, fault.character), []).append(slip)
         elif fault.kind == "dead":
             slip = _Slip(
@@ -120,7 +128,7 @@ class Checker:
             until = f"line {spot.line}" if spot.chapter == slip.spot.chapter else spot.place
             statement = world.situations[step.situation].statement
             slip.message = f"{world.name(character)} knows this, but doesn't learn it until {until}: {statement}"
-            slip.evidence = str(spot)
+            slip.evidence, slip.doubtful = str(spot), slip.doubtful and not news
 
     def _places(self, studied: Studied, spots: dict[str, _Spot], world: Snapshot) -> None:
         """Two scenes in different places, at one stated hour or with a "meanwhile" between, can share nobody."""

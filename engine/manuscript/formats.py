@@ -41,7 +41,7 @@ def markdown(text: str) -> Iterator[Block]:
     """Plain text is read the same way, since people type its headings and breaks in Markdown's."""
     from markdown_it import MarkdownIt
 
-    body = front_matter(text)[1]
+    body = front_matter(text.replace("\xa0", " "))[1]
     body = "\n" * (text.count("\n") - body.count("\n")) + _blanked(r"<!--.*?-->|%%.*?%%", body)
     parser = MarkdownIt("zero").enable(["heading", "hr", "blockquote"]).disable("inline")
     tokens = parser.parse(re.sub(r"^(\S.*)\n={3,} *$", r"# \1\n", body, flags=re.M))

@@ -116,8 +116,8 @@ class Study:
         # The text may call someone "she" throughout, whom a statement names.
         about = [
             id
-            for each in situations
-            for id in world.situations[each].involves
+            for each in map(world.situations.__getitem__, situations)
+            for id in (*each.involves, *each.by)
             if world.entities[id].kind == "character"
         ]
         return replace(
@@ -145,7 +145,7 @@ def bearing_on(text: str, people: Ids, world: Snapshot) -> Ids:
     def score(each: Situation) -> float:
         own = content(each.statement) - names
         shared = len(own & said) / max(len(own), 1)
-        near = not there.isdisjoint((*each.involves, *each.concerns))
+        near = not there.isdisjoint((*each.involves, *each.concerns, *each.by))
         if each.quote and shared < (0.2 if near else 0.5) and not (near and each.importance >= WEIGHTY):
             return 0
         return 0.01 + 2 * shared + each.importance * (1 if near else 0.3)

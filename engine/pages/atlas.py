@@ -165,7 +165,7 @@ def _through(theirs: Handout, now: Snapshot, history: History, standing: list[Ch
 
     def minds(id: str) -> list[str]:
         common = _along(versions[f"situation:{id}"], ticks)
-        keys = (Stance(character=each, situation=id, stance="knows", confidence=1).key for each in theirs.eyes)
+        keys = (Stance.unsourced(each, id, "knows", 1).key for each in theirs.eyes)
         held: Any = zip(*(_along(versions.get(key, []), ticks) for key in keys), strict=True)
         return [
             "sure" if isinstance(each, Situation) and each.common else shared_certainty(list(some)) or ""

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from untold.schema.changes import Change, Version
+from untold.schema.links import links
 from untold.schema.records import (
     Beat,
     Disclosure,
@@ -19,7 +20,6 @@ from untold.schema.records import (
     Story,
     Tie,
     Trust,
-    links,
 )
 
 Row = dict[str, Any]

@@ -15,8 +15,9 @@ from untold.engine.text.screenplay import prose_of
 from untold.engine.text.words import coverage, mentions
 from untold.schema.changes import Pending
 from untold.schema.errors import ConflictError, InputError
+from untold.schema.links import references
 from untold.schema.readings import Passage, Verdict
-from untold.schema.records import Disclosure, Entity, Record, Scene, Situation, Stance, Story, references
+from untold.schema.records import Disclosure, Entity, Record, Scene, Situation, Stance, Story
 from untold.schema.results import Break, Revision
 from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Deny, Disclosing, Discover, Tell, Witness
