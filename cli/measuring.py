@@ -50,11 +50,12 @@ def _figures(found: "Evaluation") -> Iterator[str]:
 )
 @click.option("--judge", metavar="NAME|local", help="A model to count conflicts and compare pairs.")
 @click.option("--seed", type=int, help="For another sample (1).")
+@force_option
 @model_options
 @click.option("--world", hidden=True, expose_value=False)
 @json_option
 def evaluate(
-    premises: Path | None, output: Path, limit: int | None, judge: str | None, as_json: bool, **given: Any
+    premises: Path | None, output: Path, limit: int | None, judge: str | None, force: bool, as_json: bool, **given: Any
 ) -> None:
     """Compare Untold with other ways of writing, with your own model.
 
@@ -68,7 +69,7 @@ def evaluate(
     models = models_of(given)
     given |= {"premises": read_premises(premises)[:limit], "methods": shared.names(given["methods"]) or None}
     options = checked(EvalOptions, given, "An option is wrong")
-    found = shared.engine(quiet=True).evaluate(output, options, models, "" if judge == "local" else judge)
+    found = shared.engine(quiet=True).evaluate(output, options, models, "" if judge == "local" else judge, force)
     report(found, as_json, _figures)
     if found.stopped:
         note(f"Stopped. {found.stopped} Finished stories are kept. Run this again to go on.", fg="yellow")

@@ -128,4 +128,6 @@ def test_what_is_public_may_share_its_places_and_days_with_a_secret(engine):
     people = [each | {"description": "A local, who plans to burn things."} for each in WORLD["characters"]]
     world = WORLD | {"secrets": [secret], "characters": people, "common_knowledge": ["The Delmar is sold on Friday."]}
     write(engine, model=(model := Puppet(premise=[world])), premise="A sale.", scenes=4)
-    assert all(words in model.asked("scene")[0] for words in ("The Delmar is sold on Friday.", "Bram Stoll. A local. "))
+    assert all(
+        words in model.asked("scene")[0] for words in ("The Delmar is sold on Friday.", "Bram Stoll. A local.\n")
+    )

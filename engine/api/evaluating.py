@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +13,7 @@ from untold.engine.evaluation.judging import Judge
 from untold.engine.evaluation.premises import read_premises
 from untold.engine.evaluation.tallying import tally
 from untold.engine.evaluation.writing import Workshop
-from untold.engine.exchange.files import Files, replace_file
+from untold.engine.exchange.files import Files
 from untold.engine.llm.memory import Memory
 from untold.engine.llm.model import Model
 from untold.engine.pages.report import report
@@ -24,16 +25,24 @@ from untold.schema.progress import Notice
 
 
 def evaluate(
-    services: Services, folder: Path, options: EvalOptions, models: Models | None, judge: str | Model | None
+    services: Services,
+    folder: Path,
+    options: EvalOptions,
+    models: Models | None,
+    judge: str | Model | None,
+    force: bool,
 ) -> Evaluation:
     if folder.exists() and not (folder / "terms.json").exists() and any(folder.glob("[!.]*")):
         raise InputError(f"{folder} holds other files. Give a new folder, or one with an evaluation to go on with.")
     options = options.model_copy(update={"premises": options.premises or read_premises(None)})
+    files, reports = Files(services.settings.untold_home), (folder / "report.json", folder / "report.html")
+    for path in filter(Path.exists, reports):
+        files.check(path, force)
     troupe, listen, error = Troupe(services, models), services.listen, None
-    model = troupe.writer.model.name
+    model, reader = troupe.writer.model.name, troupe.reader()
 
     def crew() -> Crew:
-        return Crew(troupe.writer, troupe.reader(), services.settings.rules, listen, Files(folder).keep)
+        return Crew(troupe.writer, copy(reader), services.settings.rules, listen, Files(folder).keep)
 
     with ExitStack() as stack:
         workshop = Workshop(folder, options, crew, cache(lambda: stack.enter_context(_scratch(services))))
@@ -52,8 +61,8 @@ def evaluate(
             error = stop
     ending = {**verdicts, **stop_of(error), "usage": troupe.meter.usage}
     found = (found or tally(workshop, model, None)).model_copy(update=ending)
-    replace_file(folder / "report.json", found.model_dump_json(indent=2).encode())
-    replace_file(folder / "report.html", report(found))
+    for path, content in zip(reports, (found.model_dump_json(indent=2).encode(), report(found)), strict=True):
+        files.write(path, content, force)
     return found
 
 

@@ -141,6 +141,8 @@ class Untold:
         """Find a manuscript's slips, on a copy of a world, or with no world at all. `ignore` holds from then on."""
         book, name = _opened(text), self._named(world)
         stored = self._wiring.catalogue.open(self.world(name).name) if name or at is not None else None
+        if not stored:
+            self._listen(Notice("No world is chosen, so the text is checked against itself alone."))
         return Perusal(self._wiring, models).check(stored, book, at, ignore)
 
     def write(
@@ -162,9 +164,10 @@ class Untold:
         options: EvalOptions | None = None,
         models: Models | None = None,
         judge: str | Model | None = None,
+        force: bool = False,
     ) -> Evaluation:
         """Write the same premises in several ways, and measure them. It goes on with what the folder already holds."""
-        return evaluate(self.services, Path(folder), options or EvalOptions(), models, judge)
+        return evaluate(self.services, Path(folder), options or EvalOptions(), models, judge, force)
 
     def _begin(self, options: StoryOptions, world: str | None, sitting: Sitting, prose: bool) -> Run:
         catalogue = self._wiring.catalogue

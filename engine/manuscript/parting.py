@@ -85,7 +85,7 @@ def _scenes(blocks: list[Block]) -> Iterator[tuple[Ids, list[Block]]]:
         if block.level:
             above = [each for each in above if each.level < block.level]
             qualified = above and recurring[block.text] > 1
-            above.append(replace(block, text=f"{above[-1].text}, {block.text}") if qualified else block)
+            above.append(replace(block, text=f"{above[-1].text}, {block.text}"[-200:]) if qualified else block)
 
 
 def _cut(scene: list[Block]) -> Iterator[tuple[Block, ...]]:
