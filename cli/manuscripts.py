@@ -37,7 +37,8 @@ def _summary(done: "Read") -> Iterator[str]:
     already = f" ({done.skipped:,} had been read before)" if done.skipped else ""
     yield f"Read {done.read:,} of {counted(done.parts, 'scene')}{already}: {found}."
     if done.judged < done.read:
-        yield f"The model was too weak to read {done.read - done.judged:,} of them well, so much will be missing."
+        yield f"The model was too weak to read {done.read - done.judged:,} of them well, so much is missing."
+        yield "To have them read again, run this with a stronger --model."
     if done.story and not done.stopped:
         yield f"To carry it on: untold continue {done.story}"
 

@@ -191,7 +191,7 @@ class Scene(Node, Pacing):
     summary: str = ""
     role: Role
     move: Move
-    happened: bool
+    happened: bool  # Its move did. For a manuscript's scene: the model was able to read it.
     focus: str = ""
     why: str = ""
     viewpoint: str = ""

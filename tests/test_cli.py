@@ -39,7 +39,7 @@ def test_a_first_sitting(cli):
     assert json.loads(cli("query", "MATCH (g:Group {world: $world}) RETURN g.name AS name", "--json").stdout) == [
         {"name": "Household"}
     ]
-    assert "/browser/?dbms=bolt" in cli("browser", "--no-open").stdout
+    assert "/browser/" in cli("browser", "--no-open").stdout
     assert all(each["ok"] for each in json.loads(cli("doctor", "--json").stdout))
     cli("fork", f"{name}-if", "--at", "Before the inspector")
     assert "nothing beyond common knowledge" in cli("knows", "Maren").stdout

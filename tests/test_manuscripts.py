@@ -111,6 +111,24 @@ def test_an_edited_book_is_read_again_from_the_edit(engine, book):
     assert len(world.show().text) == 4
 
 
+def test_a_reused_file_is_added_and_an_excerpt_takes_nothing_back(engine, book, tmp_path):
+    _, world = read(engine, book)
+    (excerpt := tmp_path / "one.md").write_text(BOOK.partition("## Chapter 2")[0], encoding="utf-8")
+    assert read(engine, excerpt, world)[0].skipped == 1
+    book.write_text("Silas Crane went fishing, and caught nothing at all.", encoding="utf-8")
+    assert read(engine, book, world, story="The Will")[0].read == 1
+    assert len(world.show().text) == 4
+
+
+def test_a_stronger_model_reads_again_what_a_weak_one_could_not(engine, book):
+    weak = Puppet(study=[gullible] * 9)
+    weak.name = "weak"
+    done, world = read(engine, book, model=weak)
+    assert (done.read, done.judged, done.situations) == (3, 0, 0)
+    assert read(engine, book, world, weak)[0].skipped == 3
+    assert (read(engine, book, world)[0].situations, len(world.show().text)) == (1, 3)
+
+
 def test_continue_carries_the_book_on_in_its_voice(engine, book, tmp_path):
     book.write_text(BOOK.replace("by the pond.", f"by the pond. {filler(1, 8)}"), encoding="utf-8")
     (_, world), writer = read(engine, book), Puppet()

@@ -10,7 +10,8 @@ from untold.engine.api.wiring import Wiring
 from untold.engine.exchange.state import as_file
 from untold.engine.history.timeline import Timeline, moment
 from untold.engine.llm.memory import Memory
-from untold.engine.manuscript.adopting import adopt, bookmark
+from untold.engine.manuscript.adopting import adopt
+from untold.engine.manuscript.bookmarks import bookmark
 from untold.engine.manuscript.checking import Checker
 from untold.engine.manuscript.exam import examine
 from untold.engine.manuscript.lore import draw_out
@@ -18,7 +19,7 @@ from untold.engine.manuscript.proposing import proposal
 from untold.engine.manuscript.study import Readers, Studied, Study
 from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld
-from untold.schema.errors import BudgetError, UntoldError
+from untold.schema.errors import UntoldError
 from untold.schema.manuscripts import Manuscript
 from untold.schema.progress import Notice, Perused
 from untold.schema.records import Situation, Story
@@ -44,7 +45,8 @@ class Perusal:
         return Readers(reader, entailment, settings.rules)
 
     def read(self, world: StoredWorld, book: Manuscript, title: str) -> Read:
-        mark = world.read(lambda view: bookmark(view, book, title))
+        model = self._readers.reader.name
+        mark = world.read(lambda view: bookmark(view, book, title, model))
         counts, error = list[tuple[int, int, int]](), None
         try:
             if mark.done < len(book.parts) or mark.stale:
@@ -73,7 +75,7 @@ class Perusal:
             for studied in self._parts(study, book):
                 checker.note(studied, study.world)
                 judged += studied.verdict.judged
-        except (BudgetError, KeyboardInterrupt) as stop:
+        except (UntoldError, KeyboardInterrupt) as stop:
             error = stop
         findings, ignored = list(checker.findings()), self._ignored(world.name if world else "", ignore)
         return Checked(
@@ -97,7 +99,7 @@ class Perusal:
         """A book that has been read into the world is set against the world as it was before that."""
 
         def start(view: View) -> tuple[Snapshot, bool]:
-            first = bookmark(view, book, "").first if at is None else None
+            first = bookmark(view, book).first if at is None else None
             return view.whole(Timeline(view).written(first.id).tick - 1 if first else moment(view, at)), bool(first)
 
         state, rewound = world.read(start) if world else (Snapshot(), False)

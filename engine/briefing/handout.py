@@ -54,10 +54,12 @@ def _met(world: Snapshot, character: str) -> set[str]:
     """Those they have openly been with, or have a tie to. Being at one place isn't enough, since one may be hiding."""
     own = world.entities[character]
     met = {each.id for each in world.of_kind("character") if set(own.groups) & set(each.groups)}
+    hidden = {(each.scene, id) for each in world.records.values() if isinstance(each, Disclosure) for id in each.unseen}
     for record in world.records.values():
         match record:
             case Scene() if character in record.present:
-                met |= set(record.present) - ({record.viewpoint} if record.move == "overhear" else set())
+                hiding = record.viewpoint if record.move == "overhear" else ""
+                met |= {id for id in record.present if id != hiding and (record.id, id) not in hidden}
             case Disclosure() if character in (record.speaker, *record.perceivers, *record.unseen):
                 met |= {record.speaker, *record.perceivers}
             case Trust() if record.character == character:

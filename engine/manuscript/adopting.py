@@ -1,15 +1,15 @@
 """Reads a manuscript into a world, a commit for each part. What is there already isn't read again."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from untold.engine.beliefs.phrases import learned
 from untold.engine.history.rewinding import take_back
+from untold.engine.manuscript.bookmarks import Bookmark
 from untold.engine.manuscript.study import Readers, Studied, Study, with_part
 from untold.engine.store.view import View
 from untold.engine.store.world import StoredWorld, Supposed
 from untold.engine.story.drafting import explain
-from untold.engine.story.founding import PASSAGES, passages, slug
+from untold.engine.story.founding import passages
 from untold.engine.text.words import betrays, words
 from untold.schema.changes import Edits, Pending
 from untold.schema.errors import ConflictError, InputError
@@ -17,43 +17,12 @@ from untold.schema.manuscripts import Manuscript
 from untold.schema.names import fold
 from untold.schema.options import SCENES
 from untold.schema.progress import Listener, Notice, Perused
-from untold.schema.records import Entity, Scene, Story
+from untold.schema.records import Entity, Story
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Disclosing
 
-
-@dataclass(frozen=True)
-class Bookmark:
-    """How far a manuscript has been read into a story."""
-
-    story: Story
-    done: int  # Its parts that are there as they stand.
-    first: Scene | None  # The first scene that came from it,
-    stale: Scene | None  # and the first that it no longer has.
-
-
-def bookmark(view: View, book: Manuscript, title: str) -> Bookmark:
-    """Its story is the one of that title. With no title given, any that it was read into before will do."""
-    stories = [each.id for each in view.stories()]
-    for id in [slug(title)] if title else stories:
-        scenes = view.scenes(id) if id in stories else []
-        # A file that has been moved is known by its opening.
-        openings = {scene.source: scene for scene in reversed(scenes) if scene.source}
-        sources = {book.source, *(source for source, scene in openings.items() if _same(scene, book, 0))}
-        if own := [scene for scene in scenes if scene.source in sources]:
-            done = next((index for index, scene in enumerate(own) if not _same(scene, book, index)), len(own))
-            if own[done:] and (later := [each for each in scenes if each.id > own[done].id and each not in own]):
-                return Bookmark(view.story(id), done, own[0], later[0])
-            return Bookmark(view.story(id), done, own[0], next(iter(own[done:]), None))
-    title = title or book.title
-    story = view.story(slug(title)) if slug(title) in stories else Story(id=slug(title), title=title, form=book.form)
-    return Bookmark(story, 0, None, None)
-
-
-def _same(scene: Scene, book: Manuscript, index: int) -> bool:
-    part = book.parts[index] if index < len(book.parts) else None
-    return part is not None and (fold(scene.text), fold(scene.title)) == (fold(part.written), fold(part.chapter))
+VOICES = 12  # Passages kept for its voice.
 
 
 def adopt(
@@ -61,20 +30,18 @@ def adopt(
 ) -> Iterator[Studied]:
     """Each part, once it is safely in the world. An edited text is taken back to the edit, and read from there."""
     story, stale = mark.story, mark.stale
-    if stale:
-        if not mark.first or stale.source != mark.first.source:
-            raise InputError(
-                f'The text has changed, and "{story.id}" has since gone on past it, at {stale.heading.lower()}. '
-                "Undo the later scenes, or read it into a new world with --world. Nothing was changed."
-            )
-        listen(
-            Notice(f"The text has changed since it was read, so the story is read again from {stale.heading.lower()}.")
+    if mark.beyond:
+        raise InputError(
+            f'The text has changed, and "{story.id}" has since gone on past it, at {mark.beyond.heading.lower()}. '
+            "Undo the later scenes, or read it into a new world with --world. Nothing was changed."
         )
+    if stale:
+        listen(Notice(f"It has changed, or wasn't read well, so it is read again from {stale.heading.lower()}."))
         world = Supposed(world, lambda view: [take_back(view, story.id, since=stale.id)])
     state, last = world.read(lambda view: (view.whole(), view.scenes(story.id, 1)))
     study = Study(state, story, readers, next(iter(last), None))
     for index, part in enumerate(book.parts[mark.done :], mark.done):
-        studied = study.read(part, mark.first.source if mark.first else book.source)
+        studied = study.read(part, mark.source)
         following = book.parts[index + 1].headings if index + 1 < len(book.parts) else None
         # A label means the last change that has it, so each outer heading is set down once more where it ends.
         ended = [
@@ -138,7 +105,7 @@ def _voiced(story: Story, studied: Studied, world: Snapshot) -> Story:
     ]
     update: dict[str, object] = {
         "target": scene.number + SCENES,
-        "examples": (*story.examples, *safe[:1])[-PASSAGES // 5 :],
+        "examples": (*story.examples, *safe[:1])[-VOICES:],
     }
     if scene.number == 1:
         update |= {

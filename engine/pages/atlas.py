@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
 from untold.engine.briefing.handout import Handout, handout, shared_certainty
 from untold.engine.history.timeline import Timeline, moment
@@ -18,7 +18,6 @@ from untold.schema.records import Beat, Record, Scene, Situation, Stance, Story
 from untold.schema.settings import Rules
 from untold.schema.snapshot import Snapshot
 
-T = TypeVar("T")
 Json = dict[str, Any]
 
 MOST_SITUATIONS = 25_000

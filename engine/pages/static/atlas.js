@@ -79,13 +79,13 @@ function showText() {
     ...(paragraphs ?? [make("p", { class: "aside" }, "This moment is no scene, so it has no text.")]),
   );
   const changes = [];
-  for (const fact of state.frame ? ranked : []) {
+  for (const fact of state.frame || frame.text ? ranked : []) {
     const truth = fact.truth?.find(([since]) => since === state.frame)?.[1];
     if (truth) changes.push([make("span", { class: "tag" }, TAGS[truth] ?? "true"), text(fact.text)]);
     for (const [person, run] of fact.runs) {
       const stance = run.find(([since]) => since === state.frame)?.[1];
       const says = stance ? ` now ${verb(stance)}: ` : " no longer holds: ";
-      if (stance !== undefined) changes.push([mark(stance, isWrong(stance, fact)), make("span", {}, make("b", {}, text(person.name)), says, text(fact.text))]);
+      if (stance || (stance === "" && state.frame)) changes.push([mark(stance, isWrong(stance, fact)), make("span", {}, make("b", {}, text(person.name)), says, text(fact.text))]);
     }
   }
   const rest = changes.length > 60 ? [[`And ${changes.length - 60} more.`]] : changes.length ? [] : [["Nobody learned anything."]];
