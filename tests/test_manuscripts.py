@@ -8,7 +8,11 @@ from conftest import stances, state
 from scripted import Puppet, filler, gullible, served
 
 from untold.engine.api import Models, typed_manuscript
+from untold.engine.gate.admission import admit
+from untold.engine.reading.standin import stand_in
 from untold.schema.errors import InputError, ModelError
+from untold.schema.readings import Passage
+from untold.schema.settings import Rules
 
 BOOK = """# The Will
 
@@ -271,11 +275,6 @@ def test_the_commands(cli, book, empty, monkeypatch):
 
 
 def test_the_stand_in_reads_beside_a_weak_model(lighthouse):
-    from untold.engine.gate.admission import admit
-    from untold.engine.reading.standin import stand_in
-    from untold.schema.readings import Passage
-    from untold.schema.settings import Rules
-
     def entailment(pairs):
         return [
             (float("Corwin Dace is going blind" in text and "blind" in statement), 0.0) for text, statement in pairs

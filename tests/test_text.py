@@ -62,3 +62,17 @@ def test_what_is_admitted_with_no_reader(text, found):
     planned = Tell(tell="lesson", speaker="bram", to=["ada"])
     verdict = admit(Passage(text, ("ada", "bram"), "ada", (planned,), ("lesson", "lie")), Reading(None), WORLD, Rules())
     assert [*(step.situation for step in verdict.steps), *(fault.kind for fault in verdict.faults)] == found
+
+
+@pytest.mark.parametrize(
+    ("text", "leaks"),
+    [
+        ('Maren waited.\n\n"I sell the Board\'s lamp oil to the fishing boats," said Maren.', ["maren ostby"]),
+        ("Maren thought of the lamp oil that she sells to the Board's fishing boats.", ["maren ostby"]),
+        ("Maren talked on, while Pell thought of the lamp oil that he sells to the fishing boats.", []),
+    ],
+)
+def test_the_viewpoints_secret_in_another_head_is_a_leak(lighthouse, text, leaks):
+    world = lighthouse._stored.read(lambda view: view.whole())
+    passage = Passage(text, ("pell harker", "maren ostby"), "pell harker", situations=("oil-sold",))
+    assert [each.character for each in admit(passage, Reading(None), world, Rules()).faults] == leaks

@@ -60,6 +60,9 @@ def sighted(passage: Passage, evidence: Evidence, world: Snapshot) -> list[Candi
         planned_speaker = plan.speaker if isinstance(plan, Speech) else ""
         unseen = plan.unseen if plan else ()
         there = tuple(id for id in passage.present if id == passage.viewpoint or evidence.names(id))
+        if not plan and not passage.authored:
+            borrowed = evidence.borrowings(situation, passage.present)
+            found += [Candidate(line.number, line.text, situation, head, used=True) for line, head in borrowed]
         for sighting in evidence.sightings(situation):
             if sighting.against != bool(plan and against(plan)):
                 continue

@@ -20,7 +20,7 @@ _WRAPPING = re.compile(
 _SCAFFOLDING = re.compile(
     r"""^\s*[{\[]|"\w+":\s*["\[{\d]|<\|.*\|>|\(Unknown to """
     r"|\b(?:people here|what happens|only a suspicion|does not believe):"
-    r"|\bthe (?:opening|next|last|final) scene\b|\bnext line, roughly"
+    r"|\bthe (?:opening|next|last|final) scene\b|\bnext line, roughly|\bthese or like words"
     r"|\b(?:the|this) (?:scene|story) (?:ends|opens|begins|so far)\b"
     r"|\bearlier (?:scene|draft)\b|\bauthor's note\b|\bas an AI\b|\bthe protagonist\b|\bseen through the eyes of\b"
     r"|^I(?:'m| am) (?:sorry|unable).{0,30}(?:assist|help|write|request)"
