@@ -70,6 +70,8 @@ def test_what_is_admitted_with_no_reader(text, found):
         ('Maren waited.\n\n"I sell the Board\'s lamp oil to the fishing boats," said Maren.', ["maren ostby"]),
         ("Maren thought of the lamp oil that she sells to the Board's fishing boats.", ["maren ostby"]),
         ("Maren talked on, while Pell thought of the lamp oil that he sells to the fishing boats.", []),
+        ("He lied to Maren about the lamp oil that he sells to the Board's fishing boats.", []),
+        ("Maren waited. He had been selling the Board's lamp oil to the fishing boats.", []),
     ],
 )
 def test_the_viewpoints_secret_in_another_head_is_a_leak(lighthouse, text, leaks):

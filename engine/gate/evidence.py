@@ -62,14 +62,16 @@ class Evidence(Speakers):
     def borrowings(self, situation: str, present: Ids) -> Iterator[tuple[Sentence, str]]:
         """Where someone says its words, or is said to have done it, with none who holds it named.
 
-        A weak writer hands the viewpoint's secret to whoever else is there.
+        A weak writer hands the viewpoint's secret to whoever else is there. Narration must open with their name,
+        since "she" may well be the viewpoint.
         """
         statement, world = self._world.situations[situation].statement, self._world
         own = content(statement) - content(*(name for each in self.spellings.values() for name in each))
         needed = max(2, PLAINLY * len(own))
         for turn in self.turns(present) if len(own & content(self.text)) >= needed else ():
             line = turn.line
-            said, head = (line.spoken, turn.speaker) if line.spoken else (line.text, turn.subject)
+            opening = "".join(self.named(" ".join(line.text.split()[:2]))[:1])
+            said, head = (line.spoken, turn.speaker) if line.spoken else (line.text, opening)
             plain = len(own & content(said)) >= needed and not UNSURE.search(said) and not negated(said)
             if head and plain and not any(world.stance(id, situation) for id in self.named(said)):
                 yield line, head
