@@ -36,9 +36,8 @@ class Evidence(Speakers):
 
     def sightings(self, situation: str) -> Iterator[Sighting]:
         statement = self._world.situations[situation].statement
-        names = [name for each in self.spellings.values() for name in each]
         about = [id for id, each in self.spellings.items() if mentions(" ".join(statement.split()[:2]), each)]
-        needed = PLAINLY if len(content(statement) - content(*names)) > 2 else 1.0
+        needed = PLAINLY if len(content(statement) - content(*self.all_names)) > 2 else 1.0
         for size in (1, 2):
             for start in range(len(self.lines) - size + 1):
                 run = self.lines[start : start + size]
@@ -46,9 +45,9 @@ class Evidence(Speakers):
                     continue
                 spoken, narrated = " ".join(each.spoken for each in run), " ".join(each.narrated for each in run)
                 for said, aloud in ((spoken, True), (narrated, False)):
-                    if coverage(statement, said, names) < needed or UNSURE.search(said):
+                    if coverage(statement, said, self.all_names) < needed or UNSURE.search(said):
                         continue
-                    line = max(run, key=lambda each: coverage(statement, each.text, names))
+                    line = max(run, key=lambda each: coverage(statement, each.text, self.all_names))
                     reported = not aloud and bool(REPORTING.search(said))
                     speaker = self.speaker(line) if aloud or reported else ""
                     if not self._about_the_same(about, said, speaker):
@@ -66,7 +65,7 @@ class Evidence(Speakers):
         since "she" may well be the viewpoint.
         """
         statement, world = self._world.situations[situation].statement, self._world
-        own = content(statement) - content(*(name for each in self.spellings.values() for name in each))
+        own = content(statement) - content(*self.all_names)
         needed = max(2, PLAINLY * len(own))
         for turn in self.turns(present) if len(own & content(self.text)) >= needed else ():
             line = turn.line
@@ -78,10 +77,9 @@ class Evidence(Speakers):
 
     def stands_out(self, situation: str, sighting: Sighting) -> bool:
         """Whether the words fit this statement better than any rival, and are enough to be more than chance."""
-        names = [name for each in self.spellings.values() for name in each]
 
         def matched(statement: str) -> int:
-            return len((content(statement) - content(*names)) & content(sighting.quote))
+            return len((content(statement) - content(*self.all_names)) & content(sighting.quote))
 
         rivals = [matched(each.statement) for each in self._world.rivals(situation)]
         return matched(self._world.situations[situation].statement) > max([1, *rivals])

@@ -44,8 +44,7 @@ class _StandIn:
         self._speakers = Speakers(passage.text, world, (*passage.present, *passage.spoken_of))
         self._turns = list(self._speakers.turns(passage.present))
         self._people = tuple(self._speakers.spellings)
-        self._names = [name for names in self._speakers.spellings.values() for name in names]
-        self._names += [each.name for each in world.of_kind("location")]
+        self._names = self._speakers.all_names + [each.name for each in world.of_kind("location")]
 
     def reading(self, entailment: Entailment) -> Reading:
         statements = {

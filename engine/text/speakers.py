@@ -30,6 +30,7 @@ class Speakers:
     def __init__(self, text: str, world: Snapshot, present: Ids) -> None:
         self.lines = sentences(text)
         self.spellings = {id: world.spellings(id) for id in people_in(text, present, world)}
+        self.all_names = [name for each in self.spellings.values() for name in each]
         self._world = world
 
     def named(self, text: str) -> list[str]:
