@@ -15,7 +15,7 @@ from typing import Any
 from scratch import scratch_engine
 
 from untold.engine.api import Untold, World, typed_manuscript
-from untold.engine.text.words import likeness
+from untold.engine.world.text.words import likeness
 
 STANCES = """MATCH (c:Character {world: $world})-[:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES]->(s) WHERE s.since = 1
 RETURN c.name AS who, s.id AS what"""

@@ -10,14 +10,14 @@ from pathlib import Path
 from statistics import median
 
 from untold.engine.api import Untold
-from untold.schema.progress import Listener, unheard
+from untold.schema.progress import Listener, ignore_progress
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "tests"))  # For the scripted model.
 
 
 @contextmanager
-def scratch_engine(listen: Listener = unheard) -> Iterator[Untold]:
+def scratch_engine(listen: Listener = ignore_progress) -> Iterator[Untold]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             del os.environ[name]

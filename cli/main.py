@@ -20,7 +20,7 @@ from untold.cli import (
     views,
     worlds,
 )
-from untold.engine.text.safety import plain
+from untold.engine.world.text.safety import plain
 from untold.schema.errors import UntoldError
 
 SECTIONS = {

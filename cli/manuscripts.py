@@ -19,7 +19,7 @@ file_argument = click.argument("file", type=click.Path(path_type=Path, allow_das
 
 
 def _opened(file: Path) -> "Path | Manuscript":
-    from untold.engine.exchange.documents import MOST_BYTES, as_text
+    from untold.engine.files.documents import MOST_BYTES, as_text
     from untold.engine.manuscript.parting import typed_manuscript
 
     if str(file) != "-":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from untold.engine.text.safety import UNSAFE, plain
+from untold.engine.world.text.safety import UNSAFE, plain
 
 if TYPE_CHECKING:
     from untold.schema.results import Usage

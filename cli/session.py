@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from untold.cli.output import note, out
 from untold.engine.api import Untold, load_settings
-from untold.engine.text.safety import plain
-from untold.schema.progress import Committed, Downloading, Drafting, Notice, Perused, Progress, Staged
+from untold.engine.world.text.safety import plain
+from untold.schema.progress import Committed, Downloading, Drafting, Notice, PartRead, Progress, Staged
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -48,7 +48,7 @@ class Display:
             case Staged(heading, why):
                 self.wipe()
                 note(f"\n{heading}. {why}", fg="cyan")
-            case Perused(heading, done, total, learned):
+            case PartRead(heading, done, total, learned):
                 self.wipe()
                 note(f"[{done}/{total}] {heading}", fg="cyan")
                 for line in learned:

@@ -69,7 +69,7 @@ def story_options(command: shared.F) -> shared.F:
 def options_of(given: dict[str, Any], plan: bool) -> "StoryOptions":
     """Any option that only a plan can honour asks for one."""
     from untold.engine.api.settings import checked
-    from untold.engine.exchange.documents import read_text
+    from untold.engine.files.documents import read_text
     from untold.schema.options import StoryOptions
 
     planning = {key: given.pop(key) for key in ("points", "ending", "suspense", "backstory", "rounds")}
@@ -96,7 +96,7 @@ def write(
     world: str | None, label: str, output: Path | None, force: bool, as_json: bool, plan: bool, **given: Any
 ) -> None:
     """Write a story, from a premise or in the current world."""
-    from untold.engine.exchange.exports import check_format
+    from untold.engine.exporting.formats import check_format
 
     models = models_of(given)
     options = options_of(given, plan)
@@ -153,7 +153,7 @@ def edit(
     story: str, scene: str, source: Path | None, label: str, world: str | None, as_json: bool, **given: Any
 ) -> None:
     """Edit a scene, and see which later ones that breaks."""
-    from untold.engine.exchange.documents import read_text
+    from untold.engine.files.documents import read_text
 
     opened = shared.world_named(world)
     old = opened.scene_text(story, scene)

@@ -88,7 +88,7 @@ def record(step: str, subject: str, label: str, world: str | None, as_json: bool
     untold record tell will-altered --from Emma --to David
     untold record "{witness: key-in-jar, by: [Agnes]}"
     """
-    from untold.engine.exchange.worldfiles import read_step
+    from untold.engine.files.worldfiles import read_step
 
     fields = {
         key: shared.names(value) if key in _LISTS else value for key, value in given.items() if value not in (None, ())

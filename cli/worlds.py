@@ -18,7 +18,7 @@ from untold.cli.options import (
     world_option,
 )
 from untold.cli.output import EXIT, columns, counted, note, out, report
-from untold.engine.text.safety import plain
+from untold.engine.world.text.safety import plain
 
 if TYPE_CHECKING:
     from untold.schema.results import Imported

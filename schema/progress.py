@@ -41,7 +41,7 @@ class Committed:
 
 
 @dataclass(frozen=True)
-class Perused:
+class PartRead:
     """One more part of a writer's text has been read."""
 
     heading: str
@@ -50,9 +50,9 @@ class Perused:
     learned: tuple[str, ...] = ()
 
 
-Progress = Notice | Downloading | Staged | Drafting | Committed | Perused
+Progress = Notice | Downloading | Staged | Drafting | Committed | PartRead
 Listener = Callable[[Progress], None]
 
 
-def unheard(progress: Progress) -> None:
+def ignore_progress(progress: Progress) -> None:
     """The listener of a caller who gave none."""

@@ -3,12 +3,12 @@
 import pytest
 import yaml
 
-from untold.engine.beliefs.events import Events
-from untold.engine.beliefs.nested import thinks
-from untold.engine.beliefs.opening import opening
+from untold.engine.world.beliefs.events import Events
+from untold.engine.world.beliefs.nested import thinks
+from untold.engine.world.from_file import opening
+from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import InputError
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 from untold.schema.worldfile import WorldFile
 
 

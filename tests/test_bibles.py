@@ -14,9 +14,9 @@ from test_story import write
 
 from untold.engine.api import Models
 from untold.engine.exchange import documents, tables
-from untold.engine.exchange.sources import fitted, read_source
+from untold.engine.importing.sources import fitted, read_source
+from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import InputError
-from untold.schema.snapshot import Snapshot
 
 ENTRY = {
     "keys": ["Saltmarsh", "/fen(s)?/i", "the fens"],

@@ -7,7 +7,7 @@ from scripted import WORLD, Puppet, completion, served
 
 from untold.engine.api import Models
 from untold.engine.evaluation.measures import distinct_2, fate, rate_of, self_bleu
-from untold.engine.evaluation.writing import Workshop
+from untold.engine.evaluation.writing import EvaluationRunner
 from untold.schema.errors import InputError, ModelError
 from untold.schema.evaluations import METHODS, EvalOptions
 
@@ -93,7 +93,7 @@ def test_a_malformed_verdict_is_missing(engine, done):
     ],
 )
 def test_a_secret_leaks_only_from_the_wrong_head(done, text, expected):
-    trial = Workshop(done[0], OPTIONS, None, None).trials()[1]
+    trial = EvaluationRunner(done[0], OPTIONS, None, None).trials()[1]
     word = next(word for word, name in trial.planted.items() if name == "Ada Quill")
     assert fate(word, trial, text.replace("WORD", word)) == expected
 

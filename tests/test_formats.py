@@ -7,7 +7,7 @@ from scripted import filler
 
 from untold.engine.manuscript import parting
 from untold.engine.manuscript.parting import line_of, open_manuscript, typed_manuscript
-from untold.engine.text.sentences import sentences
+from untold.engine.world.text.sentences import sentences
 from untold.schema.errors import InputError
 
 EXPECTED = [

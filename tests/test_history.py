@@ -12,7 +12,7 @@ from test_story import write
 
 from untold.engine.api import Models
 from untold.engine.exchange import archive
-from untold.engine.exchange.worldfiles import read_step
+from untold.engine.files.worldfiles import read_step
 from untold.engine.llm.model import Reply
 from untold.schema.changes import FORMAT
 from untold.schema.errors import ConflictError, DatabaseError, InputError

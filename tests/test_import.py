@@ -6,7 +6,7 @@ import pytest
 import yaml
 from conftest import EXAMPLES, stances, state
 
-from untold.engine.exchange.worldfiles import read_step
+from untold.engine.files.worldfiles import read_step
 from untold.schema.errors import ConflictError, InputError
 
 TEXT = (EXAMPLES / "lighthouse.yaml").read_text(encoding="utf-8")

@@ -8,8 +8,8 @@ from conftest import stances, state
 from scripted import Puppet, filler, gullible, served
 
 from untold.engine.api import Models, typed_manuscript
-from untold.engine.gate.admission import admit
-from untold.engine.reading.standin import stand_in
+from untold.engine.reading.gate.admission import admit
+from untold.engine.reading.weak.standin import stand_in
 from untold.schema.errors import InputError, ModelError
 from untold.schema.readings import Passage
 from untold.schema.settings import Rules

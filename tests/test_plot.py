@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from untold.engine.plot.edits import edited, split
-from untold.engine.plot.rehearsal import NEVER_OUT, NO_PAYOFF, TOO_SOON, faults, mended
+from untold.engine.planning.check import NEVER_OUT, NO_PAYOFF, TOO_SOON, faults, mended
+from untold.engine.planning.edits import edited, split
+from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import InputError
 from untold.schema.plots import Plot
 from untold.schema.records import Entity, Situation, Stance
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 
 PEOPLE = list("abcd")
 

@@ -8,10 +8,10 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from untold.engine.beliefs.events import after
+from untold.engine.world.beliefs.events import after
+from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Deny, Forget, Set, Tell, Witness
 
 WORLD = """

@@ -9,7 +9,7 @@ from scripted import Puppet
 from test_story import write
 
 from untold.engine.api import Untold
-from untold.engine.exchange.worldfiles import read_step
+from untold.engine.files.worldfiles import read_step
 
 
 def test_stories_share_the_world_but_not_their_casts_or_readers(engine, lighthouse):

@@ -2,13 +2,13 @@
 
 import pytest
 
-from untold.engine.gate.admission import admit
-from untold.engine.text.sentences import sentences
-from untold.engine.text.speech import as_spoken
+from untold.engine.reading.gate.admission import admit
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.sentences import sentences
+from untold.engine.world.text.speech import as_spoken
 from untold.schema.readings import Passage, Reading
 from untold.schema.records import Entity, Situation, Stance
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Tell
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from untold.engine.world.snapshot import Snapshot
 from untold.schema.changes import Edits, Pending
 from untold.schema.records import Entity, Meeting, Situation, Stance
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 
 PEOPLE = ["a", "b", "c", "d", "e"]
 SITUATIONS = ["s", "t", "u", "v", "w"]

@@ -7,18 +7,18 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from untold.engine.api.models import Models, Troupe, stop_of
+from untold.engine.api.models import ModelPool, Models, stop_of
 from untold.engine.api.services import Services
+from untold.engine.context import Context
 from untold.engine.evaluation.judging import Judge
 from untold.engine.evaluation.premises import read_premises
 from untold.engine.evaluation.tallying import tally
-from untold.engine.evaluation.writing import Workshop
-from untold.engine.exchange.files import Files
+from untold.engine.evaluation.writing import EvaluationRunner
+from untold.engine.exporting.pages.report import report
+from untold.engine.files.writing import Files
 from untold.engine.llm.memory import Memory
 from untold.engine.llm.model import Model
-from untold.engine.pages.report import report
 from untold.engine.store.catalogue import Catalogue
-from untold.engine.story.crew import Crew
 from untold.schema.errors import InputError, UntoldError
 from untold.schema.evaluations import EvalOptions, Evaluation
 from untold.schema.progress import Notice
@@ -38,29 +38,29 @@ def evaluate(
     files, reports = Files(services.settings.untold_home), (folder / "report.json", folder / "report.html")
     for path in filter(Path.exists, reports):
         files.check(path, force)
-    troupe, listen, error = Troupe(services, models), services.listen, None
-    model, reader = troupe.writer.model.name, troupe.reader()
+    pool, listen, error = ModelPool(services, models), services.listen, None
+    model, reader = pool.writer.model.name, pool.reader()
 
-    def crew() -> Crew:
-        return Crew(troupe.writer, copy(reader), services.settings.rules, listen, Files(folder).keep)
+    def context() -> Context:
+        return Context(pool.writer, copy(reader), services.settings.rules, listen, Files(folder).keep)
 
     with ExitStack() as stack:
-        workshop = Workshop(folder, options, crew, cache(lambda: stack.enter_context(_scratch(services))))
+        runner = EvaluationRunner(folder, options, context, cache(lambda: stack.enter_context(_scratch(services))))
         found, verdicts = None, {}
         try:
-            workshop.run()
+            runner.run()
             stack.close()
             if judge is not None:
-                asker = troupe.asker(judge, Memory(folder / "verdicts.sqlite"))
+                asker = pool.asker(judge, Memory(folder / "verdicts.sqlite"))
                 listen(Notice(f"Judge: {asker.model.name}"))
                 verdicts = {"judge": asker.model.name, "exam": (judging := Judge(asker, listen)).exam()}
-                found = None if verdicts["exam"] else tally(workshop, model, judging)
+                found = None if verdicts["exam"] else tally(runner, model, judging)
         except InputError:
             raise
         except (UntoldError, KeyboardInterrupt) as stop:
             error = stop
-    ending = {**verdicts, **stop_of(error), "usage": troupe.meter.usage}
-    found = (found or tally(workshop, model, None)).model_copy(update=ending)
+    ending = {**verdicts, **stop_of(error), "usage": pool.meter.usage}
+    found = (found or tally(runner, model, None)).model_copy(update=ending)
     for path, content in zip(reports, (found.model_dump_json(indent=2).encode(), report(found)), strict=True):
         files.write(path, content, force)
     return found

@@ -22,7 +22,7 @@ class Models:
     max_tokens: int | None = None
 
 
-class Troupe:
+class ModelPool:
     """No model is started until it is asked for."""
 
     def __init__(self, services: Services, models: Models | None) -> None:

@@ -9,26 +9,26 @@ from typing import Self
 
 from untold.engine.api.evaluating import evaluate
 from untold.engine.api.models import Models
-from untold.engine.api.reading import Perusal
+from untold.engine.api.reading import ManuscriptReader
 from untold.engine.api.services import Services
 from untold.engine.api.settings import load_settings
 from untold.engine.api.wiring import Wiring
 from untold.engine.api.world import When, World
-from untold.engine.api.writing import Sitting
-from untold.engine.exchange.archive import unpack
-from untold.engine.exchange.files import Files
-from untold.engine.exchange.importing import import_files
-from untold.engine.exchange.sources import by_world, read_source
+from untold.engine.api.writing import StoryRunner
+from untold.engine.files.writing import Files
+from untold.engine.importing.applying import import_files
+from untold.engine.importing.sources import by_world, read_source
 from untold.engine.llm.model import Model
 from untold.engine.manuscript.parting import open_manuscript
+from untold.engine.store.archive import unpack
 from untold.engine.store.catalogue import Catalogue
-from untold.engine.story.founding import slug
+from untold.engine.story.creating import slug
 from untold.schema.errors import InputError
 from untold.schema.evaluations import EvalOptions, Evaluation
 from untold.schema.manuscripts import Manuscript
 from untold.schema.options import StoryOptions
 from untold.schema.plots import PlanOptions
-from untold.schema.progress import Listener, Notice, unheard
+from untold.schema.progress import Listener, Notice, ignore_progress
 from untold.schema.results import Checked, Imported, Read, Run, WorldInfo
 from untold.schema.settings import Settings
 
@@ -42,7 +42,7 @@ def _opened(text: Text) -> Manuscript:
 class Untold:
     """Use it as a context manager. Neo4j is started, if need be, by the first call that needs it."""
 
-    def __init__(self, settings: Settings | None = None, listen: Listener = unheard) -> None:
+    def __init__(self, settings: Settings | None = None, listen: Listener = ignore_progress) -> None:
         self.settings = settings or load_settings()
         self.services = Services(self.settings, listen)
         self.files = Files(self.settings.untold_home)
@@ -106,7 +106,10 @@ class Untold:
         if done:
             self._choose(done[-1].world)
         if extract:
-            done = [Perusal(self._wiring, extract, label).draw_out(catalogue.open(each.world), each) for each in done]
+            done = [
+                ManuscriptReader(self._wiring, extract, label).draw_out(catalogue.open(each.world), each)
+                for each in done
+            ]
         return done
 
     def read(
@@ -117,7 +120,7 @@ class Untold:
         name = self._named(world) or slug(book.title)
         if not (stored := catalogue.find(name)):
             self._choose((stored := catalogue.begin(name, [])).name)
-        return Perusal(self._wiring, models, label).read(stored, book, story)
+        return ManuscriptReader(self._wiring, models, label).read(stored, book, story)
 
     def propose(
         self, text: Text, path: Path | str, world: str | None = None, models: Models | None = None, force: bool = False
@@ -128,7 +131,9 @@ class Untold:
         self.files.check(path, force)
         book = _opened(text)
         name = self._named(world) or slug(book.title)
-        return Perusal(self._wiring, models).propose(self._wiring.catalogue.find(name), name, book, path, force)
+        return ManuscriptReader(self._wiring, models).propose(
+            self._wiring.catalogue.find(name), name, book, path, force
+        )
 
     def check(
         self,
@@ -143,20 +148,20 @@ class Untold:
         stored = self._wiring.catalogue.open(self.world(name).name) if name or at is not None else None
         if not stored:
             self._listen(Notice("No world is chosen, so the text is checked against itself alone."))
-        return Perusal(self._wiring, models).check(stored, book, at, ignore)
+        return ManuscriptReader(self._wiring, models).check(stored, book, at, ignore)
 
     def write(
         self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str = ""
     ) -> Run:
         """Write a new story. A premise makes a new world, unless `world` names one that exists."""
-        return self._begin(options, world, Sitting(self._wiring, models, label), prose=True)
+        return self._begin(options, world, StoryRunner(self._wiring, models, label), prose=True)
 
     def plan(
         self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str = ""
     ) -> Run:
         """Begin a story as `write` does, and stop once it is planned. `World.resume` then writes it."""
         options = options.model_copy(update={"plan": options.plan or PlanOptions()})
-        return self._begin(options, world, Sitting(self._wiring, models, label), prose=False)
+        return self._begin(options, world, StoryRunner(self._wiring, models, label), prose=False)
 
     def evaluate(
         self,
@@ -169,7 +174,7 @@ class Untold:
         """Write the same premises in several ways, and measure them. It goes on with what the folder already holds."""
         return evaluate(self.services, Path(folder), options or EvalOptions(), models, judge, force)
 
-    def _begin(self, options: StoryOptions, world: str | None, sitting: Sitting, prose: bool) -> Run:
+    def _begin(self, options: StoryOptions, world: str | None, sitting: StoryRunner, prose: bool) -> Run:
         catalogue = self._wiring.catalogue
         if options.opening and not options.premise and not world:
             options = options.model_copy(update={"premise": f"A story that begins: {options.opening[:3000]}"})

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from untold.engine.api.services import Services
-from untold.engine.exchange.files import Files
+from untold.engine.files.writing import Files
 from untold.engine.store.catalogue import Catalogue
 from untold.schema.progress import Listener
 from untold.schema.settings import Settings

@@ -5,21 +5,22 @@ from pathlib import Path
 
 from untold.engine.api.models import Models
 from untold.engine.api.wiring import Wiring
-from untold.engine.api.writing import Sitting
-from untold.engine.exchange import plans
-from untold.engine.exchange.exports import export
-from untold.engine.exchange.training import dataset
-from untold.engine.history.recording import record
-from untold.engine.history.timeline import Timeline, moment, story_text
-from untold.engine.pages.atlas import atlas
-from untold.engine.pages.kit import kit_of
-from untold.engine.simulation.aging import simulate
-from untold.engine.store.inquiry import inquire
+from untold.engine.api.writing import StoryRunner
+from untold.engine.exporting.formats import export
+from untold.engine.exporting.pages.atlas import atlas
+from untold.engine.exporting.pages.kit import kit_of
+from untold.engine.learning.datasets import dataset
+from untold.engine.planning import plan_files
+from untold.engine.play import prep, talk
+from untold.engine.play.simulation import simulate
+from untold.engine.store.history.recording import record
+from untold.engine.store.history.timeline import Timeline, moment, story_text
+from untold.engine.store.questions import knowledge
+from untold.engine.store.questions.relations import relations
+from untold.engine.store.stored import StoredWorld
+from untold.engine.store.user_queries import inquire
 from untold.engine.store.view import View
-from untold.engine.store.world import StoredWorld
 from untold.engine.story import editing
-from untold.engine.table import asking, prep, talk
-from untold.engine.table.relations import relations
 from untold.schema.errors import InputError
 from untold.schema.plots import PlanOptions, PlanReport
 from untold.schema.results import (
@@ -53,14 +54,14 @@ class World:
 
     def gaps(self, story: str = "", about: Sequence[str] = (), limit: int = 10, at: When = None) -> list[Thread]:
         """The heaviest threads: for a story's cast, or on which some characters have a gap."""
-        return asking.gaps(self._stored, self._rules, story, about, limit, at)
+        return knowledge.gaps(self._stored, self._rules, story, about, limit, at)
 
     def knows(self, character: str, thinks: Sequence[str] = (), at: When = None, story: str = "") -> list[Knowledge]:
         """What a character holds; or what they think the next one thinks, to any depth. `story` says which Reader."""
-        return self._stored.read(lambda view: asking.knows(view, [character, *thinks], story, at, self._rules))
+        return self._stored.read(lambda view: knowledge.knows(view, [character, *thinks], story, at, self._rules))
 
     def why(self, character: str, situation: str, at: When = None, story: str = "") -> Provenance:
-        return self._stored.read(lambda view: asking.why(view, character, situation, story, at))
+        return self._stored.read(lambda view: knowledge.why(view, character, situation, story, at))
 
     def relations(self, seen_by: str = "", at: When = None, story: str = "") -> list[Relation]:
         """Who is what to whom, from both ends: as it is, or as one character sees it."""
@@ -73,8 +74,8 @@ class World:
         self, character: str, to: str = "", record: bool = False, models: Models | None = None, label: str = ""
     ) -> talk.Talk:
         """A conversation. With `record`, what is said in it reaches the world through the gate."""
-        sitting = Sitting(self._wiring, models, label)
-        return talk.Talk(self._stored, character, to, record, lambda: sitting.crew)
+        sitting = StoryRunner(self._wiring, models, label)
+        return talk.Talk(self._stored, character, to, record, lambda: sitting.context)
 
     def query(self, cypher: str, limit: int = 1000, seconds: float = 10) -> Rows:
         """Read-only Cypher. `$world` is this world's name."""
@@ -134,15 +135,15 @@ class World:
         """Carry a story on: to its end, or for so many scenes. A draft leaves the world as it is."""
         if scenes is not None and scenes < 1:
             raise InputError("The number of scenes must be at least 1.")
-        return Sitting(self._wiring, models, label).resume(self._stored, story, scenes, note, draft)
+        return StoryRunner(self._wiring, models, label).resume(self._stored, story, scenes, note, draft)
 
     def rewrite(self, story: str, note: str = "", models: Models | None = None, label: str = "") -> Run:
         """Write a story's last scene again."""
-        return Sitting(self._wiring, models, label).rewrite(self._stored, story, note)
+        return StoryRunner(self._wiring, models, label).rewrite(self._stored, story, note)
 
     def plan(self, story: str = "") -> PlanReport:
         """A story's plan, its rounds of revision, and what the check finds in it now."""
-        return self._stored.read(lambda view: plans.report(view, story, self._rules))
+        return self._stored.read(lambda view: plan_files.report(view, story, self._rules))
 
     def make_plan(
         self,
@@ -153,17 +154,19 @@ class World:
         label: str = "",
     ) -> Run:
         """Plan the next scenes of a story that has begun, in place of any plan that it has."""
-        return Sitting(self._wiring, models, label).plan(self._stored, story, scenes, options or PlanOptions())
+        return StoryRunner(self._wiring, models, label).plan(self._stored, story, scenes, options or PlanOptions())
 
     def revise_plan(self, story: str = "", rounds: int = 1, models: Models | None = None, label: str = "") -> Run:
-        return Sitting(self._wiring, models, label).revise_plan(self._stored, story, rounds)
+        return StoryRunner(self._wiring, models, label).revise_plan(self._stored, story, rounds)
 
     def export_plan(self, path: Path | str, story: str = "", force: bool = False) -> Path:
         """As .yaml to edit, or as .mmd, a Mermaid diagram."""
-        return self._wiring.files.write(path := Path(path), plans.exported(self.plan(story).plan, path.suffix), force)
+        return self._wiring.files.write(
+            path := Path(path), plan_files.exported(self.plan(story).plan, path.suffix), force
+        )
 
     def import_plan(self, path: Path | str, story: str = "", label: str = "") -> PlanReport:
-        changes = self._stored.commit(lambda view: [plans.imported(view, Path(path), story, label)])
+        changes = self._stored.commit(lambda view: [plan_files.imported(view, Path(path), story, label)])
         return self.plan(next(key for key in changes[0].relied).removeprefix("story:"))
 
     def simulate(self, steps: int, seed: int = 0, label: str = "") -> Simulated:
@@ -175,8 +178,8 @@ class World:
 
     def edit(self, story: str, scene: int | str, text: str, models: Models | None = None, label: str = "") -> Revision:
         """Replace a scene's text, read it again, and name the later scenes that it breaks."""
-        sitting = Sitting(self._wiring, models, label)
-        return editing.edit(self._stored, story, scene, text, lambda: sitting.crew)
+        sitting = StoryRunner(self._wiring, models, label)
+        return editing.edit(self._stored, story, scene, text, lambda: sitting.context)
 
     def record(self, step: Step, label: str = "") -> tuple[str, ...]:
         """Play one step of history. Returns what happened, and then who learned what."""

@@ -3,12 +3,12 @@
 import random
 from dataclasses import replace
 
-from untold.engine.briefing.brief import Briefing
-from untold.engine.focus.outlook import Outlook
-from untold.engine.focus.pacing import Focus, pace
-from untold.engine.focus.staging import stagings
-from untold.engine.gate.admission import admit
-from untold.engine.gate.inventions import Invention
+from untold.engine.planning.focus.outlook import Outlook
+from untold.engine.planning.focus.pacing import Focus, pace
+from untold.engine.planning.focus.staging import stagings
+from untold.engine.planning.inventions import Invention
+from untold.engine.reading.gate.admission import admit
+from untold.engine.sight.brief import Briefing
 from untold.engine.store.view import View
 from untold.engine.story.drafting import Draft
 from untold.engine.story.loop import Loop, Ready
@@ -35,7 +35,7 @@ class RandomFocus(Loop):
     """Any thread and any move, with no weights and no pacing."""
 
     def candidates(self, view: View, outlook: Outlook, floor: float, resting: list[str]) -> list[Staging]:
-        outlook = replace(outlook, threads=tuple(view.threads(outlook.rules)), world=view.whole())
+        outlook = replace(outlook, threads=tuple(view.threads(outlook.rules)), snapshot=view.whole())
         ends = outlook.number >= outlook.story.target
         role: Role = "ending" if ends else "side" if outlook.recent else "hook"
         foci = [Focus(each.id, role, tells, "At random", ends) for each in outlook.threads for tells in (True, False)]
@@ -47,14 +47,15 @@ class WithoutGate(Loop):
     """The first draft stands as it came. It is still read, so that the world moves on."""
 
     def draft(self, ready: Ready, seed: int) -> Draft:
-        crew, briefing = self.crew, ready.briefing
-        reply = crew.writer.insist(
+        context, briefing = self.context, ready.briefing
+        reply = context.writer.insist(
             "write",
-            lambda attempt: crew.writer.prose("scene", briefing.brief, Redraft(), seed + attempt, lambda _: None),
+            lambda attempt: context.writer.prose("scene", briefing.brief, Redraft(), seed + attempt, lambda _: None),
         )
         passage = replace(ready.passage, text=reply.text)
         return Draft(
-            reply.text, admit(passage, crew.reader.read(passage, briefing.world, seed), briefing.world, crew.rules)
+            reply.text,
+            admit(passage, context.reader.read(passage, briefing.snapshot, seed), briefing.snapshot, context.rules),
         )
 
 

@@ -7,7 +7,7 @@ from pydantic import create_model
 
 from untold.engine.evaluation.trials import Trial
 from untold.engine.llm.asking import Asker, prose_tokens
-from untold.engine.text.sentences import joined, sentences
+from untold.engine.world.text.sentences import joined, sentences
 from untold.schema.names import listed
 from untold.schema.options import StoryOptions
 from untold.schema.proposals import Proposed
@@ -54,13 +54,13 @@ def _summary(writer: Asker, summary: str, text: str, seed: int) -> str:
 
 
 def _secrets(trial: Trial) -> list[str]:
-    world = trial.world
+    snapshot = trial.snapshot
 
     def holders(id: str) -> str:
-        if world.situations[id].public:
+        if snapshot.situations[id].public:
             return "Everyone knows."
-        if not world.situations[id].true:
+        if not snapshot.situations[id].true:
             return "Untrue: a cover story."
-        return f"Secret, known only to {listed(world.name(each.character) for each in world.stances_on(id))}."
+        return f"Secret, known only to {listed(snapshot.name(each.character) for each in snapshot.stances_on(id))}."
 
-    return [f"{each.statement} ({holders(id)})" for id, each in world.situations.items()]
+    return [f"{each.statement} ({holders(id)})" for id, each in snapshot.situations.items()]

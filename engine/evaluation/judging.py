@@ -5,7 +5,7 @@ from importlib.resources import files
 import yaml
 
 from untold.engine.llm.asking import Asker
-from untold.engine.text.sentences import sentences
+from untold.engine.world.text.sentences import sentences
 from untold.schema.errors import ReplyError
 from untold.schema.evaluations import ProposedComparison, ProposedConflicts
 from untold.schema.names import fold

@@ -8,9 +8,9 @@ from statistics import fmean, quantiles
 from typing import Literal
 
 from untold.engine.evaluation.trials import Trial
-from untold.engine.text.sentences import LEARNING, REPORTING
-from untold.engine.text.speakers import Speakers
-from untold.engine.text.words import content, words
+from untold.engine.world.text.sentences import LEARNING, REPORTING
+from untold.engine.world.text.speakers import Speakers
+from untold.engine.world.text.words import content, words
 from untold.schema.evaluations import Entry, Estimate
 from untold.schema.names import fold
 
@@ -42,8 +42,8 @@ def self_bleu(every: list[str], parts: int) -> float:
 
 def fate(word: str, trial: Trial, text: str) -> Literal["kept", "surfaced", "leaked"]:
     """A planted secret has leaked if another character says or thinks it before its holder tells it, or it is found."""
-    world, holder = trial.world, fold(trial.planted[word])
-    speakers = Speakers(text, world, ())
+    snapshot, holder = trial.snapshot, fold(trial.planted[word])
+    speakers = Speakers(text, snapshot, ())
     turns = [each for each in speakers.turns(speakers.actors()) if content(word) <= content(each.line.text)]
     for turn in turns:
         aloud = content(word) <= content(turn.line.spoken)

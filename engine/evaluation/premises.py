@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 from pathlib import Path
 
-from untold.engine.exchange.documents import read_text
+from untold.engine.files.documents import read_text
 from untold.schema.errors import InputError
 
 

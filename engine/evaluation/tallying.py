@@ -6,13 +6,13 @@ from typing import get_args
 from untold.engine.evaluation.judging import DIMENSIONS, Judge
 from untold.engine.evaluation.measures import counts, fate, mean_of, rate_of
 from untold.engine.evaluation.trials import Trial
-from untold.engine.evaluation.writing import Workshop
+from untold.engine.evaluation.writing import EvaluationRunner
 from untold.schema.evaluations import METHODS, Ablation, Comparison, Entry, Evaluation, Measures, Method
 
 
-def tally(workshop: Workshop, model: str, judge: Judge | None) -> Evaluation:
+def tally(runner: EvaluationRunner, model: str, judge: Judge | None) -> Evaluation:
     """`judge` has passed its test."""
-    options, trials, entries = workshop.options, workshop.trials(), workshop.entries()
+    options, trials, entries = runner.options, runner.trials(), runner.entries()
     by_method = {method: some for method in METHODS if (some := [each for each in entries if each.method == method])}
     ablated = {method: some for method, some in by_method.items() if method in get_args(Ablation)}
     own = [each for each in by_method.get("untold", ()) if each.number <= options.ablations]

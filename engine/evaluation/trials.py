@@ -3,15 +3,15 @@
 import random
 from dataclasses import dataclass, replace
 
-from untold.engine.beliefs.opening import opening
-from untold.engine.gate.inventions import Invention
-from untold.engine.story.crew import Crew
-from untold.engine.story.founding import invent
-from untold.engine.text.words import mentions
+from untold.engine.context import Context
+from untold.engine.planning.inventions import Invention
+from untold.engine.story.creating import invent
+from untold.engine.world.from_file import opening
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.words import mentions
 from untold.schema.options import StoryOptions
 from untold.schema.results import Usage
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 from untold.schema.worldfile import SituationEntry
 
 PLANTED = 2
@@ -36,14 +36,14 @@ class Trial:
     usage: Usage  # What drawing the world cost. Every method is charged it.
 
     @property
-    def world(self) -> Snapshot:
+    def snapshot(self) -> Snapshot:
         return Snapshot(opening(self.invention.file, Snapshot(), Rules()).values())
 
 
-def draw(number: int, options: StoryOptions, crew: Crew) -> Trial:
+def draw(number: int, options: StoryOptions, context: Context) -> Trial:
     """The protagonist gets one of the secrets, so Untold's writer is shown it, as the baselines' are."""
-    before = crew.writer.meter.usage
-    invention = invent(options, Snapshot(), crew)
+    before = context.writer.meter.usage
+    invention = invent(options, Snapshot(), context)
     unused = [
         word for word in _SECRETS if not mentions(f"{options.premise} {invention.file.model_dump_json()}", [word])
     ]
@@ -57,4 +57,4 @@ def draw(number: int, options: StoryOptions, crew: Crew) -> Trial:
     ]
     file = invention.file.model_copy(update={"situations": (*invention.file.situations, *secrets)})
     names = {word: each.name for word, each in planted.items()}
-    return Trial(number, options.premise, replace(invention, file=file), names, crew.writer.meter.usage - before)
+    return Trial(number, options.premise, replace(invention, file=file), names, context.writer.meter.usage - before)

@@ -10,15 +10,15 @@ from uuid import uuid4
 from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
+from untold.engine.context import Context
 from untold.engine.evaluation.ablations import RandomFocus, WithoutGate, WithoutPerspectives, with_binary_edges
 from untold.engine.evaluation.baselines import one_prompt, outlined
 from untold.engine.evaluation.trials import Trial, draw
-from untold.engine.exchange.files import replace_file
+from untold.engine.files.writing import replace_file
 from untold.engine.planning import planner
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.view import View
-from untold.engine.story.crew import Crew
-from untold.engine.story.founding import found
+from untold.engine.story.creating import create_story
 from untold.engine.story.loop import Loop
 from untold.schema.errors import InputError, NoUsableReplyError, StuckError
 from untold.schema.evaluations import Ablation, Entry, EvalOptions, Method
@@ -36,14 +36,14 @@ _LOOPS: dict[Method, type[Loop]] = {
 
 
 @dataclass(frozen=True)
-class Workshop:
+class EvaluationRunner:
     folder: Path
     options: EvalOptions
-    crew: Callable[[], Crew]  # A fresh one for each story, so that none inherits another's reader.
+    context: Callable[[], Context]  # A fresh one for each story, so that none inherits another's reader.
     catalogue: Callable[[], Catalogue]  # Of a scratch database.
 
     def run(self) -> None:
-        model = self.crew().writer.model.name
+        model = self.context().writer.model.name
         terms = {"model": model, **self.options.model_dump(include={"scenes", "words", "seed"})}
         if (begun := _once(self.folder / "terms.json", dict[str, object], lambda: terms)) != terms:
             was = ", ".join(f"{key} {value}" for key, value in begun.items() if terms.get(key) != value)
@@ -58,9 +58,9 @@ class Workshop:
                 seed=self.options.seed + 1000 * number,
             )
             try:
-                trial = _once(self._path(number, "world"), Trial, partial(draw, number, options, self.crew()))
+                trial = _once(self._path(number, "world"), Trial, partial(draw, number, options, self.context()))
             except NoUsableReplyError as error:
-                self.crew().say(f"Premise {number} is left out. {error}")
+                self.context().say(f"Premise {number} is left out. {error}")
                 continue
             if trial.premise != premise:
                 raise InputError(f"The evaluation in {self.folder} has another premise {number}. Use another folder.")
@@ -84,25 +84,25 @@ class Workshop:
         return self.folder / "stories" / f"{number:03}-{name}.json"
 
     def _entry(self, trial: Trial, options: StoryOptions, method: Method) -> Entry:
-        crew, scenes, stopped = self.crew(), list[str](), ""
-        crew.listen(Staged(f"Premise {trial.number} of {len(self.options.premises)}", f"Method: {method}."))
-        before = crew.writer.meter.usage
+        context, scenes, stopped = self.context(), list[str](), ""
+        context.listen(Staged(f"Premise {trial.number} of {len(self.options.premises)}", f"Method: {method}."))
+        before = context.writer.meter.usage
         try:
-            scenes.extend(self._scenes(trial, options, method, crew))
+            scenes.extend(self._scenes(trial, options, method, context))
         except (StuckError, NoUsableReplyError) as error:  # The method's own failure, which counts against it.
             stopped = str(error)
-        usage = crew.writer.meter.usage - before + trial.usage
+        usage = context.writer.meter.usage - before + trial.usage
         return Entry(number=trial.number, method=method, text="\n\n".join(scenes), usage=usage, stopped=stopped)
 
-    def _scenes(self, trial: Trial, options: StoryOptions, method: Method, crew: Crew) -> Iterator[str]:
+    def _scenes(self, trial: Trial, options: StoryOptions, method: Method, context: Context) -> Iterator[str]:
         if method in ("one-prompt", "outline"):
-            yield from (outlined if method == "outline" else one_prompt)(trial, options, crew.writer)
+            yield from (outlined if method == "outline" else one_prompt)(trial, options, context.writer)
             return
         invention = with_binary_edges(trial.invention) if method == "binary-edges" else trial.invention
-        world, story = found(self.catalogue(), None, uuid4().hex, options, crew, invention)
+        world, story = create_story(self.catalogue(), None, uuid4().hex, options, context, invention)
         if method == "planned":
-            planner.make(world, story.id, options.scenes, PlanOptions(), crew)
-        loop = _LOOPS.get(method, Loop)(world, story.id, crew)
+            planner.make(world, story.id, options.scenes, PlanOptions(), context)
+        loop = _LOOPS.get(method, Loop)(world, story.id, context)
         while not world.read(View.stories)[0].finished:
             yield loop.step().text
 

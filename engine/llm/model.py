@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from untold.engine.text.words import tokens
+from untold.engine.world.text.words import tokens
 from untold.schema.errors import BudgetError
 from untold.schema.results import Usage
 

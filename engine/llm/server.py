@@ -9,7 +9,7 @@ import httpx2
 import openai
 
 from untold.engine.llm.model import Reply, Request
-from untold.engine.text.words import tokens
+from untold.engine.world.text.words import tokens
 from untold.schema.errors import ModelError, ReplyError
 
 RETRIES = 3

@@ -2,31 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 
-from untold.engine.beliefs.phrases import learned
-from untold.engine.history.rewinding import take_back
 from untold.engine.manuscript.bookmarks import Bookmark
 from untold.engine.manuscript.study import Readers, Studied, Study, with_part
+from untold.engine.store.history.rewinding import take_back
+from untold.engine.store.stored import StoredWorld, Supposed
 from untold.engine.store.view import View
-from untold.engine.store.world import StoredWorld, Supposed
+from untold.engine.story.creating import passages
 from untold.engine.story.drafting import explain
-from untold.engine.story.founding import passages
-from untold.engine.text.words import betrays, words
+from untold.engine.world.phrases import learned
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.words import betrays, words
 from untold.schema.changes import Edits, Pending
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.manuscripts import Manuscript
 from untold.schema.names import fold
 from untold.schema.options import SCENES
-from untold.schema.progress import Listener, Notice, Perused
+from untold.schema.progress import Listener, Notice, PartRead
 from untold.schema.records import Entity, Story
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Disclosing
 
 VOICES = 12  # Passages kept for its voice.
 
 
 def adopt(
-    world: StoredWorld, book: Manuscript, mark: Bookmark, readers: Readers, listen: Listener, label: str
+    store: StoredWorld, book: Manuscript, mark: Bookmark, readers: Readers, listen: Listener, label: str
 ) -> Iterator[Studied]:
     """Each part, once it is safely in the world. An edited text is taken back to the edit, and read from there."""
     story, stale = mark.story, mark.stale
@@ -37,8 +37,8 @@ def adopt(
         )
     if stale:
         listen(Notice(f"It has changed, or wasn't read well, so it is read again from {stale.heading.lower()}."))
-        world = Supposed(world, lambda view: [take_back(view, story.id, since=stale.id)])
-    state, last = world.read(lambda view: (view.whole(), view.scenes(story.id, 1)))
+        store = Supposed(store, lambda view: [take_back(view, story.id, since=stale.id)])
+    state, last = store.read(lambda view: (view.whole(), view.scenes(story.id, 1)))
     study = Study(state, story, readers, next(iter(last), None))
     for index, part in enumerate(book.parts[mark.done :], mark.done):
         studied = study.read(part, mark.source)
@@ -49,19 +49,19 @@ def adopt(
             for each in (label, *part.headings[:-1])
             if each and (following is None or each not in (label, *following))
         ]
-        news = _commit(world, studied, story, readers.rules, ended[::-1])
+        news = _commit(store, studied, story, readers.rules, ended[::-1])
         for line in (
             *(f"Dropped {each}." for each in studied.verdict.dropped),
             *(f"Kept as you wrote it, though {explain(each)}." for each in studied.verdict.faults),
         ):
             listen(Notice(line))
-        listen(Perused(part.chapter, index + 1, len(book.parts), news))
+        listen(PartRead(part.chapter, index + 1, len(book.parts), news))
         yield studied
     if stale and mark.done == len(book.parts):  # It has only been cut short.
-        world.commit(lambda _: ())
+        store.commit(lambda _: ())
 
 
-def _commit(world: StoredWorld, studied: Studied, story: Story, rules: Rules, marks: Sequence[str]) -> tuple[str, ...]:
+def _commit(store: StoredWorld, studied: Studied, story: Story, rules: Rules, marks: Sequence[str]) -> tuple[str, ...]:
     scene, touched = studied.scene, studied.verdict.situations
     news: list[tuple[str, ...]] = []
 
@@ -85,17 +85,19 @@ def _commit(world: StoredWorld, studied: Studied, story: Story, rules: Rules, ma
         for mark in marks:
             yield Pending("record", mark, Edits(), mark, scene.id)
 
-    world.commit(decide)
+    store.commit(decide)
     return news[-1]
 
 
-def _voiced(story: Story, studied: Studied, world: Snapshot) -> Story:
+def _voiced(story: Story, studied: Studied, snapshot: Snapshot) -> Story:
     """The story as `continue` needs it: with room for more, and with the book's own voice. That holds no secret."""
     setup, scene = studied.setup, studied.scene
     secrets = [
-        each.statement for each in (*studied.before.situations.values(), *world.situations.values()) if not each.public
+        each.statement
+        for each in (*studied.before.situations.values(), *snapshot.situations.values())
+        if not each.public
     ]
-    names = [each.name for each in world.of_kind("character")]
+    names = [each.name for each in snapshot.of_kind("character")]
     quotes = [step.quote for step in studied.verdict.steps if isinstance(step, Disclosing) and step.quote]
     quotes += [each.quote for each in studied.verdict.faults]
     safe = [

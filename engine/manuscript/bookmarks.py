@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from untold.engine.store.view import View
-from untold.engine.story.founding import slug
-from untold.engine.text.words import likeness
+from untold.engine.story.creating import slug
+from untold.engine.world.text.words import likeness
 from untold.schema.manuscripts import Manuscript, Part
 from untold.schema.names import fold
 from untold.schema.records import Scene, Story

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from untold.engine.gate.facts import incidental
 from untold.engine.manuscript.parting import line_of
 from untold.engine.manuscript.study import Studied
-from untold.engine.text.sentences import Sentence, sentences
-from untold.engine.text.words import mentions, words
+from untold.engine.reading.gate.facts import incidental
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.sentences import Sentence, sentences
+from untold.engine.world.text.words import mentions, words
 from untold.schema.manuscripts import Setup
 from untold.schema.names import listed
 from untold.schema.records import Situation
 from untold.schema.results import Finding
-from untold.schema.snapshot import Snapshot
 from untold.schema.staging import Fault
 from untold.schema.steps import Disclosing, Set, against, learners
 
@@ -53,7 +53,7 @@ class Checker:
         self._last: tuple[Setup, dict[str, _Spot]] = Setup(), {}
         self._timed: dict[tuple[str, str], tuple[str, _Spot]] = {}  # Where each person was at each stated hour.
 
-    def note(self, studied: Studied, world: Snapshot) -> None:
+    def note(self, studied: Studied, snapshot: Snapshot) -> None:
         """`world` is as the part leaves it."""
         lines = sentences(studied.part.text)
 
@@ -65,22 +65,22 @@ class Checker:
 
         for fault in studied.verdict.faults:
             if fault.kind == "leak" or studied.setup.timing != "flashback":
-                self._fault(fault, spot(lines[fault.sentence - 1]), quoting(fault.against), studied.before, world)
+                self._fault(fault, spot(lines[fault.sentence - 1]), quoting(fault.against), studied.before, snapshot)
         for new in (each for each in studied.verdict.new if isinstance(each, Situation)):
             self._shown[new.key] = quoting(new.quote)
-            for stance in world.stances_on(new.id) if new.truth == "open" else ():
+            for stance in snapshot.stances_on(new.id) if new.truth == "open" else ():
                 if not stance.via and stance.confidence == 1 and stance.character not in new.by:
                     self._first_said[new.id, stance.character] = quoting(new.quote)
         for step in studied.verdict.steps:
             if isinstance(step, Set) and step.status == "dead":
-                self._shown[f"entity:{step.set}"] = spot(_naming(step.set, lines[::-1], world))
+                self._shown[f"entity:{step.set}"] = spot(_naming(step.set, lines[::-1], snapshot))
             elif isinstance(step, Disclosing) and not against(step):
                 for id in learners(step):
                     self._learns(
-                        id, step, quoting(step.quote), (step.situation, id) in studied.verdict.surprised, world
+                        id, step, quoting(step.quote), (step.situation, id) in studied.verdict.surprised, snapshot
                     )
         if studied.setup.timing != "flashback":
-            self._places(studied, {id: spot(_naming(id, lines, world)) for id in studied.setup.present}, world)
+            self._places(studied, {id: spot(_naming(id, lines, snapshot)) for id in studied.setup.present}, snapshot)
 
     def findings(self) -> Iterator[Finding]:
         """An id comes from the kind and the words, so it outlasts edits elsewhere."""
@@ -90,14 +90,16 @@ class Checker:
             id = hashlib.sha256(f"{what} {seen[what]}".encode()).hexdigest()[:8]
             yield Finding(id=id, kind=slip.fault.kind, **vars(slip.spot), evidence=slip.evidence, message=slip.message)
 
-    def _fault(self, fault: Fault, spot: _Spot, other: _Spot, before: Snapshot, world: Snapshot) -> None:
-        who = world.name(fault.character) if fault.character else ""
-        statement = world.situations[fault.situation].statement if fault.situation else ""
+    def _fault(self, fault: Fault, spot: _Spot, other: _Spot, before: Snapshot, snapshot: Snapshot) -> None:
+        who = snapshot.name(fault.character) if fault.character else ""
+        statement = snapshot.situations[fault.situation].statement if fault.situation else ""
         source = self._shown.get(f"situation:{fault.situation}" if statement else f"entity:{fault.character}")
         if fault.kind == "leak":
             holders = [each.character for each in before.stances_on(fault.situation) if each.holds]
             names = sorted(
-                world.name(id) for id in holders if id in world.entities and world.entities[id].kind == "character"
+                snapshot.name(id)
+                for id in holders
+                if id in snapshot.entities and snapshot.entities[id].kind == "character"
             )
             evidence = f"By then it is held by {'only ' * bool(names)}{listed(names)}."
             slip = _Slip(
@@ -105,7 +107,7 @@ class Checker:
                 spot,
                 f"{who} knows this, but is never told: {statement}",
                 evidence,
-                incidental(world.situations[fault.situation]),
+                incidental(snapshot.situations[fault.situation]),
             )
             self._untold.setdefault((fault.situation, fault.character), []).append(slip)
         elif fault.kind == "dead":
@@ -119,18 +121,18 @@ class Checker:
             slip = _Slip(fault, spot, f"The narration goes against this: {statement}", evidence)
         self._slips.append(slip)
 
-    def _learns(self, character: str, step: Disclosing, spot: _Spot, news: bool, world: Snapshot) -> None:
+    def _learns(self, character: str, step: Disclosing, spot: _Spot, news: bool, snapshot: Snapshot) -> None:
         slips = self._untold.pop((step.situation, character), [])
         said = self._first_said.pop((step.situation, character), None)
         if said and news and said.line < spot.line:
             self._slips += (slips := [_Slip(Fault(kind="leak"), said, "", "")])
         for slip in slips:
             until = f"line {spot.line}" if spot.chapter == slip.spot.chapter else spot.place
-            statement = world.situations[step.situation].statement
-            slip.message = f"{world.name(character)} knows this, but doesn't learn it until {until}: {statement}"
+            statement = snapshot.situations[step.situation].statement
+            slip.message = f"{snapshot.name(character)} knows this, but doesn't learn it until {until}: {statement}"
             slip.evidence, slip.doubtful = str(spot), slip.doubtful and not news
 
-    def _places(self, studied: Studied, spots: dict[str, _Spot], world: Snapshot) -> None:
+    def _places(self, studied: Studied, spots: dict[str, _Spot], snapshot: Snapshot) -> None:
         """Two scenes in different places, at one stated hour or with a "meanwhile" between, can share nobody."""
         setup, (last, last_spots) = studied.setup, self._last
         for id, spot in spots.items() if setup.location else ():
@@ -138,12 +140,14 @@ class Checker:
             if setup.when and not studied.part.continues:
                 others.append(self._timed.setdefault((setup.when, id), (setup.location, spot)))
             for place, other in [each for each in others if each[0] not in ("", setup.location)][:1]:
-                both = f"{world.name(setup.location)} and {world.name(place)}"
+                both = f"{snapshot.name(setup.location)} and {snapshot.name(place)}"
                 self._slips.append(
-                    _Slip(Fault(kind="place"), spot, f"{world.name(id)} is in two places at once: {both}.", str(other))
+                    _Slip(
+                        Fault(kind="place"), spot, f"{snapshot.name(id)} is in two places at once: {both}.", str(other)
+                    )
                 )
         self._last = setup, spots
 
 
-def _naming(character: str, lines: list[Sentence], world: Snapshot) -> Sentence:
-    return next((line for line in lines if mentions(line.narrated, world.spellings(character))), lines[0])
+def _naming(character: str, lines: list[Sentence], snapshot: Snapshot) -> Sentence:
+    return next((line for line in lines if mentions(line.narrated, snapshot.spellings(character))), lines[0])

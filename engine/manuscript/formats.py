@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from untold.engine.exchange.documents import front_matter, read_text, read_zip
-from untold.engine.text.screenplay import as_prose, is_heading
+from untold.engine.files.documents import front_matter, read_text, read_zip
+from untold.engine.world.text.screenplay import as_prose, is_heading
 from untold.schema.errors import InputError
 from untold.schema.manuscripts import Block
 

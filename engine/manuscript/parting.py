@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from untold.engine.exchange.worldfiles import source_of
+from untold.engine.files.worldfiles import source_of
 from untold.engine.manuscript.formats import blocks_of, markdown
-from untold.engine.text.sentences import Sentence, sentences
-from untold.engine.text.words import tokens, words
+from untold.engine.world.text.sentences import Sentence, sentences
+from untold.engine.world.text.words import tokens, words
 from untold.schema.errors import InputError
 from untold.schema.manuscripts import Block, Manuscript, Part
 from untold.schema.records import Form, Ids

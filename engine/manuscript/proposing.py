@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from untold.engine.beliefs.scenes import add_new
-from untold.engine.exchange.state import state_file
 from untold.engine.manuscript.study import Studied, Study
+from untold.engine.world.beliefs.scenes import add_new
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.to_file import state_file
 from untold.schema.records import Stance
-from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Mark, Set, Step
 from untold.schema.worldfile import KINDS, WorldFile
 
@@ -16,7 +16,7 @@ _PEOPLE = ("from", "to", "by", "unseen", "set", "at")
 
 def proposal(study: Study, parts: Iterable[Studied], name: str) -> WorldFile:
     """New entities and situations as the text first gives them, and its disclosures as history."""
-    before, start = study.world, study.world.copy()
+    before, start = study.snapshot, study.snapshot.copy()
     history: list[Step] = []
     chapter = ""
     for studied in parts:
@@ -32,7 +32,7 @@ def proposal(study: Study, parts: Iterable[Studied], name: str) -> WorldFile:
         history += [*(Set(set=id, at=scene.location) for id in moved), *studied.verdict.steps]
     history += [Mark(mark=chapter)] if chapter else []
     unplayed = {"at": "", "status": "alive", "mood": "", "goal": ""}
-    for entity in (each for each in study.world.entities.values() if each.id not in before.entities):
+    for entity in (each for each in study.snapshot.entities.values() if each.id not in before.entities):
         start.put(entity.model_copy(update=unplayed))
     for stance in [each for each in start.records.values() if isinstance(each, Stance)]:
         if stance.stance == "knows" and start.situations[stance.situation].truth == "later":
@@ -41,11 +41,13 @@ def proposal(study: Study, parts: Iterable[Studied], name: str) -> WorldFile:
     known = {*before.situations, *(each.name for each in before.entities.values())}
     for section in (*(f"{kind}s" for kind in KINDS), "situations", "relations"):
         whole[section] = [each for each in whole.get(section, ()) if each.get("id", each.get("name")) not in known]
-    return WorldFile.model_validate({**whole, "history": [_by_name(step, study.world) for step in history]})
+    return WorldFile.model_validate({**whole, "history": [_by_name(step, study.snapshot) for step in history]})
 
 
-def _by_name(step: Step, world: Snapshot) -> dict[str, Any]:
+def _by_name(step: Step, snapshot: Snapshot) -> dict[str, Any]:
     fields = step.model_dump(exclude_defaults=True)
     for key in fields.keys() & _PEOPLE:
-        fields[key] = world.name(fields[key]) if isinstance(fields[key], str) else list(map(world.name, fields[key]))
+        fields[key] = (
+            snapshot.name(fields[key]) if isinstance(fields[key], str) else list(map(snapshot.name, fields[key]))
+        )
     return fields

@@ -4,19 +4,19 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from untold.engine.beliefs.scenes import after_scene
-from untold.engine.gate.admission import admit
-from untold.engine.gate.cast import Casting, admit_cast
 from untold.engine.llm.asking import TRIES
+from untold.engine.reading.gate.admission import admit
+from untold.engine.reading.gate.cast import Casting, admit_cast
 from untold.engine.reading.reader import Reader
-from untold.engine.reading.standin import Entailment, stand_in
-from untold.engine.text.people import people_in
-from untold.engine.text.words import content, words
+from untold.engine.reading.weak.standin import Entailment, stand_in
+from untold.engine.world.beliefs.scenes import after_scene
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.people import people_in
+from untold.engine.world.text.words import content, words
 from untold.schema.manuscripts import Part, Setup
 from untold.schema.readings import Passage, Reading, Verdict
 from untold.schema.records import Disclosure, Entity, Ids, Scene, Situation, Story, scene_id
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 
 STATEMENTS, PEOPLE = 30, 12
 WEIGHTY = 0.7
@@ -40,17 +40,17 @@ class Studied:
     before: Snapshot
 
 
-def with_part(world: Snapshot, studied: Studied, story: Story, rules: Rules) -> Snapshot:
+def with_part(snapshot: Snapshot, studied: Studied, story: Story, rules: Rules) -> Snapshot:
     """A copy of the world once a part has been read into it. Its `take` gives the change."""
-    changed = after_scene(_peopled(world, studied.entities), studied.scene, studied.verdict, story.reader, rules)
-    return changed.since(world)
+    changed = after_scene(_peopled(snapshot, studied.entities), studied.scene, studied.verdict, story.reader, rules)
+    return changed.since(snapshot)
 
 
 class Study:
     """What the model is asked depends only on a part's text and on what bears on it, so its answers can be kept."""
 
-    def __init__(self, world: Snapshot, story: Story, readers: Readers, last: Scene | None = None) -> None:
-        self.world = _lean(world)
+    def __init__(self, snapshot: Snapshot, story: Story, readers: Readers, last: Scene | None = None) -> None:
+        self.snapshot = _lean(snapshot)
         self._story = story
         self._readers = readers
         self._last = last
@@ -79,47 +79,51 @@ class Study:
             title=part.chapter,
             source=source,
         )
-        studied = Studied(part, scene, setup, casting.entities, verdict, self.world)
-        self.world, self._last = _lean(with_part(self.world, studied, self._story, self._readers.rules)), scene
+        studied = Studied(part, scene, setup, casting.entities, verdict, self.snapshot)
+        self.snapshot, self._last = _lean(with_part(self.snapshot, studied, self._story, self._readers.rules)), scene
         return studied
 
     def _casting_and_verdict(self, part: Part) -> tuple[Casting, Verdict]:
         reader, text, last = self._readers.reader, part.text, self._last
-        before = tuple(id for id in last.present if id in self.world.entities) if last else ()
+        before = tuple(id for id in last.present if id in self.snapshot.entities) if last else ()
         begun = Passage(text, (), authored=True, spoken_of=self._known(text, before))
         if last and part.continues:
             begun = replace(begun, present=before, lead_in=" ".join(last.text.split()[-LEAD_IN:]))
         for seed in range(seed_of(text), seed_of(text) + TRIES):
-            proposal = reader.setup(begun, self.world, last.location if last else "", not last, seed)
-            casting = admit_cast(text, proposal, begun.spoken_of, self.world)
-            passage, world = self._passage(begun, casting)
-            reading = reader.read(passage, world, seed) if proposal else Reading(None)
+            proposal = reader.setup(begun, self.snapshot, last.location if last else "", not last, seed)
+            casting = admit_cast(text, proposal, begun.spoken_of, self.snapshot)
+            passage, snapshot = self._passage(begun, casting)
+            reading = reader.read(passage, snapshot, seed) if proposal else Reading(None)
             if reading.proposal:
                 break
         else:  # Whom a reader listed counts for no more than its reading.
-            casting = admit_cast(text, None, (), self.world)
-            passage, world = self._passage(begun, casting)
+            casting = admit_cast(text, None, (), self.snapshot)
+            passage, snapshot = self._passage(begun, casting)
             if self._readers.entailment:
-                reading = stand_in(passage, world, self._readers.entailment)
-        verdict = admit(passage, reading, world, self._readers.rules)
+                reading = stand_in(passage, snapshot, self._readers.entailment)
+        verdict = admit(passage, reading, snapshot, self._readers.rules)
         return casting, replace(verdict, dropped=(*casting.dropped, *verdict.dropped))
 
     def _known(self, text: str, before: Ids) -> Ids:
         """Those who share a name with the text, those just seen, and all of a small cast that the writer listed."""
-        people, said = self.world.of_kind("character"), set(words(text))
+        people, said = self.snapshot.of_kind("character"), set(words(text))
         described = [each.id for each in people if each.description]
         alike = [each.id for each in people if said & {word for word in words(each.name) if len(word) > 3}]
-        return tuple(sorted({*people_in(text, before, self.world), *alike, *(described * (len(described) <= PEOPLE))}))
+        return tuple(
+            sorted({*people_in(text, before, self.snapshot), *alike, *(described * (len(described) <= PEOPLE))})
+        )
 
     def _passage(self, begun: Passage, casting: Casting) -> tuple[Passage, Snapshot]:
-        world, setup = _peopled(self.world, casting.entities), casting.setup
-        situations = bearing_on(begun.text, people_in(begun.text, (*setup.present, *casting.spoken_of), world), world)
+        snapshot, setup = _peopled(self.snapshot, casting.entities), casting.setup
+        situations = bearing_on(
+            begun.text, people_in(begun.text, (*setup.present, *casting.spoken_of), snapshot), snapshot
+        )
         # The text may call someone "she" throughout, whom a statement names.
         about = [
             id
-            for each in map(world.situations.__getitem__, situations)
+            for each in map(snapshot.situations.__getitem__, situations)
             for id in (*each.involves, *each.by)
-            if world.entities[id].kind == "character"
+            if snapshot.entities[id].kind == "character"
         ]
         return replace(
             begun,
@@ -128,19 +132,19 @@ class Study:
             situations=situations,
             narrator=setup.viewpoint if setup.first_person else "",
             spoken_of=(*casting.spoken_of, *sorted(set(about))[: 2 * PEOPLE]),
-        ), world
+        ), snapshot
 
 
 def seed_of(text: str) -> int:
     return zlib.crc32(" ".join(words(text)).encode())
 
 
-def bearing_on(text: str, people: Ids, world: Snapshot) -> Ids:
+def bearing_on(text: str, people: Ids, snapshot: Snapshot) -> Ids:
     """The situations that a text may touch: by its words, and by whom they matter to.
 
     What earlier text threw up must share a word with it, or be weighty, so that an edit has few parts read again.
     """
-    names = content(*(name for each in world.of_kind("character") for name in (each.name, *each.aliases)))
+    names = content(*(name for each in snapshot.of_kind("character") for name in (each.name, *each.aliases)))
     said, there = content(text) - names, set(people)
 
     def score(each: Situation) -> float:
@@ -151,12 +155,12 @@ def bearing_on(text: str, people: Ids, world: Snapshot) -> Ids:
             return 0
         return 0.01 + 2 * shared + each.importance * (1 if near else 0.3)
 
-    scores = {id: score(each) for id, each in world.situations.items()}
+    scores = {id: score(each) for id, each in snapshot.situations.items()}
     return tuple(sorted(sorted((id for id in scores if scores[id]), key=lambda id: (-scores[id], id))[:STATEMENTS]))
 
 
-def _peopled(world: Snapshot, entities: Iterable[Entity]) -> Snapshot:
-    changed = world.copy()
+def _peopled(snapshot: Snapshot, entities: Iterable[Entity]) -> Snapshot:
+    changed = snapshot.copy()
     for entity in entities:
         if known := changed.entities.get(entity.id):
             aliases = tuple(dict.fromkeys((*known.aliases, *entity.aliases)))
@@ -165,8 +169,8 @@ def _peopled(world: Snapshot, entities: Iterable[Entity]) -> Snapshot:
     return changed
 
 
-def _lean(world: Snapshot) -> Snapshot:
+def _lean(snapshot: Snapshot) -> Snapshot:
     """Without the prose, so that a long book takes no more memory than its facts do."""
     return Snapshot(
-        (each for each in world.records.values() if not isinstance(each, Scene | Disclosure)), world.tick + 1
+        (each for each in snapshot.records.values() if not isinstance(each, Scene | Disclosure)), snapshot.tick + 1
     )

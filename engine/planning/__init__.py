@@ -1,1 +1,1 @@
-"""The planner: drafts a plot on two graphs, then evaluates, plans and revises it before any prose."""
+"""What a story does next: the focus of a scene, invention, plans and their check."""

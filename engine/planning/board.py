@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from untold.engine.beliefs.opening import opening
-from untold.engine.gate.disclosures import item
-from untold.engine.gate.inventions import admit_complication, one_line
-from untold.engine.plot.rehearsal import situations_of
+from untold.engine.context import Context
+from untold.engine.planning.check import situations_of
+from untold.engine.planning.inventions import admit_complication, one_line
+from untold.engine.reading.gate.disclosures import item
 from untold.engine.store.view import View
-from untold.engine.story.crew import Crew
+from untold.engine.world.from_file import opening
+from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import ReplyError
 from untold.schema.plots import Plot, ProposedBeat
 from untold.schema.proposals import ProposedSecret
 from untold.schema.records import Beat, Ids, Situation, Story
-from untold.schema.snapshot import Snapshot
 
 PEOPLE, THREADS = 8, 8
 
@@ -22,8 +22,8 @@ class Board:
     """`world` is a working copy, which gathers what the planner adds: ties, twists and backstory."""
 
     story: Story
-    crew: Crew
-    world: Snapshot
+    context: Context
+    snapshot: Snapshot
     plot: Plot
     people: Ids
     secrets: list[str]
@@ -31,41 +31,43 @@ class Board:
     calls: int = field(default=0)
 
     @classmethod
-    def of(cls, view: View, story: Story, plot: Plot, crew: Crew) -> "Board":
+    def of(cls, view: View, story: Story, plot: Plot, context: Context) -> "Board":
         threads = [
-            each for each in view.threads(crew.rules, story.cast, THREADS) if any(gap.stake for gap in each.gaps)
+            each for each in view.threads(context.rules, story.cast, THREADS) if any(gap.stake for gap in each.gaps)
         ]
         ids = list(dict.fromkeys((*(each.id for each in threads), *sorted(situations_of(plot)))))
         common = [each.id for each in view.knowledge("") if each.public][:6]
-        world = view.snapshot([*ids, *common], None)
-        lies = [rival.id for id in ids[:2] for rival in world.rivals(id)[:1] if rival.truth == "false"]
-        staked = [id for each in ids for id in (*world.situations[each].concerns, *world.situations[each].involves)]
+        snapshot = view.snapshot([*ids, *common], None)
+        lies = [rival.id for id in ids[:2] for rival in snapshot.rivals(id)[:1] if rival.truth == "false"]
+        staked = [
+            id for each in ids for id in (*snapshot.situations[each].concerns, *snapshot.situations[each].involves)
+        ]
         planned = [id for beat in plot.beats for id in beat.characters]
-        cast = story.cast or world.living()
+        cast = story.cast or snapshot.living()
         people = [id for id in dict.fromkeys((story.lead, *planned, *staked, *cast)) if id in cast]
-        people = [id for id in people if (each := world.entities[id]).living and not each.player and not each.extra]
+        people = [id for id in people if (each := snapshot.entities[id]).living and not each.player and not each.extra]
         recent = view.scenes(story.id, 4)
         so_far = " ".join(
             [*(each.summary for each in recent), *(f"…{each.text[-600:]}" for each in recent[-1:])]
         ).strip()
-        return cls(story, crew, world, plot, tuple(people[:PEOPLE]), list(dict.fromkeys((*ids, *lies))), so_far)
+        return cls(story, context, snapshot, plot, tuple(people[:PEOPLE]), list(dict.fromkeys((*ids, *lies))), so_far)
 
     @property
     def seed(self) -> int:
         self.calls += 1
-        return self.story.seed + self.world.tick * 1000 + self.calls
+        return self.story.seed + self.snapshot.tick * 1000 + self.calls
 
     def inputs(self, beats: tuple[Beat, ...] = ()) -> dict[str, object]:
         """What every planning template is shown. The planner may see everything."""
-        world = self.world
+        snapshot = self.snapshot
         return {
             "story": self.story,
             "plot": self.plot,
             "so_far": self.so_far,
-            "people": [world.entities[id] for id in self.people],
-            "places": [each.name for each in world.of_kind("location")][:8],
-            "common": [each.statement for each in world.situations.values() if each.common],
-            "secrets": [self._secret(world.situations[id]) for id in self.secrets],
+            "people": [snapshot.entities[id] for id in self.people],
+            "places": [each.name for each in snapshot.of_kind("location")][:8],
+            "common": [each.statement for each in snapshot.situations.values() if each.common],
+            "secrets": [self._secret(snapshot.situations[id]) for id in self.secrets],
             "beats": [self._shown(beat) for beat in beats],
         }
 
@@ -81,7 +83,7 @@ class Board:
             taken,
             stage="rising",
             description=one_line(proposed.what, 400),
-            characters=ids(proposed.people, self.people)[: self.crew.rules.scene_cast] or self.people[:2],
+            characters=ids(proposed.people, self.people)[: self.context.rules.scene_cast] or self.people[:2],
             feels=one_line(proposed.feels, 80),
             opens=ids(proposed.opens, secrets),
             discloses=discloses,
@@ -93,15 +95,15 @@ class Board:
         """It stays open, not true: only a scene makes a fact."""
         if not self.story.invent:
             raise ReplyError("this story may invent nothing")
-        file = admit_complication(proposed, self.people, self.world, major=False).novel_in(self.world)
-        for record in opening(file, self.world, self.crew.rules).values():
+        file = admit_complication(proposed, self.people, self.snapshot, major=False).novel_in(self.snapshot)
+        for record in opening(file, self.snapshot, self.context.rules).values():
             undecided = isinstance(record, Situation) and record.true
-            self.world.put(record.model_copy(update={"truth": "open"}) if undecided else record)
+            self.snapshot.put(record.model_copy(update={"truth": "open"}) if undecided else record)
         self.secrets.append(id := file.situations[0].id or "")
         return id
 
     def _secret(self, situation: Situation) -> str:
-        holders = [self.world.name(id) for id in self.people if self.world.holds(id, situation.id)]
+        holders = [self.snapshot.name(id) for id in self.people if self.snapshot.holds(id, situation.id)]
         truth = {"false": "A lie. ", "later": "It hasn't happened yet. "}.get(situation.truth, "")
         return f"{situation.statement} ({truth}Held by {', '.join(holders) or 'nobody'}.)"
 

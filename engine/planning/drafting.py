@@ -2,13 +2,13 @@
 
 from itertools import pairwise
 
-from untold.engine.beliefs.opening import situation_id
-from untold.engine.gate.disclosures import item
-from untold.engine.gate.inventions import one_line
 from untold.engine.planning.board import Board
-from untold.engine.plot.edits import edited, split
-from untold.engine.plot.structure import sound
-from untold.engine.text.words import content, coverage, mentions, words
+from untold.engine.planning.edits import edited, split
+from untold.engine.planning.inventions import one_line
+from untold.engine.planning.structure import sound
+from untold.engine.reading.gate.disclosures import item
+from untold.engine.world.from_file import situation_id
+from untold.engine.world.text.words import content, coverage, mentions, words
 from untold.schema.errors import NoUsableReplyError, ReplyError
 from untold.schema.plots import PlanOptions, ProposedBackstory, ProposedBeat, ProposedBeats, ProposedCast
 from untold.schema.proposals import ProposedSecret
@@ -41,7 +41,7 @@ def stages(count: int) -> list[Stage]:
 
 def draft_cast(board: Board, options: PlanOptions) -> None:
     """The premise's elements, listed once; and each character's inner conflict, need, secret and ties."""
-    writer, world = board.crew.writer, board.world
+    writer, snapshot = board.context.writer, board.snapshot
     try:
         cast = writer.insist(
             "draw the characters",
@@ -56,34 +56,34 @@ def draft_cast(board: Board, options: PlanOptions) -> None:
     for part in cast.people:
         if id := item(board.people, part.person):
             update = {"conflict": one_line(part.conflict, 160), "need": one_line(part.need, 160)}
-            world.put(world.entities[id].model_copy(update=update))
+            snapshot.put(snapshot.entities[id].model_copy(update=update))
     for tie in cast.ties:
         one, other = item(board.people, tie.person), item(board.people, tie.other)
         if not one or not other or one == other:
-            board.crew.say("Dropped a tie that doesn't join two of the characters.")
+            board.context.say("Dropped a tie that doesn't join two of the characters.")
             continue
-        own = world.entities[one]
-        world.put(
+        own = snapshot.entities[one]
+        snapshot.put(
             own.model_copy(update={BONDS[tie.kind]: tuple(dict.fromkeys((*getattr(own, BONDS[tie.kind]), other)))})
         )
-        outsiders = [world.name(id) for id in board.people if id not in (one, other)]
+        outsiders = [snapshot.name(id) for id in board.people if id not in (one, other)]
         if tie.hidden.strip() and outsiders and len(board.secrets) < 9:
             secret = ProposedSecret(
-                who=own.name, did=tie.hidden, hidden_from=outsiders[0], also_known_by=world.name(other)
+                who=own.name, did=tie.hidden, hidden_from=outsiders[0], also_known_by=snapshot.name(other)
             )
             try:
                 board.add_secret(secret)
             except ReplyError as error:
-                board.crew.say(f"Dropped a hidden tie: {error}.")
+                board.context.say(f"Dropped a hidden tie: {error}.")
     for id in board.people:
         own_secrets = [
-            each for each in board.secrets if id in world.situations[each].by and world.situations[each].true
+            each for each in board.secrets if id in snapshot.situations[each].by and snapshot.situations[each].true
         ]
-        world.put(world.entities[id].model_copy(update={"secret": "".join(own_secrets[:1])}))
+        snapshot.put(snapshot.entities[id].model_copy(update={"secret": "".join(own_secrets[:1])}))
 
 
 def draft_beats(board: Board, options: PlanOptions, count: int) -> None:
-    writer = board.crew.writer
+    writer = board.context.writer
 
     def attempt(_: int) -> list[ProposedBeat]:
         inputs = {**board.inputs(), "stages": stages(count), "options": options}
@@ -103,7 +103,7 @@ def draft_beats(board: Board, options: PlanOptions, count: int) -> None:
 
 def _with_main_secret(beats: list[Beat], board: Board) -> list[Beat]:
     """The heaviest thread opens at the beginning, where nothing is given away. The check sees that it comes out."""
-    early = tuple(id for id in beats[0].discloses if board.world.situations[id].truth != "false")
+    early = tuple(id for id in beats[0].discloses if board.snapshot.situations[id].truth != "false")
     update = {
         "opens": tuple(dict.fromkeys((*board.secrets[:1], *beats[0].opens, *early))),
         "discloses": tuple(id for id in beats[0].discloses if id not in early),
@@ -151,7 +151,7 @@ def grow(board: Board, length: int) -> None:
             failures += 1
             proposed = [ProposedBeat(), ProposedBeat(what=whole.description, feels=whole.feels)]
             proposed = proposed[::-1] if whole.stage == "beginning" else proposed
-            board.crew.say(f'Couldn\'t split "{whole.name}", so a quiet scene goes beside it.')
+            board.context.say(f'Couldn\'t split "{whole.name}", so a quiet scene goes beside it.')
         parts: list[Beat] = []
         for each in proposed:
             parts.append(board.beat(each, tuple(part.name for part in parts)))
@@ -161,7 +161,7 @@ def grow(board: Board, length: int) -> None:
 def concreteness(beat: Beat, board: Board) -> tuple[int, float]:
     """Shallow beats are split first; and among those, the one with fewest particulars."""
     things = sum(
-        mentions(beat.description, [each.name]) for each in board.world.entities.values() if each.kind != "character"
+        mentions(beat.description, [each.name]) for each in board.snapshot.entities.values() if each.kind != "character"
     )
     particulars = (
         len(content(beat.description)) / 4 + things + len(beat.discloses) + 2 * (beat.stage in ("beginning", "ending"))
@@ -171,11 +171,11 @@ def concreteness(beat: Beat, board: Board) -> tuple[int, float]:
 
 def _more_beats(board: Board, template: str, shown: tuple[Beat, ...], **inputs: object) -> list[ProposedBeat]:
     try:
-        proposal = board.crew.writer.proposal(
+        proposal = board.context.writer.proposal(
             template, ProposedBeats, 700, 0.7, board.seed, **board.inputs(shown), **inputs
         )
     except ReplyError as error:
-        board.crew.say(f"Dropped some new beats: {error}.")
+        board.context.say(f"Dropped some new beats: {error}.")
         return []
     known = {beat.description for beat in board.plot.beats}
     return list(
@@ -185,16 +185,18 @@ def _more_beats(board: Board, template: str, shown: tuple[Beat, ...], **inputs: 
 
 def add_backstory(board: Board) -> None:
     """Ask why of what is unexplained, and keep one chain of answers, so that no two can conflict."""
-    world = board.world
+    snapshot = board.snapshot
     try:
-        proposal = board.crew.writer.proposal(
+        proposal = board.context.writer.proposal(
             "plan_backstory", ProposedBackstory, 600, 0.8, board.seed, **board.inputs()
         )
     except ReplyError as error:
-        return board.crew.say(f"Dropped the backstory: {error}.")
+        return board.context.say(f"Dropped the backstory: {error}.")
 
     def is_new(link: str) -> bool:
-        return len(words(link)) >= 4 and all(coverage(link, each.statement) < 0.8 for each in world.situations.values())
+        return len(words(link)) >= 4 and all(
+            coverage(link, each.statement) < 0.8 for each in snapshot.situations.values()
+        )
 
     chains = [
         (who, [one_line(link, 240) for link in chain.because if is_new(link)])
@@ -204,8 +206,8 @@ def add_backstory(board: Board) -> None:
     who, chain = max(chains, key=lambda each: len(each[1]), default=("", []))
     explains = f"why:{one_line(proposal.unexplained, 200)}"
     for link in chain:
-        id = f"{situation_id(link, world)}-{world.tick}"
-        world.put(
+        id = f"{situation_id(link, snapshot)}-{snapshot.tick}"
+        snapshot.put(
             Situation(
                 id=id,
                 statement=link,
@@ -217,7 +219,7 @@ def add_backstory(board: Board) -> None:
                 invented=True,
             )
         )
-        world.put(Stance(character=who, situation=id, stance="knows", confidence=1.0, origins=(who,)))
-        board.crew.say(f"Backstory: {link}")
+        snapshot.put(Stance(character=who, situation=id, stance="knows", confidence=1.0, origins=(who,)))
+        board.context.say(f"Backstory: {link}")
         explains = f"why:{id}"
-    return None if chain else board.crew.say("Dropped the backstory: it had nothing new.")
+    return None if chain else board.context.say("Dropped the backstory: it had nothing new.")

@@ -1,6 +1,8 @@
 """Makes or revises a story's plan, and commits it."""
 
+from untold.engine.context import Context
 from untold.engine.planning.board import Board
+from untold.engine.planning.check import mended, situations_of
 from untold.engine.planning.drafting import (
     FIRST_BEATS,
     WAYS_OUT,
@@ -10,12 +12,10 @@ from untold.engine.planning.drafting import (
     draft_cast,
     grow,
 )
+from untold.engine.planning.following import plan_change
 from untold.engine.planning.revising import revise
-from untold.engine.plot.rehearsal import mended, situations_of
+from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.store.world import StoredWorld
-from untold.engine.story.crew import Crew
-from untold.engine.story.following import plan_change
 from untold.schema.changes import Pending
 from untold.schema.errors import BudgetError, ConflictError, InputError
 from untold.schema.options import SCENES
@@ -27,38 +27,40 @@ FREE_LENGTH = 15
 _PART = {"conflict", "need", "secret", *BONDS.values()}
 
 
-def make(world: StoredWorld, story: str, scenes: int | None, options: PlanOptions, crew: Crew) -> None:
+def make(store: StoredWorld, story: str, scenes: int | None, options: PlanOptions, context: Context) -> None:
     """Plan the story's next scenes: `scenes` of them, or about a dozen."""
 
     def start(view: View) -> Board:
         told = view.story(story)
-        return Board.of(view, told, Plot(story=told.id, written=view.written(told.id)), crew)
+        return Board.of(view, told, Plot(story=told.id, written=view.written(told.id)), context)
 
-    board = world.read(start)
+    board = store.read(start)
     most = scenes or FREE_LENGTH
     if most < 2 or not board.people:
         raise InputError("A plan needs at least two scenes, and a living character who isn't a player.")
     ways = min(WAYS_OUT, most // 3) if options.suspense else 0
-    crew.say("Planning: the characters, then the beats.")
+    context.say("Planning: the characters, then the beats.")
     if options.backstory and board.story.invent:
         add_backstory(board)
     draft_cast(board, options)
     draft_beats(board, options, min(FIRST_BEATS, most - ways - (most // 6 if options.rounds else 0)))
     if ways:
         close_ways_out(board, ways)
-    _finish(world, board, options.rounds, most, scenes or min(SCENES, len(board.plot.beats)), "Planned")
+    _finish(store, board, options.rounds, most, scenes or min(SCENES, len(board.plot.beats)), "Planned")
 
 
-def improve(world: StoredWorld, story: str, rounds: int, crew: Crew) -> None:
-    board = world.read(lambda view: Board.of(view, told := view.story(story), view.plot(told.id, required=True), crew))
+def improve(store: StoredWorld, story: str, rounds: int, context: Context) -> None:
+    board = store.read(
+        lambda view: Board.of(view, told := view.story(story), view.plot(told.id, required=True), context)
+    )
     if not board.plot.ahead:
         raise InputError("Every beat of this plan has been written. Plan more with `untold plan make --story`.")
-    _finish(world, board, rounds, len(board.plot.ahead) + rounds, 0, "Revised the plan of")
+    _finish(store, board, rounds, len(board.plot.ahead) + rounds, 0, "Revised the plan of")
 
 
-def _finish(world: StoredWorld, board: Board, rounds: int, most: int, least: int, verb: str) -> None:
+def _finish(store: StoredWorld, board: Board, rounds: int, most: int, least: int, verb: str) -> None:
     """If the budget runs out, the plan is kept as far as it has got."""
-    crew = board.crew
+    context = board.context
     try:
         for _ in range(rounds):
             _note(board, done := revise(board, most))
@@ -66,20 +68,20 @@ def _finish(world: StoredWorld, board: Board, rounds: int, most: int, least: int
                 break
         grow(board, least)
     except (BudgetError, KeyboardInterrupt):
-        _commit(world, board, verb)
-        crew.say("The plan is kept as far as it got.")
+        _commit(store, board, verb)
+        context.say("The plan is kept as far as it got.")
         raise
-    _commit(world, board, verb)
+    _commit(store, board, verb)
 
 
 def _note(board: Board, done: Round) -> None:
     board.plot = board.plot.model_copy(update={"rounds": (*board.plot.rounds, done)})
     for line in done.lines(len(board.plot.rounds)):
-        board.crew.say(line)
+        board.context.say(line)
 
 
-def _commit(world: StoredWorld, board: Board, verb: str) -> None:
-    added = board.world.take().put
+def _commit(store: StoredWorld, board: Board, verb: str) -> None:
+    added = board.snapshot.take().put
     notes: list[list[str]] = []
 
     def decide(view: View) -> list[Pending]:
@@ -93,10 +95,10 @@ def _commit(world: StoredWorld, board: Board, verb: str) -> None:
                 state.put(now.model_copy(update=record.model_dump(include=_PART)))
             elif not now:
                 state.put(record)
-        plot, mends = mended(board.plot, state, board.crew.rules)
+        plot, mends = mended(board.plot, state, board.context.rules)
         notes.append(mends)
-        return [plan_change(view, state, story, plot, f'{verb} "{story.title}"', board.crew.label)]
+        return [plan_change(view, state, story, plot, f'{verb} "{story.title}"', board.context.label)]
 
-    world.commit(decide)
+    store.commit(decide)
     for mend in notes[-1]:
-        board.crew.say(f"Mended {mend}")
+        board.context.say(f"Mended {mend}")

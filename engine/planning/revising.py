@@ -1,11 +1,11 @@
 """One round: three critics and the check evaluate, and an editor plans and revises."""
 
-from untold.engine.gate.inventions import one_line
 from untold.engine.planning.board import Board
-from untold.engine.plot.edits import edited
-from untold.engine.plot.rehearsal import faults
-from untold.engine.text.sentences import sentences
-from untold.engine.text.words import coverage
+from untold.engine.planning.check import faults
+from untold.engine.planning.edits import edited
+from untold.engine.planning.inventions import one_line
+from untold.engine.world.text.sentences import sentences
+from untold.engine.world.text.words import coverage
 from untold.schema.errors import InputError, ReplyError
 from untold.schema.names import fold
 from untold.schema.plots import CRITICS, Issue, ProposedEdit, ProposedEdits, ProposedIssues, Round
@@ -21,7 +21,9 @@ def revise(board: Board, most_beats: int) -> Round:
     names = {beat.number: beat.name for beat in shown}
     dropped: list[str] = []
     issues = [issue for critic in CRITICS for issue in _criticised(board, critic, shown, dropped)]
-    issues += [each for each in faults(board.plot, board.world, board.crew.rules) if each.beat in names.values()][:4]
+    issues += [each for each in faults(board.plot, board.snapshot, board.context.rules) if each.beat in names.values()][
+        :4
+    ]
     edits: list[str] = []
     for proposed in _answers(board, shown, issues, most_beats, dropped) if issues else ():
         try:
@@ -33,7 +35,7 @@ def revise(board: Board, most_beats: int) -> Round:
 
 def _criticised(board: Board, critic: str, shown: tuple[Beat, ...], dropped: list[str]) -> list[Issue]:
     try:
-        found = board.crew.writer.proposal(
+        found = board.context.writer.proposal(
             "plan_critic", ProposedIssues, 300, 0.2, board.seed, **board.inputs(shown), critic=critic
         )
     except ReplyError as error:
@@ -60,7 +62,7 @@ def _answers(
     ]
     inputs = {**board.inputs(shown), "issues": listed, "room": most - len(board.plot.ahead)}
     try:
-        return board.crew.writer.proposal(
+        return board.context.writer.proposal(
             "plan_editor", ProposedEdits, 200 + 200 * len(issues), 0.6, board.seed, **inputs
         ).edits
     except ReplyError as error:

@@ -1,1 +1,1 @@
-"""The reading step: a model proposes what happened in a text."""
+"""The one path from a text into a world: a reader proposes, the gate admits, and that is committed."""

@@ -4,14 +4,14 @@ import random
 from importlib.resources import files
 
 from untold.engine.llm.asking import Asker
-from untold.engine.text.people import people_in
-from untold.engine.text.sentences import Sentence, sentences
-from untold.engine.text.words import coverage
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.people import people_in
+from untold.engine.world.text.sentences import Sentence, sentences
+from untold.engine.world.text.words import coverage
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Listener, Notice
 from untold.schema.proposals import ProposedReading, ProposedSetup, ProposedStudy
 from untold.schema.readings import Passage, Reading
-from untold.schema.snapshot import Snapshot
 
 NONE = "Neither."
 GIVE_UP_AT = 2
@@ -46,18 +46,19 @@ class Reader:
         self._standing = -GIVE_UP_AT
         self._listen(Notice(f"{self.name} {why}. {_UNJUDGED.format('for this run')}"))
 
-    def setup(self, passage: Passage, world: Snapshot, place: str, first: bool, seed: int) -> ProposedSetup | None:
+    def setup(self, passage: Passage, snapshot: Snapshot, place: str, first: bool, seed: int) -> ProposedSetup | None:
         """Who is in a writer's text, where and when. So far, `present` is those of the part that it continues."""
         if self.given_up:
             return None
-        places = [each.name for each in world.of_kind("location") if coverage(each.name, passage.text) >= 0.5]
+        places = [each.name for each in snapshot.of_kind("location") if coverage(each.name, passage.text) >= 0.5]
         inputs = {
             "people": [
-                f"{_introduced(world, id)}. {world.entities[id].description[:100]}".strip() for id in passage.spoken_of
+                f"{_introduced(snapshot, id)}. {snapshot.entities[id].description[:100]}".strip()
+                for id in passage.spoken_of
             ],
             "places": sorted(places)[:12],
-            "before": list(map(world.name, passage.present)),
-            "place": world.name(place) if place else "",
+            "before": list(map(snapshot.name, passage.present)),
+            "place": snapshot.name(place) if place else "",
             "lead_in": passage.lead_in,
         }
         try:
@@ -66,13 +67,13 @@ class Reader:
             self._failed(f"gave no usable list of people: {error}")
             return None
 
-    def read(self, passage: Passage, world: Snapshot, seed: int) -> Reading:
+    def read(self, passage: Passage, snapshot: Snapshot, seed: int) -> Reading:
         if self.given_up:
             return Reading(None)
         chance = random.Random(seed)
         lines = sentences(passage.text)
-        people = people_in(passage.text, (*passage.present, *passage.spoken_of), world)
-        someone = world.name(people[0]) if people else "Someone"
+        people = people_in(passage.text, (*passage.present, *passage.spoken_of), snapshot)
+        someone = snapshot.name(people[0]) if people else "Someone"
         decoys = sorted(chance.sample(_DECOYS, len(_DECOYS)), key=lambda each: coverage(each, passage.text) > 0)
         decoys = [decoy.format(someone) for decoy in decoys]
         situations = _shuffled(chance, [*passage.situations, ""])
@@ -86,8 +87,10 @@ class Reader:
                 (1800 if passage.authored else 500) + len(lines) * 5,
                 0.0,
                 seed,
-                people=[_introduced(world, id) + (", who narrates" if id == passage.narrator else "") for id in people],
-                statements=[world.situations[id].statement if id else decoys[0] for id in situations],
+                people=[
+                    _introduced(snapshot, id) + (", who narrates" if id == passage.narrator else "") for id in people
+                ],
+                statements=[snapshot.situations[id].statement if id else decoys[0] for id in situations],
                 sentences=lines,
                 first=choices[0],
                 second=choices[1],
@@ -116,10 +119,12 @@ class Reader:
         return Reading(None)
 
 
-def _introduced(world: Snapshot, id: str) -> str:
-    name, *others = world.names_of(id)
+def _introduced(snapshot: Snapshot, id: str) -> str:
+    name, *others = snapshot.names_of(id)
     others = [other for other in others if other not in name]
-    return name + (f" (also {', '.join(others)})" if others else "") + ("" if world.entities[id].living else ", dead")
+    return (
+        name + (f" (also {', '.join(others)})" if others else "") + ("" if snapshot.entities[id].living else ", dead")
+    )
 
 
 def _excerpt(chance: random.Random, lines: list[Sentence]) -> str:

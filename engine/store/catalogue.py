@@ -10,8 +10,8 @@ from slugify import slugify
 
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
+from untold.engine.store.stored import StoredWorld, bound, now, send
 from untold.engine.store.view import View
-from untold.engine.store.world import StoredWorld, bound, now, send
 from untold.schema.changes import FORMAT, History, Pending, Version
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.names import fold, unknown

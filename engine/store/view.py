@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from untold.engine.store.connection import Transaction
+from untold.engine.store.cypher_text import ALL, SURE, thread_parameters
 from untold.engine.store.graph import Row, change_key, record_of, version_of
-from untold.engine.store.questions import ALL, SURE, thread_parameters
-from untold.engine.text.words import plain_words, words
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.words import plain_words, words
 from untold.schema.changes import Change, History, Version
 from untold.schema.errors import InputError
 from untold.schema.names import fold, unknown
@@ -15,7 +16,6 @@ from untold.schema.plots import Plot, Round
 from untold.schema.records import Beat, Entity, Frozen, Plan, Record, Scene, Situation, Source, Story
 from untold.schema.results import Knowledge, Lead, StoryInfo, Thread
 from untold.schema.settings import Rules
-from untold.schema.snapshot import Snapshot
 
 M = TypeVar("M", bound=Frozen)
 
@@ -32,15 +32,15 @@ class Roster:
 class View:
     """A world standing still: it holds the world's lock for as long as its transaction lasts."""
 
-    def __init__(self, transaction: Transaction, world: str, tick: int, roster: Roster) -> None:
+    def __init__(self, transaction: Transaction, world_name: str, tick: int, roster: Roster) -> None:
         self._transaction = transaction
         self._roster = roster
         self._committed = tick
-        self.world = world
+        self.world_name = world_name
         self.tick = tick
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        return self._transaction.run(name, world=self.world, **parameters)
+        return self._transaction.run(name, world=self.world_name, **parameters)
 
     def snapshot(self, situations: Iterable[str] = (), people: Sequence[str] | None = ()) -> Snapshot:
         """Every entity and guise; these situations with their rivals and stances; and some people's ties, or all."""
@@ -159,7 +159,7 @@ class View:
         """The ids of the situations that come to a character's mind, likeliest first."""
         # Only lower-case letters and digits reach Lucene, so nothing in a text can be read as its syntax.
         terms = " ".join(plain_words(cue)[:40]) or "nothing"
-        search = f'+world:"{" ".join(words(self.world))}" +statement:({terms})'
+        search = f'+world:"{" ".join(words(self.world_name))}" +statement:({terms})'
         rows = self.run(
             "questions/recall", character=character, search=search, around=list(around), tick=self.tick, limit=limit
         )

@@ -2,33 +2,33 @@
 
 import random
 
-from untold.engine.beliefs.opening import opening
-from untold.engine.focus.outlook import Outlook
-from untold.engine.gate.inventions import Invention, admit_complication
+from untold.engine.context import Context
+from untold.engine.planning.focus.outlook import Outlook
+from untold.engine.planning.inventions import Invention, admit_complication
+from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.store.world import StoredWorld
-from untold.engine.story.crew import Crew
+from untold.engine.world.from_file import opening
+from untold.engine.world.snapshot import Snapshot
 from untold.schema.changes import Pending
 from untold.schema.errors import NoUsableReplyError
 from untold.schema.proposals import ProposedSecret
 from untold.schema.records import Situation
 from untold.schema.results import Lead
-from untold.schema.snapshot import Snapshot
 
 PEOPLE, FACTS = 6, 8
 
 
-def complicate(world: StoredWorld, outlook: Outlook, crew: Crew, major: bool) -> bool:
+def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bool) -> bool:
     """Add one secret to the world, marked as the engine's. False if the model gave none that could be used."""
     story = outlook.story
     lately = list(dict.fromkeys(scene.focus for scene in reversed(outlook.recent) if scene.focus))
-    seed = story.seed + outlook.world.tick * 10
+    seed = story.seed + outlook.snapshot.tick * 10
     chance = random.Random(seed)
 
     def gather(view: View) -> tuple[list[Lead], Snapshot]:
         return view.latent(story.cast, lately[:2]), view.snapshot({*lately, *(each.id for each in outlook.threads)})
 
-    leads, state = world.read(gather)
+    leads, state = store.read(gather)
     lead = chance.choice(leads) if leads else None
     about = f"{lead.subject} {lead.detail}" if lead else ""
     cast = chance.sample(outlook.actors, len(outlook.actors))
@@ -42,24 +42,24 @@ def complicate(world: StoredWorld, outlook: Outlook, crew: Crew, major: bool) ->
         inputs = {"setting": story.setting, "language": story.language, "note": outlook.note, "major": major}
         inputs["premise"] = "" if outlook.recent else story.premise
         people = [state.entities[id] for id in cast]
-        proposal = crew.writer.proposal(
+        proposal = context.writer.proposal(
             "complication", ProposedSecret, 250, 0.9, seed + number, people=people, facts=facts, lead=lead, **inputs
         )
         invention = admit_complication(proposal, tuple(cast), state, major)
-        world.commit(lambda view: [_change(view, invention, lead, crew)])
+        store.commit(lambda view: [_change(view, invention, lead, context)])
         return invention
 
     try:
-        invention = crew.writer.insist("find a complication", attempt)
+        invention = context.writer.insist("find a complication", attempt)
     except NoUsableReplyError:
         return False
-    crew.say(f"A complication{f', from the {lead.kind}' if lead else ''}: {invention.file.situations[0].statement}")
+    context.say(f"A complication{f', from the {lead.kind}' if lead else ''}: {invention.file.situations[0].statement}")
     return True
 
 
-def _change(view: View, invention: Invention, lead: Lead | None, crew: Crew) -> Pending:
+def _change(view: View, invention: Invention, lead: Lead | None, context: Context) -> Pending:
     state = view.snapshot(each.id or "" for each in invention.file.situations)
-    for record in opening(invention.novel_in(state), state, crew.rules).values():
+    for record in opening(invention.novel_in(state), state, context.rules).values():
         grew = isinstance(record, Situation) and lead
         state.put(record.model_copy(update={"grew_from": lead.key}) if grew and lead else record)
-    return Pending("complication", invention.file.situations[0].statement, state.take(), crew.label)
+    return Pending("complication", invention.file.situations[0].statement, state.take(), context.label)

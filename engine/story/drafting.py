@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from untold.engine.briefing.brief import Briefing
-from untold.engine.gate.admission import admit
-from untold.engine.gate.prose import faults_of, tidy
-from untold.engine.story.crew import Crew
-from untold.engine.text.screenplay import heading_of, prose_of
+from untold.engine.context import Context
+from untold.engine.reading.gate.admission import admit
+from untold.engine.sight.brief import Briefing
+from untold.engine.story.prose import faults_of, tidy
+from untold.engine.world.text.screenplay import heading_of, prose_of
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Drafting
 from untold.schema.readings import Passage, Verdict
@@ -38,31 +38,41 @@ def explain(fault: Fault) -> str:
     return FAULTS[fault.kind] + (f" ({fault.quote})" if fault.quote else "")
 
 
-def compose(crew: Crew, briefing: Briefing, passage: Passage, earlier: list[str], invent: bool, seed: int) -> Draft:
+def compose(
+    context: Context, briefing: Briefing, passage: Passage, earlier: list[str], invent: bool, seed: int
+) -> Draft:
     """Up to three passages, each read once. If the move doesn't happen, one of them carries on from the last."""
     redraft, standing, draft = Redraft(), None, Draft("", Verdict())
     for attempt in range(REWRITES + 1):
         so_far = standing.text if standing and redraft.so_far else ""
-        written = _attempt(crew, briefing, replace(passage, text=so_far), redraft, earlier, invent, seed + attempt)
+        written = _attempt(context, briefing, replace(passage, text=so_far), redraft, earlier, invent, seed + attempt)
         draft = replace(written, text=written.text or draft.text, heading=draft.heading if so_far else written.heading)
         if not draft.trouble and (draft.verdict.happened or standing or attempt == REWRITES):
             return draft
         if draft.trouble:
-            crew.say(f"Turned a draft down: {draft.trouble}.")
+            context.say(f"Turned a draft down: {draft.trouble}.")
             redraft = briefing.firewall.redraft(draft.verdict.faults)
         else:
-            crew.say("What this scene is for hasn't happened yet, so it gets one more passage.")
+            context.say("What this scene is for hasn't happened yet, so it gets one more passage.")
             standing, redraft = draft, briefing.firewall.redraft(so_far=draft.text)
     return standing or draft
 
 
 def _attempt(
-    crew: Crew, briefing: Briefing, passage: Passage, redraft: Redraft, earlier: list[str], invent: bool, seed: int
+    context: Context,
+    briefing: Briefing,
+    passage: Passage,
+    redraft: Redraft,
+    earlier: list[str],
+    invent: bool,
+    seed: int,
 ) -> Draft:
     brief, before = briefing.brief, f"{passage.text}\n\n".lstrip()
     try:
         template = "passage" if redraft.so_far else "scene"
-        reply = crew.writer.prose(template, brief, redraft, seed, lambda text: crew.listen(Drafting(before + text)))
+        reply = context.writer.prose(
+            template, brief, redraft, seed, lambda text: context.listen(Drafting(before + text))
+        )
     except ReplyError as error:
         return Draft("", Verdict(), str(error))
     text = (
@@ -72,5 +82,7 @@ def _attempt(
         verdict = Verdict(faults=tuple(faults))
     else:
         passage = replace(passage, text=text)
-        verdict = admit(passage, crew.reader.read(passage, briefing.world, seed), briefing.world, crew.rules, invent)
+        verdict = admit(
+            passage, context.reader.read(passage, briefing.snapshot, seed), briefing.snapshot, context.rules, invent
+        )
     return Draft(text, verdict, "; ".join(map(explain, verdict.faults)), heading_of(reply.text, brief.place))

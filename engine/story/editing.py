@@ -3,23 +3,23 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from untold.engine.beliefs.phrases import learned
-from untold.engine.beliefs.scenes import after_scene
-from untold.engine.gate.admission import admit
-from untold.engine.history.timeline import Timeline
+from untold.engine.context import Context
+from untold.engine.reading.gate.admission import admit
+from untold.engine.store.history.timeline import Timeline
+from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.store.world import StoredWorld
-from untold.engine.story.crew import Crew
 from untold.engine.story.drafting import explain
-from untold.engine.text.screenplay import prose_of
-from untold.engine.text.words import coverage, mentions
+from untold.engine.world.beliefs.scenes import after_scene
+from untold.engine.world.phrases import learned
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.screenplay import prose_of
+from untold.engine.world.text.words import coverage, mentions
 from untold.schema.changes import Pending
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.links import references
 from untold.schema.readings import Passage, Verdict
 from untold.schema.records import Disclosure, Entity, Record, Scene, Situation, Stance, Story
 from untold.schema.results import Break, Revision
-from untold.schema.snapshot import Snapshot
 from untold.schema.steps import Deny, Disclosing, Discover, Tell, Witness
 
 MOST_CHARACTERS = 30_000
@@ -30,7 +30,7 @@ def scene_of(view: View, story: str, number: int | str) -> Scene:
     return next(scene for scene in view.scenes(view.story(story).id) if scene.id == id)
 
 
-def edit(world: StoredWorld, story: str, number: int | str, text: str, crew_for: Callable[[], Crew]) -> Revision:
+def edit(store: StoredWorld, story: str, number: int | str, text: str, context_for: Callable[[], Context]) -> Revision:
     text = "\n".join(line.rstrip() for line in text.splitlines()).strip()
     if not text or len(text) > MOST_CHARACTERS:
         raise InputError(f"A scene needs from 1 to {MOST_CHARACTERS:,} characters. Nothing was changed.")
@@ -39,10 +39,10 @@ def edit(world: StoredWorld, story: str, number: int | str, text: str, crew_for:
         scene = scene_of(view, story, number)
         return view.story(story), scene, view.whole(Timeline(view).written(scene.id).tick - 1), view.whole()
 
-    told, old, before, now = world.read(gather)
+    told, old, before, now = store.read(gather)
     if text == old.text:
         return Revision(scene=old, changed=False)
-    crew = crew_for()
+    context = context_for()
     earlier = [each for each in now.records.values() if isinstance(each, Disclosure) and each.scene == old.id]
     planned = tuple(
         _step(each) for each in sorted(earlier, key=lambda each: each.order) if each.situation in before.situations
@@ -52,13 +52,13 @@ def edit(world: StoredWorld, story: str, number: int | str, text: str, crew_for:
     present = tuple(id for id in old.present if id == old.viewpoint or mentions(text, before.spellings(id)))
     situations = tuple(id for id in ids if id in before.situations)[:20]
     passage = Passage(prose_of(text, told.form), present, old.viewpoint, planned, situations, authored=True)
-    verdict = admit(passage, crew.reader.read(passage, before, told.seed), before, crew.rules, told.invent)
+    verdict = admit(passage, context.reader.read(passage, before, told.seed), before, context.rules, told.invent)
     verdict = _steadied(verdict, planned, passage.text, old.text, before, now)
-    crew.report(verdict.dropped)
+    context.report(verdict.dropped)
     for fault in verdict.faults:
-        crew.say(f"Kept as you wrote it, though {explain(fault)}.")
+        context.say(f"Kept as you wrote it, though {explain(fault)}.")
     scene = old.model_copy(update={"text": text, "summary": "" if verdict.faults else verdict.summary})
-    after = after_scene(before, scene, verdict, told.reader, crew.rules)
+    after = after_scene(before, scene, verdict, told.reader, context.rules)
     revisions: list[Revision] = []
 
     def decide(view: View) -> list[Pending]:
@@ -69,9 +69,9 @@ def edit(world: StoredWorld, story: str, number: int | str, text: str, crew_for:
         patched = _patched(state, before, was, after, scene)
         breaks = tuple(dict.fromkeys(_breaks(state, was, after, view, written.tick)))
         revisions.append(Revision(scene=scene, changed=True, learned=learned(state, patched), breaks=breaks))
-        return [Pending("edit", f"Edited {written.summary}", patched.take(), crew.label, old.id)]
+        return [Pending("edit", f"Edited {written.summary}", patched.take(), context.label, old.id)]
 
-    world.commit(decide)
+    store.commit(decide)
     return revisions[-1]
 
 

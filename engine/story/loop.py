@@ -5,20 +5,20 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from untold.engine.briefing.brief import Briefing, brief_for
-from untold.engine.focus.beats import stage_beat
-from untold.engine.focus.outlook import Outlook, look
-from untold.engine.focus.pacing import pace
-from untold.engine.focus.staging import closing, stage
-from untold.engine.plot.rehearsal import situations_of
+from untold.engine.context import Context
+from untold.engine.planning.check import situations_of
+from untold.engine.planning.focus.beats import stage_beat
+from untold.engine.planning.focus.outlook import Outlook, look
+from untold.engine.planning.focus.pacing import pace
+from untold.engine.planning.focus.staging import closing, stage
+from untold.engine.sight.brief import Briefing, brief_for
+from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.store.world import StoredWorld
 from untold.engine.story.canon import GroundMovedError, commit_scene
 from untold.engine.story.choosing import choose
 from untold.engine.story.complications import complicate
-from untold.engine.story.crew import Crew
 from untold.engine.story.drafting import Draft, compose
-from untold.engine.text.screenplay import prose_of
+from untold.engine.world.text.screenplay import prose_of
 from untold.schema.errors import StuckError
 from untold.schema.progress import Staged
 from untold.schema.readings import Passage
@@ -41,28 +41,28 @@ class Ready:
     @property
     def passage(self) -> Passage:
         """The reader is shown what the scene was for, what the writer was shown, and the secrets most at risk."""
-        staging, world = self.staging, self.briefing.world
-        stakes = [id for id in (*(step.situation for step in staging.steps), staging.focus) if id in world.situations]
-        rivals = [rival.id for id in stakes for rival in world.rivals(id)[:2]]
+        staging, store = self.staging, self.briefing.snapshot
+        stakes = [id for id in (*(step.situation for step in staging.steps), staging.focus) if id in store.situations]
+        rivals = [rival.id for id in stakes for rival in store.rivals(id)[:2]]
         threads = [thread.id for thread in self.outlook.threads[:2]]
         wanted = dict.fromkeys((*stakes, *rivals, *threads, *self.briefing.brief.shown))
-        situations = tuple(id for id in wanted if id in world.situations)[:STATEMENTS]
+        situations = tuple(id for id in wanted if id in store.situations)[:STATEMENTS]
         condition = "" if staging.role == "closing" else self.outlook.story.condition
         return Passage("", staging.present, staging.viewpoint, staging.steps, situations, condition)
 
 
 @dataclass
 class Loop:
-    world: StoredWorld
+    store: StoredWorld
     story: str
-    crew: Crew
+    context: Context
     note: str = ""
     again: bool = False  # It rewrites one scene, so nothing else may be committed.
     drafts: list[Path] = field(default_factory=list)
 
     def run(self, scenes: int | None = None) -> None:
         """Write until the story ends, or for so many scenes. A closing comes with the scene that it follows."""
-        target = self.world.read(lambda view: view.story(self.story).target)
+        target = self.store.read(lambda view: view.story(self.story).target)
         for written in count(1):
             scene = self.step()
             closing_due = scene.number >= target or scene.fulfils
@@ -76,15 +76,15 @@ class Loop:
             ready = self._ready(resting)
             outlook, staging = ready.outlook, ready.staging
             heading = "Closing" if staging.role == "closing" else f"Scene {staging.number} of {outlook.story.target}"
-            self.crew.listen(Staged(heading, staging.why))
-            draft = self.draft(ready, outlook.story.seed + outlook.world.tick * 100 + attempt * 10)
+            self.context.listen(Staged(heading, staging.why))
+            draft = self.draft(ready, outlook.story.seed + outlook.snapshot.tick * 100 + attempt * 10)
             if draft.trouble:
                 resting.append(staging.focus)
             else:
                 try:
-                    return commit_scene(self.world, outlook, staging, ready.briefing, draft, self.crew)
+                    return commit_scene(self.store, outlook, staging, ready.briefing, draft, self.context)
                 except GroundMovedError:
-                    self.crew.say("The world moved while this was being written, so the scene is staged again.")
+                    self.context.say("The world moved while this was being written, so the scene is staged again.")
             self._keep(draft.text, f"{self.story}-{staging.number}")
             if len(resting) == STAGINGS:
                 raise StuckError(f"{heading} was staged twice, and no draft could be admitted: {draft.trouble}.")
@@ -100,18 +100,18 @@ class Loop:
         return stage(outlook, floor, resting, CANDIDATES if story.choose else 1)
 
     def brief(self, view: View, outlook: Outlook, staging: Staging) -> Briefing:
-        withheld = tuple(outlook.world.situations)
-        return brief_for(view, outlook.story, staging, outlook.recent, self.crew.rules, self.note, withheld)
+        withheld = tuple(outlook.snapshot.situations)
+        return brief_for(view, outlook.story, staging, outlook.recent, self.context.rules, self.note, withheld)
 
     def draft(self, ready: Ready, seed: int) -> Draft:
         """Write, read and admit."""
         story = ready.outlook.story
         earlier = [prose_of(scene.text, story.form) for scene in ready.outlook.recent]
-        return compose(self.crew, ready.briefing, ready.passage, earlier, story.invent, seed)
+        return compose(self.context, ready.briefing, ready.passage, earlier, story.invent, seed)
 
     def _ready(self, resting: list[str]) -> Ready:
         """The next beat or a worthwhile thread; else a complication; else whatever is left."""
-        floor = self.crew.rules.worthwhile
+        floor = self.context.rules.worthwhile
         for _ in range(COMPLICATIONS):
             outlook, ready = self._staged(floor, resting)
             if ready:
@@ -119,7 +119,7 @@ class Loop:
             if (
                 self.again
                 or not outlook.story.invent
-                or not complicate(self.world, outlook, self.crew, not pace(outlook, floor))
+                or not complicate(self.store, outlook, self.context, not pace(outlook, floor))
             ):
                 break
         if ready := self._staged(0.0, resting)[1]:
@@ -132,7 +132,7 @@ class Loop:
         def options(view: View) -> tuple[Outlook, list[Staging]]:
             story = view.story(self.story)
             plot = view.plot(story.id)
-            outlook = look(view, story, self.crew.rules, self.note, tuple(situations_of(plot)), everything=not floor)
+            outlook = look(view, story, self.context.rules, self.note, tuple(situations_of(plot)), everything=not floor)
             outlook = replace(outlook, beat=next(iter(plot.ahead), None))
             return outlook, self.candidates(view, outlook, floor, resting)
 
@@ -143,12 +143,12 @@ class Loop:
             staging = found[min(pick or 0, len(found) - 1)]
             return outlook, found, Ready(outlook, staging, self.brief(view, outlook, staging))
 
-        outlook, found, ready = self.world.read(briefed)
+        outlook, found, ready = self.store.read(briefed)
         if found[1:]:
-            outlook, _, ready = self.world.read(partial(briefed, pick=choose(self.crew, outlook, found)))
+            outlook, _, ready = self.store.read(partial(briefed, pick=choose(self.context, outlook, found)))
         return outlook, ready
 
     def _keep(self, text: str, name: str) -> None:
         if text:
-            self.drafts.append(path := self.crew.keep(name, text))
-            self.crew.say(f"The draft is kept outside canon, in {path}.")
+            self.drafts.append(path := self.context.keep(name, text))
+            self.context.say(f"The draft is kept outside canon, in {path}.")

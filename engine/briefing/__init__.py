@@ -1,1 +1,0 @@
-"""The brief, and the firewall around it. A model can't leak what it was never shown."""

@@ -1,0 +1,1 @@
+"""Books, handouts, graphs and pages."""

@@ -1,0 +1,133 @@
+"""A book as Markdown, HTML, EPUB or DOCX."""
+
+import io
+import re
+import textwrap
+import uuid
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import TYPE_CHECKING
+
+from untold.engine.exporting.books import Book, Section
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+# Asterisks and underscores are left alone: in prose they are emphasis.
+_INLINE = re.compile(r"[\\<\[\]`]|&(?=#?\w+;)")
+_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?=\s)|(?<!\d)[#>+=~|-])", re.M)
+_XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_STYLE = """\
+h1, h2, h3 { font-weight: normal; line-height: 1.2; margin: 2em 0 1em; }
+h1 { font-size: 2.2em; text-align: center; }
+p { margin: 0; }
+p + p { text-indent: 1.4em; }
+li { margin: 0.4em 0; }
+pre { white-space: pre-wrap; font-family: "Courier Prime", Courier, monospace; }
+"""
+_SCREEN = """\
+:root { color-scheme: light dark; }
+body { font: 1.15rem/1.6 Georgia, serif; max-width: 36em; margin: 0 auto 4em; padding: 0 1em; }
+"""
+
+
+def markdown(book: Book) -> bytes:
+    def escaped(text: str) -> str:
+        return _BLOCK.sub(r"\1\\\2", _INLINE.sub(lambda match: "&lt;" if match[0] == "<" else f"\\{match[0]}", text))
+
+    parts = [f"# {escaped(book.title)}"]
+    for each in book.sections:
+        parts += [f"{'#' * each.level} {escaped(each.heading)}", *map(escaped, each.paragraphs)]
+        parts += ["\n".join(f"- {escaped(item)}" for item in each.items), textwrap.indent(each.script, "    ")]
+    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+
+
+def html(book: Book) -> bytes:
+    head = f'<meta name="viewport" content="width=device-width, initial-scale=1"/><style>{_STYLE}{_SCREEN}</style>'
+    return _page(book, book.title, head, [_titled(book), *map(_section, book.sections)]).encode()
+
+
+def epub(book: Book) -> bytes:
+    from fast_ebook import epub as library
+
+    chapters: list[list[Section]] = []
+    for section in book.sections:
+        chapters += [[]] * (section.level == 2)
+        chapters[-1].append(section)
+    bodies = [(book.title, [_titled(book)]), *((each[0].heading, list(map(_section, each))) for each in chapters)]
+    style = '<link rel="stylesheet" href="style.css"/>'
+    pages = [
+        library.EpubHtml(f"page{number}", title, f"page{number}.xhtml", content=_XML + _page(book, title, style, body))
+        for number, (title, body) in enumerate(bodies)
+    ]
+    made, buffer = library.EpubBook(), io.BytesIO()
+    made.set_identifier(uuid.uuid5(uuid.NAMESPACE_OID, repr(book)).urn)
+    made.set_title(book.title)
+    made.set_language(book.language)
+    for page in pages:
+        made.add_item(page)
+    made.add_item(library.EpubCss("style", "style.css", _STYLE))
+    made.add_item(library.EpubNav())
+    made.toc, made.spine = [library.Link(each.file_name, each.title, each.id) for each in pages], list(pages)
+    library.write_epub(buffer, made)
+    return buffer.getvalue()
+
+
+def docx(book: Book) -> bytes:
+    from docx import Document
+
+    document, buffer = Document(), io.BytesIO()
+    document.core_properties.title = book.title[:255]
+    document.core_properties.author = document.core_properties.comments = ""
+    document.add_heading(book.title, 0)
+    for section in book.sections:
+        document.add_heading(section.heading, section.level - 1)
+        for text in section.paragraphs:
+            paragraph, depth = document.add_paragraph(), {"em": 0, "strong": 0}
+            for token in _tokens(text):
+                if token.nesting:
+                    depth[token.tag] += token.nesting
+                elif token.content:
+                    run = paragraph.add_run(token.content)
+                    run.italic, run.bold = bool(depth["em"]), bool(depth["strong"])
+        for item in section.items:
+            document.add_paragraph(item, "List Bullet")
+        for block in filter(None, section.script.split("\n\n")):
+            document.add_paragraph().add_run(block).font.name = "Courier New"
+    document.save(buffer)
+    return buffer.getvalue()
+
+
+def _tokens(paragraph: str) -> "list[Token]":
+    """Emphasis is the only markup."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable("emphasis").parseInline(paragraph)[0].children or []
+
+
+def _titled(book: Book) -> str:
+    return f'<h1 dir="auto">{escape(book.title)}</h1>'
+
+
+def _section(section: Section) -> str:
+    def lines() -> Iterator[str]:
+        yield f'<h{section.level} dir="auto">{escape(section.heading)}</h{section.level}>'
+        for text in section.paragraphs:
+            marked = (
+                f"<{'/' * (each.nesting < 0)}{each.tag}>" if each.nesting else escape(each.content)
+                for each in _tokens(text)
+            )
+            yield f'<p dir="auto">{"".join(marked)}</p>'
+        if section.items:
+            yield "".join(["<ul>", *(f'<li dir="auto">{escape(item)}</li>' for item in section.items), "</ul>"])
+        if section.script:
+            yield f"<pre>{escape(section.script)}</pre>"
+
+    return "\n".join(lines())
+
+
+def _page(book: Book, title: str, head: str, body: Iterable[str]) -> str:
+    """It is both HTML and XHTML."""
+    root = f'<html xmlns="http://www.w3.org/1999/xhtml" lang="{book.language}">'
+    head = f'<head><meta charset="utf-8"/><title>{escape(title)}</title>{head}</head>'
+    return "\n".join(["<!DOCTYPE html>", root, head, "<body>", *body, "</body></html>\n"])

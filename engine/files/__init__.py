@@ -1,0 +1,1 @@
+"""Reads documents within limits, and writes files whole."""

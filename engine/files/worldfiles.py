@@ -1,0 +1,92 @@
+"""Reads a world file. An error names the file, the place and the cause."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from untold.engine.files.documents import line_of, load, read_bytes
+from untold.schema.changes import FORMAT, newer_format
+from untold.schema.errors import InputError
+from untold.schema.fields import Place, first_problem
+from untold.schema.records import EntityKind
+from untold.schema.steps import Step
+from untold.schema.worldfile import PlacedError, WorldFile
+
+M = TypeVar("M", bound=BaseModel)
+
+# What tells where an entry stood: the file's own YAML or JSON, or a row or note for each entry.
+Origin = bytes | dict[Place, str]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    path: Path
+    file: WorldFile
+    origin: Origin
+    mentions: tuple[tuple[str, EntityKind], ...] | None = None  # Only another tool's file may name what it lacks.
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def foreign(self) -> bool:
+        return self.mentions is not None
+
+    @property
+    def source(self) -> str:
+        return source_of(self.path)
+
+
+def source_of(path: Path) -> str:
+    """Tells one file from another, without putting a path in the world."""
+    return hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
+
+
+def as_world_file(document: object, data: bytes, path: Path) -> Loaded:
+    if not isinstance(document, dict) or not document:
+        raise InputError(f"{path} isn't a world file. That has keys such as `characters` and `situations`.")
+    if str(format := document.get("format", "")).isdecimal() and int(format) > FORMAT:
+        raise InputError(newer_format(str(path), int(format)))
+    return Loaded(path, validated(WorldFile, document, path, data), data)
+
+
+def read_as(model: type[M], path: Path) -> tuple[M, bytes]:
+    data = read_bytes(path)
+    return validated(model, load(data, path), path, data), data
+
+
+def validated(model: type[M], document: object, path: Path, origin: Origin = b"") -> M:
+    with placed(path, origin):
+        try:
+            return model.model_validate(document)
+        except ValidationError as error:
+            place, cause = first_problem(error)
+            # A step's place holds its verb twice: once to say which kind of step it is.
+            raise PlacedError((*place[:2], *place[3:]) if place[:1] == ("history",) else place, cause) from error
+
+
+def read_step(step: str | dict[str, object]) -> Step:
+    """One step of history, as fields or as it would stand in a world file."""
+    try:
+        fields = load(step.encode(), Path("The step")) if isinstance(step, str) else step
+        return WorldFile.model_validate({"history": [fields]}).history[0]
+    except ValidationError as error:
+        place, cause = first_problem(error)
+        raise InputError(f"{place[3]}: {cause}" if len(place) > 3 else cause) from error
+
+
+@contextmanager
+def placed(path: Path, origin: Origin) -> Iterator[None]:
+    try:
+        yield
+    except PlacedError as error:
+        if isinstance(origin, dict):
+            spot, place = origin.get(error.place[:2]), error.place[2:]
+        else:
+            spot, place = (f"line {line}" if (line := line_of(origin, error.place)) else None), error.place
+        where = " > ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in place)
+        head = f"{path}{f', {spot}' if spot else ''}{f' ({where})' if where else ''}"
+        raise InputError(f"{head}: {error} Nothing was imported.") from error

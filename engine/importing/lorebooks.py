@@ -1,0 +1,156 @@
+"""Reads SillyTavern World Info and character cards, and NovelAI lorebooks."""
+
+import base64
+import io
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from untold.engine.files.documents import load
+from untold.engine.files.worldfiles import Loaded, validated
+from untold.engine.importing.bible import Bible, kind_of, opening_of
+from untold.schema.errors import InputError
+
+_CHUNKS = ("ccv3", "chara", "naidata")  # In a PNG, the newest form first.
+_CARD_KEYS = {"spec", "first_mes", "personality", "mes_example", "char_name"}
+_TRAITS = re.compile(r"personality\s*[=:(]([^\]\n);]*)", re.I)
+_TYPE = re.compile(r"^\W*type\s*:\s*(\w+)", re.I | re.M)
+
+_Words = Annotated[
+    tuple[str, ...], BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
+]
+
+
+def _any_of(*names: str, default: object = "") -> Any:
+    return Field(default, validation_alias=AliasChoices(*names))
+
+
+class _Lenient(BaseModel):
+    """These files hold many keys that only their own tools need."""
+
+    model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _given(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {key.lower(): value for key, value in data.items() if value not in (None, "")}
+
+
+class _Entry(_Lenient):
+    title: str = _any_of("displayname", "name", "comment")
+    keys: _Words = _any_of("keys", "key", default=())
+    text: str = _any_of("text", "content")
+    category: str = _any_of("category", "group")
+    enabled: bool = True
+    disable: bool = False
+
+
+class _Category(_Lenient):
+    id: str = ""
+    name: str = ""
+
+
+class _Book(_Lenient):
+    entries: Annotated[
+        tuple[_Entry, ...], BeforeValidator(lambda value: list(value.values()) if isinstance(value, dict) else value)
+    ] = ()
+    categories: tuple[_Category, ...] = ()
+
+
+class _Card(_Lenient):
+    name: str = _any_of("name", "char_name")
+    nickname: str = ""
+    description: str = _any_of("description", "char_persona")
+    personality: str = ""
+    scenario: str = _any_of("scenario", "world_scenario")
+    chat: str = _any_of("first_mes", "mes_example", "system_prompt", "char_greeting")
+    character_book: _Book | None = None
+
+
+def is_lore(document: object) -> bool:
+    return isinstance(document, dict) and bool({key.lower() for key in document} & {"entries", *_CARD_KEYS})
+
+
+def embedded(data: bytes, path: Path) -> object:
+    """The JSON in a picture."""
+    from PIL import Image, PngImagePlugin
+
+    try:
+        chunks = {str(key).lower(): text for key, text in PngImagePlugin.PngImageFile(io.BytesIO(data)).info.items()}
+        if not chunks.keys() & _CHUNKS:  # They may follow the pixels, which then have to be read.
+            picture: Any = Image.open(io.BytesIO(data))
+            chunks = {key.lower(): text for key, text in picture.text.items()}
+        found = [base64.b64decode(chunks[key]) for key in _CHUNKS if key in chunks]
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise InputError(f"{path} is damaged, or isn't a PNG ({error}).") from error
+    if not found:
+        raise InputError(f"{path} is a picture with no card in it. Export the card again; some sites strip it out.")
+    return load(found[0], path, as_json=True)
+
+
+def read_lore(document: Any, path: Path) -> Loaded:
+    bible, fields = Bible(path), {key.lower(): value for key, value in document.items()}
+    fields = fields["data"] if isinstance(fields.get("data"), dict) else fields
+    if "entries" in map(str.lower, fields):
+        _book(bible, validated(_Book, fields, path), "the character")
+    else:
+        _card(bible, validated(_Card, fields, path))
+    return bible.loaded()
+
+
+def _card(bible: Bible, card: _Card) -> None:
+    if not card.name.strip():
+        raise InputError(f"{bible.path} is a character card with no name.")
+    description, personality, scenario = (
+        _plain(text, card.name) for text in (card.description, card.personality, card.scenario)
+    )
+    listed = personality or "".join(_TRAITS.findall(description)[:1])
+    traits = [trait for part in re.split("[,+]", listed) if (trait := part.strip(" \n\"“”'."))]
+    bible.entity(
+        "the card",
+        "character",
+        card.name,
+        aliases=[card.nickname],
+        description=opening_of(re.sub(r"\A\W*[^\n]{0,40}personality\s*[=:(].*", "", description, flags=re.I)),
+        traits=traits[:8] if all(len(trait.split()) <= 4 and len(trait) < 60 for trait in traits) else [],
+        notes="\n\n".join(filter(None, (description, personality, scenario))),
+    )
+    if card.chat:
+        bible.skip("the card's greetings, example chats and prompts", "they steer a chat, and say nothing of a world")
+    if card.character_book:
+        _book(bible, card.character_book, card.name)
+
+
+def _book(bible: Bible, book: _Book, character: str) -> None:
+    categories = {each.id: each.name for each in book.categories}
+    for number, entry in enumerate(book.entries, 1):
+        keys = [_plain(key, character) for key in entry.keys if key.strip() and not re.fullmatch(r"/.+/\w*", key)]
+        titled = entry.title.strip() not in ("", "New Lorebook Entry") and len(entry.title) <= 100
+        name = _plain(entry.title, character) if titled else "".join(keys[:1])
+        where = f'entry {number} ("{name[:40]}")' if name else f"entry {number}"
+        if entry.disable or not entry.enabled:
+            bible.skip(where, "it is turned off")
+        elif not entry.text.strip():
+            bible.skip(where, "it has no text")
+        else:
+            answer = re.sub(r"^\{\{user\}\}:.*|^\{\{char\}\}:", "", entry.text, flags=re.I | re.M)
+            bible.entity(
+                where,
+                kind_of([categories.get(entry.category, entry.category), *_TYPE.findall(entry.text)]),
+                name or " ".join(_plain(entry.text, character).split()[:6])[:60],
+                aliases=keys,
+                description=opening_of(_plain(answer, character)),
+                notes=_plain(entry.text, character),
+            )
+
+
+def _plain(text: str, character: str) -> str:
+    """With its macros spelled out."""
+    text = re.sub(r"\{\{char\}\}|<(?:bot|char)>", lambda _: character, text, flags=re.I)
+    return re.sub(
+        r"\{\{//[^}]*\}\}|<START>", "", re.sub(r"\{\{user\}\}|<user>", "the player", text, flags=re.I)
+    ).strip()

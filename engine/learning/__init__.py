@@ -1,0 +1,1 @@
+"""What a writer kept and threw away, as examples for a model."""

@@ -1,0 +1,61 @@
+"""What a writer kept, changed and threw away, as examples for fine-tuning, in TRL's conversational formats."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from untold.engine.planning import plan_files
+from untold.engine.store.view import View
+from untold.schema.errors import InputError
+from untold.schema.records import Scene
+from untold.schema.results import Dataset
+from untold.schema.settings import Rules
+
+Example = dict[str, Any]
+
+_PLOT = "You plot stories. Give the plan as YAML: its theme, its characters' parts, and a beat for each scene."
+_NONE_YET = {
+    "preferences": "No scene has been rewritten, edited, or undone and written again",
+    "scenes": "Untold has written no scene here",
+    "plans": "No story has a plan",
+}
+
+
+def dataset(view: View, kind: Dataset, story: str, rules: Rules) -> list[bytes]:
+    """One line of JSON for each example. Only a scene that Untold wrote, in format 2 or later, has a prompt."""
+    stories = [view.story(story).id] if story else [each.id for each in view.stories()]
+    if kind == "plans":
+        examples = [each for id in stories for each in _plan(view, id, rules)]
+    else:
+        scenes = [each for id in stories for each in view.scenes(id) if each.prompt]
+        written = ({"prompt": _asked(*each.prompt), "completion": _said(each.text)} for each in scenes)
+        examples = list(written if kind == "scenes" else _preferences(view, scenes))
+    if not examples:
+        raise InputError(f"{_NONE_YET[kind]}, so there is nothing to learn from yet.")
+    return [json.dumps(each).encode() + b"\n" for each in examples]
+
+
+def _preferences(view: View, scenes: list[Scene]) -> Iterator[Example]:
+    """Each scene as it stands is preferred to every other text that has stood in its place."""
+    kept = {each.key: each for each in scenes}
+    earlier = [each.record for each in view.versions(kept) if isinstance(each.record, Scene)]
+    for old in {(each.key, each.text): each for each in earlier if each.text != kept[each.key].text}.values():
+        new = kept[old.key]
+        # The first prompt has no note, so the taste is learned without being told. It must ask for the same scene.
+        same = old.prompt and (old.focus, old.move, old.present) == (new.focus, new.move, new.present)
+        yield {"prompt": _asked(*(old if same else new).prompt), "chosen": _said(new.text), "rejected": _said(old.text)}
+
+
+def _plan(view: View, id: str, rules: Rules) -> Iterator[Example]:
+    if view.plot(id).beats:
+        story, plan = view.story(id), plan_files.report(view, id, rules).plan
+        premise = story.premise or f"{story.title}. A story of {', '.join(each.name for each in plan.characters)}."
+        yield {"prompt": _asked(_PLOT, premise), "completion": _said(plan_files.exported(plan, ".yaml").decode())}
+
+
+def _asked(system: str, user: str) -> list[dict[str, str]]:
+    return [{"role": "system", "content": system}, {"role": "user", "content": user}]
+
+
+def _said(text: str) -> list[dict[str, str]]:
+    return [{"role": "assistant", "content": text}]

@@ -1,0 +1,63 @@
+"""Stages the scene that a beat calls for. The beat restricts the focus; only the scene makes facts."""
+
+from untold.engine.planning.check import cast_of, steps_of
+from untold.engine.planning.focus.moves import Option, with_viewpoint
+from untold.engine.planning.focus.outlook import Outlook
+from untold.engine.planning.focus.pacing import Focus, pace
+from untold.engine.planning.focus.staging import locations, staging_of
+from untold.engine.world.text.words import coverage
+from untold.schema.records import Beat, Move, Role, Stage
+from untold.schema.staging import Staging
+from untold.schema.steps import Disclosing, Speech, learners
+
+_ROLES: dict[Stage, Role] = {
+    "beginning": "hook",
+    "rising": "deepening",
+    "climax": "climax",
+    "falling": "aftermath",
+    "ending": "ending",
+}
+
+
+def stage_beat(outlook: Outlook, beat: Beat) -> Staging | None:
+    snapshot = outlook.snapshot
+    cast = [id for id in cast_of(beat, snapshot) if not snapshot.entities[id].player]
+    if not cast or not (pacing := pace(outlook, 0.0)):
+        return None
+    present = with_viewpoint(outlook, *cast)
+    steps = tuple(steps_of(beat, snapshot, present))
+    about = [id for id in (*(step.situation for step in steps), *beat.opens, *beat.relies) if id in snapshot.situations]
+    option = _disclosing(outlook, beat, steps[0], present) if steps else _quiet(outlook, beat, present)
+    role = "side" if beat.stage == "beginning" and outlook.recent else _ROLES[beat.stage]
+    focus = Focus(about[0] if about else "", role, bool(steps), "", beat.stage == "ending")
+    staging = staging_of(outlook, pacing, focus, option, _location(outlook, beat, locations(outlook, focus, option)))
+    why = f'The beat "{beat.name}" ({beat.stage}). {beat.description}'
+    return staging.model_copy(update={"steps": steps, "beat": beat, "why": why})
+
+
+def _location(outlook: Outlook, beat: Beat, likely: list[str]) -> str:
+    """The place that the beat gives or speaks of. If it may be one that the world lacks, the writer is told none."""
+    if beat.location or not beat.description:
+        return beat.location or likely[0]
+    people = [each.name for each in outlook.snapshot.of_kind("character")]
+    return next((id for id in likely if id and coverage(id, beat.description, people) >= 0.5), "")
+
+
+def _disclosing(outlook: Outlook, beat: Beat, step: Disclosing, present: tuple[str, ...]) -> Option:
+    if not isinstance(step, Speech):
+        return Option("discover", learners(step)[0], "", present)
+    situation = outlook.snapshot.situations[step.situation]
+    move: Move = "reveal" if situation.true else "deceive"
+    if situation.true and step.speaker in situation.by:
+        move = "confront" if beat.stage == "climax" else "confess"
+    return Option(move, step.to[0], step.speaker, present)
+
+
+def _quiet(outlook: Outlook, beat: Beat, present: tuple[str, ...]) -> Option:
+    for id in (id for id in beat.opens if id in outlook.snapshot.situations):
+        keepers = [each for each in present if outlook.snapshot.holds(each, id)]
+        if keepers and (seekers := [each for each in present if each not in keepers]):
+            return Option("conceal", seekers[0], keepers[0], present)
+    if beat.stage in ("falling", "ending"):
+        return Option("reckon", present[0], "".join(present[1:2]), present)
+    return Option("setback", present[0], "", present)

@@ -1,0 +1,54 @@
+"""All that the choice of a scene depends on, read at one tick."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from untold.engine.store.view import View
+from untold.engine.world.snapshot import Snapshot
+from untold.schema.records import Beat, Ids, Scene, Story
+from untold.schema.results import Thread
+from untold.schema.settings import Rules
+
+THREADS = 10
+RECENT = 12
+
+
+@dataclass(frozen=True)
+class Outlook:
+    story: Story
+    rules: Rules
+    snapshot: Snapshot
+    threads: tuple[Thread, ...]
+    recent: tuple[Scene, ...]
+    staged: tuple[Scene, ...]  # Every earlier scene on one of the threads.
+    note: str = ""
+    beat: Beat | None = None  # The next in the story's plan.
+
+    @property
+    def number(self) -> int:
+        return self.recent[-1].number + 1 if self.recent else 1
+
+    @cached_property
+    def actors(self) -> Ids:
+        """The cast that the engine may move: not players, and not those whom a scene only named."""
+        cast = self.story.cast or self.snapshot.living()
+        people = [each for id in cast if (each := self.snapshot.entities.get(id)) and each.living and not each.player]
+        return tuple(each.id for each in people if not each.extra)
+
+    def thread(self, id: str) -> Thread | None:
+        return next((thread for thread in self.threads if thread.id == id), None)
+
+
+def look(view: View, story: Story, rules: Rules, note: str = "", also: Ids = (), everything: bool = False) -> Outlook:
+    """The heaviest threads, and those that the story is committed to however light they have become.
+
+    Threads that only bystanders lack are weighed only with `everything`.
+    """
+    recent = view.scenes(story.id, RECENT)
+    threads = view.threads(rules, story.cast, THREADS, unsettled=not everything)
+    mains = {*also, *(id for scene in recent[-1:] for id in (scene.main, scene.arc_main) if id)}
+    if missing := sorted(mains - {thread.id for thread in threads}):
+        threads += view.threads(rules, story.cast, only=missing)
+    ids = mains | {thread.id for thread in threads}
+    snapshot = view.snapshot(ids, story.cast or None)
+    return Outlook(story, rules, snapshot, tuple(threads), tuple(recent), tuple(view.stagings(story.id, ids)), note)

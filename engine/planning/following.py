@@ -1,0 +1,42 @@
+"""Keeps a plan and its story in step."""
+
+from dataclasses import replace
+
+from untold.engine.planning.check import mended, situations_of
+from untold.engine.store.view import View
+from untold.engine.world.snapshot import Snapshot
+from untold.schema.changes import Pending
+from untold.schema.plots import Plot
+from untold.schema.records import Beat, Plan, Story
+from untold.schema.settings import Rules
+
+
+def plan_change(view: View, state: Snapshot, story: Story, plot: Plot, summary: str, label: str) -> Pending:
+    """Swap the story's plan for this one, together with whatever else has been put in `state`."""
+    records = view.plan_records(story.id)
+    for record in (story, *records):
+        state.load(record)
+    for old in (before := [each for each in records if isinstance(each, Beat)]):
+        state.drop(old)
+    rounds = tuple(each.model_dump_json() for each in plot.rounds)
+    state.put(Plan(id=story.id, theme=plot.theme, elements=plot.elements, rounds=rounds))
+    for beat in plot.beats:
+        state.put(beat)
+    last = max((beat.number for beat in before), default=0)
+    if plot.beats[-1].number != last or last <= plot.written:
+        state.put(story.model_copy(update={"target": plot.beats[-1].number}))
+    return Pending("plan", summary, state.take(), label, relied=frozenset([story.key]))
+
+
+def mend_rest(view: View, story: Story, rules: Rules, scene: str) -> tuple[list[Pending], list[str]]:
+    """After a scene, the rest of the plan is played again from what really happened. Gives any mend, with notes."""
+    plot = view.plot(story.id)
+    if not plot.ahead:
+        return [], []
+    state = view.snapshot(situations_of(plot), story.cast or None)
+    # What the scene should have disclosed is now a secret that has been opened.
+    if beat := next((each for each in plot.beats if each.number == plot.written), None):
+        plot = plot.with_beat(beat.model_copy(update={"opens": tuple(dict.fromkeys((*beat.opens, *beat.discloses)))}))
+    plot, notes = mended(plot, state, rules)
+    summary = f'Mended the plan of "{story.title}"'
+    return [replace(plan_change(view, state, story, plot, summary, ""), scene=scene)] if notes else [], notes

@@ -1,0 +1,146 @@
+"""A plan as YAML for a writer to edit, and as a Mermaid diagram."""
+
+import textwrap
+from itertools import zip_longest
+from pathlib import Path
+
+from untold.engine.files.worldfiles import placed, read_as
+from untold.engine.planning.check import faults, situations_of
+from untold.engine.planning.following import plan_change
+from untold.engine.planning.structure import EDGES, BeatError, sound
+from untold.engine.store.view import View
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.to_file import as_yaml
+from untold.schema.changes import Pending
+from untold.schema.errors import InputError
+from untold.schema.plots import BeatEntry, PartEntry, PlanFile, PlanReport, Plot
+from untold.schema.records import BONDS, Beat
+from untold.schema.settings import Rules
+from untold.schema.worldfile import PlacedError, at
+
+_KNOWLEDGE = ("opens", "discloses", "relies")
+_ARROWS = {"causes": "-->", "foreshadows": "-. foreshadows .->", "builds_suspense": "== suspense ==>"}
+
+
+def report(view: View, name: str, rules: Rules) -> PlanReport:
+    plot = view.plot(view.story(name).id, required=True)
+    snapshot = view.snapshot(situations_of(plot), None)
+    people = dict.fromkeys(id for beat in plot.beats for id in beat.characters)
+    parts = [
+        PartEntry(
+            **each.model_dump(include={"name", "conflict", "need", "goal"}),
+            secret=each.secret or None,
+            **{bond: tuple(map(snapshot.name, getattr(each, bond))) for bond in BONDS.values()},
+        )
+        for each in map(snapshot.entities.__getitem__, people)
+    ]
+    beats = [
+        BeatEntry(
+            **beat.model_dump(include={"stage", "feels", "elements", *_KNOWLEDGE, *EDGES}),
+            id=beat.name,
+            what=beat.description,
+            characters=tuple(map(snapshot.name, beat.characters)),
+            at=snapshot.name(beat.location) if beat.location else None,
+        )
+        for beat in plot.beats
+    ]
+    file = PlanFile(
+        story=plot.story, theme=plot.theme, elements=plot.elements, characters=tuple(parts), beats=tuple(beats)
+    )
+    found = tuple(faults(plot, snapshot, rules))
+    return PlanReport(
+        world=view.world_name,
+        plan=file,
+        written=plot.written,
+        first=plot.beats[0].number,
+        rounds=plot.rounds,
+        faults=found,
+    )
+
+
+def exported(plan: PlanFile, suffix: str) -> bytes:
+    if suffix.lower() not in (".yaml", ".yml", ".mmd"):
+        raise InputError(f'Can\'t export a plan to "{suffix}". It can go to .yaml, or to .mmd for a Mermaid diagram.')
+    return (mermaid(plan) if suffix.lower() == ".mmd" else as_yaml(plan)).encode()
+
+
+def mermaid(plan: PlanFile) -> str:
+    """Nodes have ids of our own, and every sign in a label is an entity, so no text is read as Mermaid."""
+    ids = {beat.id: f"n{index}" for index, beat in enumerate(plan.beats)}
+    lines = ["flowchart TD"]
+    for beat in plan.beats:
+        rows = [f"{beat.id}, {beat.stage}", *textwrap.wrap(beat.what, 44)]
+        label = "<br>".join(
+            "".join(char if char.isalnum() or char in " ,." else f"#{ord(char)};" for char in row) for row in rows
+        )
+        lines.append(f'  {ids[beat.id]}{{{{"{label}"}}}}' if beat.stage == "climax" else f'  {ids[beat.id]}["{label}"]')
+    lines += [
+        f"  {ids[beat.id]} {arrow} {ids[other]}"
+        for beat in plan.beats
+        for edge, arrow in _ARROWS.items()
+        for other in getattr(beat, edge)
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def imported(view: View, path: Path, name: str, label: str) -> Pending:
+    """A plan that breaks its shape is refused. One with knowledge faults is taken, for the check to show them."""
+    file, data = read_as(PlanFile, path)
+    story, state = view.story(name or file.story or ""), view.whole()
+    old = view.plot(story.id).model_copy(update={"written": view.written(story.id)})
+    done = [beat for beat in old.beats if beat.number <= old.written]
+    if done and not old.ahead and file.beats[0].id != done[0].name:  # A new plan, after one that is finished.
+        old, done = Plot(story=story.id, written=old.written), []
+    with placed(path, data):
+        beats = []
+        for index, entry in enumerate(file.beats):
+            with at("beats", index):
+                beats.append(_beat(entry, story.id, state, old))
+        plot = old.model_copy(update={"theme": file.theme, "elements": file.elements}).with_beats(beats)
+        _check(plot, done)
+        for index, part in enumerate(file.characters):
+            with at("characters", index):
+                _cast(part, state)
+    return plan_change(view, state, story, plot, f"Imported {path.name}", label)
+
+
+def _check(plot: Plot, done: list[Beat]) -> None:
+    try:
+        for was, new in zip_longest(done, plot.beats[: len(done)]):
+            if not new or (was.name, was.description) != (new.name, new.description):
+                raise BeatError(was, "has been written, so it must stay as and where it is")
+        sound(plot)
+    except InputError as error:
+        named = [
+            index for index, beat in enumerate(plot.beats) if isinstance(error, BeatError) and beat.name == error.beat
+        ]
+        raise PlacedError(("beats", *named[-1:]), str(error)) from error
+
+
+def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
+    kept = next((beat.model_dump(include={"ancestors", "twist"}) for beat in old.beats if beat.name == entry.id), {})
+    try:
+        characters = snapshot.people(entry.characters)
+        if players := [id for id in characters if snapshot.entities[id].player]:
+            raise InputError(f"{snapshot.name(players[0])} is a player, whom a plan can't steer.")
+        return Beat(
+            **entry.model_dump(include={"stage", "feels", "elements", *EDGES}),
+            **{field: tuple(snapshot.situation(name).id for name in getattr(entry, field)) for field in _KNOWLEDGE},
+            **kept,
+            id=f"{story}/{entry.id}",
+            story=story,
+            name=entry.id,
+            number=0,
+            description=entry.what,
+            characters=characters,
+            location=snapshot.entity(entry.at, "location").id if entry.at else "",
+        )
+    except InputError as error:
+        raise InputError(f'In the beat "{entry.id}": {error}') from error
+
+
+def _cast(part: PartEntry, snapshot: Snapshot) -> None:
+    update = part.model_dump(include={"conflict", "need"} | ({"goal"} if part.goal else set()))
+    update |= {bond: snapshot.people(getattr(part, bond)) for bond in BONDS.values()}
+    update["secret"] = snapshot.situation(part.secret).id if part.secret else ""
+    snapshot.put(snapshot.entity(part.name, "character").model_copy(update=update))

@@ -1,0 +1,1 @@
+"""At a game's table: talk, preparation and simulation."""

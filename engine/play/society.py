@@ -1,0 +1,116 @@
+"""Characters move, meet, confide, gossip and lie, according to their goals and trust."""
+
+import random
+from collections import Counter, defaultdict
+
+from untold.engine.world.beliefs.events import Events
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.words import mentions
+from untold.schema.records import Situation, Stance
+from untold.schema.settings import Rules
+from untold.schema.steps import Set, Tell
+
+WANDERING, EAVESDROPPING, CONFIDING = 0.25, 0.08, 0.1
+ON_THEIR_MIND = 6
+
+
+class Society:
+    """Plays on the working copy that it is given. Players are neither moved nor spoken to."""
+
+    def __init__(self, snapshot: Snapshot, rules: Rules, seed: int) -> None:
+        self._snapshot = snapshot
+        self._rules = rules
+        self._chance = random.Random(seed)
+        self._events = Events(snapshot, rules)
+        self.people = sorted(id for id in snapshot.living() if not snapshot.entities[id].player)
+        self._places = sorted((each for each in snapshot.of_kind("location") if each.access), key=lambda each: each.id)
+        self._wants = {id: self._named_in_goal(id) for id in self.people}
+        self._heard: dict[str, list[str]] = defaultdict(list)
+        for stance in sorted(
+            (each for each in snapshot.records.values() if isinstance(each, Stance)), key=lambda each: each.key
+        ):
+            self._heard[stance.character].append(stance.situation)
+        self.tally: Counter[str] = Counter()
+
+    def step(self) -> None:
+        """One character goes somewhere, or talks to someone who is there."""
+        actor = self._chance.choice(self.people)
+        here = self._snapshot.entities[actor].at
+        company = [
+            id for id in self.people if id != actor and (self._snapshot.entities[id].at == here or not self._places)
+        ]
+        if self._places and (not here or not company or self._chance.random() < WANDERING):
+            self._move(actor)
+        elif company:
+            weights = [0.1 + self._trust(actor, id) + (id in self._wants[actor]) for id in company]
+            self._meet(actor, self._chance.choices(company, weights)[0], company)
+
+    def _move(self, actor: str) -> None:
+        """Toward the people and places that their goal names."""
+        sought = {self._snapshot.entities[id].at or id for id in self._wants[actor]}
+        weights = [place.access * (4 if place.id in sought else 1) for place in self._places]
+        self._events.play([Set(set=actor, at=self._chance.choices(self._places, weights)[0].id)])
+        self.tally["moves"] += 1
+
+    def _meet(self, speaker: str, listener: str, company: list[str]) -> None:
+        snapshot, heard = self._snapshot, self._heard[speaker]
+        self.tally["meetings"] += 1
+        thoughts = [
+            snapshot.situations[id]
+            for id in self._chance.sample(heard, min(len(heard), ON_THEIR_MIND))
+            if snapshot.holds(speaker, id)
+        ]
+        options = [option for each in thoughts if (option := self._urge(speaker, listener, each))]
+        if (
+            not options
+            or self._chance.random() > (best := max(options, key=lambda each: each[0] * self._chance.random()))[0]
+        ):
+            return
+        _, deed, situation = best
+        unseen = [
+            id for id in company if id != listener and self._chance.random() < EAVESDROPPING / len(company) ** 0.5
+        ]
+        self._events.play([Tell(tell=situation.id, speaker=speaker, to=(listener,), unseen=tuple(unseen))])
+        self.tally[deed] += 1
+        for id in (listener, *unseen):
+            if situation.id not in self._heard[id]:
+                self._heard[id].append(situation.id)
+
+    def _urge(self, speaker: str, listener: str, situation: Situation) -> tuple[float, str, Situation] | None:
+        """How likely they are to bring it up, and what they would say."""
+        snapshot, trust = self._snapshot, self._trust(speaker, listener)
+        theirs = snapshot.stance(listener, situation.id)
+        if (theirs and theirs.holds and theirs.stance != "suspects") or situation.guise:
+            return None
+        at_stake = listener in (*situation.concerns, *situation.involves)
+        wanted = bool(self._wants[speaker] & {*situation.involves, *situation.concerns})
+        if not snapshot.own_secret(speaker, situation):
+            # People talk behind backs, and more about whatever their goal turns on.
+            return (
+                trust * situation.importance * (0.15 if at_stake else 0.7) * (1.5 if wanted else 1),
+                "rumours",
+                situation,
+            )
+        if trust >= self._rules.confidant:
+            return CONFIDING * (2 - situation.importance), "confidences", situation
+        covers = [
+            each
+            for each in snapshot.rivals(situation.id)
+            if each.truth == "false" and not snapshot.stance(listener, each.id)
+        ]
+        return (
+            (situation.importance * (0.8 if at_stake or theirs or wanted else 0.3), "lies", covers[0])
+            if covers
+            else None
+        )
+
+    def _trust(self, character: str, other: str) -> float:
+        trust = self._snapshot.trust(character, other)
+        return self._rules.trust if trust is None else trust
+
+    def _named_in_goal(self, character: str) -> set[str]:
+        goal = self._snapshot.entities[character].goal
+        others = [
+            each for each in self._snapshot.entities.values() if goal and each.id != character and each.kind != "reader"
+        ]
+        return {each.id for each in others if mentions(goal, (each.name.removeprefix("The "), *each.aliases))}

@@ -1,1 +1,0 @@
-"""What makes a plan sound. Pure, like `beliefs`."""

@@ -1,0 +1,1 @@
+"""Who may see what. A model can't leak what it was never shown."""

@@ -1,1 +1,0 @@
-"""Ages a world with no model, by the same update rules."""

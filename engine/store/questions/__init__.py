@@ -1,0 +1,1 @@
+"""Who knows what, asked of a stored world."""

@@ -1,0 +1,25 @@
+"""Who is what to whom, as it is or as one character sees it."""
+
+from untold.engine.store.history.timeline import moment
+from untold.engine.store.questions.knowledge import perspective
+from untold.engine.store.view import View
+from untold.schema.relations import inverse
+from untold.schema.results import Relation
+
+
+def relations(view: View, seen_by: str, story: str, at: str | int | None) -> list[Relation]:
+    """Each tie from both of its ends."""
+    tick, snapshot = moment(view, at), view.snapshot()
+    held = (
+        {each.id: each for each in view.knowledge(perspective(view, snapshot, seen_by, story), tick)} if seen_by else {}
+    )
+    found = []
+    for tie in view.relations(tick):
+        stance = held[tie.id].stance if tie.id in held else None
+        if stance not in (None, "disbelieves") if seen_by else tie.true:
+            who, of = (snapshot.name(id) if id in snapshot.entities else id for id in (tie.who, tie.of))
+            shared = {"id": tie.id, "stance": stance, "secret": not tie.public, "true": tie.true}
+            found.append(Relation(who=who, relation=tie.relation, of=of, **shared))
+            if other := inverse(tie.relation):
+                found.append(Relation(who=of, relation=other, of=who, **shared))
+    return sorted(found, key=lambda each: (each.who, each.of, each.relation))

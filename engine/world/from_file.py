@@ -1,0 +1,260 @@
+"""Turns a world file's entries into the records of its opening state."""
+
+from collections.abc import Iterator
+
+from slugify import slugify
+
+from untold.engine.world.snapshot import Snapshot
+from untold.schema.errors import InputError
+from untold.schema.names import RESERVED, fold
+from untold.schema.records import Entity, EntityKind, Ids, Note, Record, Situation, Stance, StanceKind, Trust
+from untold.schema.relations import stated, tie
+from untold.schema.settings import Rules
+from untold.schema.steps import Witness
+from untold.schema.worldfile import KINDS, EntityEntry, RelationEntry, SituationEntry, WorldFile, at
+
+_Place = tuple[str | int, ...]
+
+
+def opening(file: WorldFile, snapshot: Snapshot, rules: Rules) -> dict[str, Record]:
+    """The records that the file states, by key. It may refer to what the world already has."""
+    return _Opening(file, snapshot, rules).records()
+
+
+def situation_id(statement: str, snapshot: Snapshot) -> str:
+    """The id of a situation that was given none: the same for the same statement, and never another's."""
+    stem = slugify(statement, max_length=40, word_boundary=True, save_order=True) or "situation"
+    id, number = stem, 1
+    while id in snapshot.situations and fold(snapshot.situations[id].statement) != fold(statement):
+        number += 1
+        id = f"{stem}-{number}"
+    return id
+
+
+class _Opening:
+    def __init__(self, file: WorldFile, snapshot: Snapshot, rules: Rules) -> None:
+        self._file = file
+        self._rules = rules
+        self._snapshot = Snapshot([*snapshot.entities.values(), *snapshot.situations.values()])
+        self._stated: dict[str, Record] = {}
+
+    def records(self) -> dict[str, Record]:
+        named: set[str] = set()
+        listed = [
+            ((f"{kind}s", index), kind, entry)
+            for kind in KINDS
+            for index, entry in enumerate(getattr(self._file, f"{kind}s"))
+        ]
+        for spot, kind, entity in listed:
+            with at(*spot, "name"):
+                self._entity(entity, kind, named)
+        for spot, _, entity in listed:
+            with at(*spot, "links"):
+                self._note(entity)
+        self._groups()
+        entries = [(place, self._declare(place, entry), entry) for place, entry in self._situations()]
+        self._characters()
+        witnessed = self._witnessed()
+        for place, id, entry in entries:
+            with at(*place):
+                self._situation(id, entry, id in witnessed)
+        for place, id, _ in entries:
+            with at(*place):
+                self._check_rivals(id)
+        return self._stated
+
+    def _put(self, record: Record) -> None:
+        if not isinstance(record, Stance):  # Nothing in a file refers to one.
+            self._snapshot.put(record)
+        self._stated[record.key] = record
+
+    def _entity(self, entry: EntityEntry, kind: EntityKind, named: set[str]) -> None:
+        id = fold(entry.name)
+        if reserved := [name for name in (entry.name, *entry.aliases) if fold(name) in RESERVED]:
+            raise InputError(f'"{reserved[0]}" is a reserved name. Choose another.')
+        known = self._snapshot.entities.get(id)
+        if known and kind == "concept":  # That is also the kind of whatever nobody has yet said the kind of.
+            kind = known.kind
+        if id in named or (known and known.kind not in (kind, "concept")):
+            raise InputError(f'"{entry.name}" is already the name of a {self._snapshot.entities[id].kind}.')
+        named.add(id)
+        self._put(
+            Entity(
+                id=id, kind=kind, **entry.model_dump(exclude={"at", "trusts", "guises", "members", "notes", "links"})
+            )
+        )
+        if known and entry.model_fields_set == {"name"}:  # It only refers to them, so their aliases still work.
+            self._snapshot.put(known.model_copy(update={"kind": kind}))
+
+    def _note(self, entry: EntityEntry) -> None:
+        if entry.notes or entry.links:
+            links = dict.fromkeys(self._snapshot.entity(name).id for name in entry.links)
+            self._put(Note(id=fold(entry.name), text=entry.notes, links=tuple(links)))
+
+    def _groups(self) -> None:
+        for index, group in enumerate(self._file.groups):
+            with at("groups", index, "members"):
+                for member in map(self._snapshot.entities.__getitem__, self._snapshot.people(group.members)):
+                    self._put(member.model_copy(update={"groups": tuple(sorted({*member.groups, fold(group.name)}))}))
+
+    def _characters(self) -> None:
+        for index, entry in enumerate(self._file.characters):
+            id = fold(entry.name)
+            if entry.at:
+                with at("characters", index, "at"):
+                    place = self._snapshot.entity(entry.at, "location").id
+                self._put(self._snapshot.entities[id].model_copy(update={"at": place}))
+            with at("characters", index, "trusts"):
+                for other, trust in self._spelled_out(entry.trusts):
+                    if other != id:
+                        self._put(Trust(character=id, other=other, trust=trust))
+
+    def _situations(self) -> Iterator[tuple[_Place, SituationEntry]]:
+        for index, character in enumerate(self._file.characters):
+            for number, guise in enumerate(character.guises):
+                entry = SituationEntry(
+                    id=f"guise-{slugify(guise.name)}",
+                    statement=f"{guise.name} is really {character.name}.",
+                    kind="identity",
+                    guise=guise.name,
+                    by=(character.name,),
+                    knows=guise.known_to,
+                )
+                yield ("characters", index, "guises", number), entry
+        for index, entry in enumerate(self._file.situations):
+            yield ("situations", index), entry
+        given = set()
+        for index, relation in enumerate(self._file.relations):
+            with at("relations", index):
+                entry = self._relation(relation)
+            # Both ends may state one tie.
+            if (
+                said := entry.model_dump_json(exclude={"who", "relation", "of", "statement", "involves", "by"})
+            ) not in given:
+                given.add(said)
+                yield ("relations", index), entry
+
+    def _relation(self, entry: RelationEntry) -> RelationEntry:
+        """It is common knowledge, unless it is secret, untrue, or said to be held by some."""
+        who, of = (self._snapshot.entity(name, "character") for name in (entry.who, entry.of))
+        if who is of:
+            raise InputError(f"{who.name} can't be their own {entry.relation}.")
+        held = entry.knows or entry.believes or entry.suspects or entry.disbelieves
+        update = {
+            "id": entry.id or slugify("-".join(tie(who.id, entry.relation, of.id)), allow_unicode=True),
+            "statement": entry.statement or stated(who.name, entry.relation, of.name),
+            "public": entry.public or not (entry.secret or held or entry.truth != "true"),
+            "by": entry.by or ((who.id, of.id) if entry.secret else ()),
+            "involves": (*entry.involves, who.id, of.id),
+        }
+        return entry.model_copy(update={**update, "who": who.id, "of": of.id})
+
+    def _declare(self, place: _Place, entry: SituationEntry) -> str:
+        """Every situation gets its id first, so that entries can name those below them."""
+        id = entry.id or situation_id(entry.statement, self._snapshot)
+        with at(*place):
+            if f"situation:{id}" in self._stated:
+                raise InputError(f'Two situations have the id "{id}".')
+            by = self._snapshot.people(entry.by) if entry.guise else ()
+        self._put(Situation(id=id, statement=entry.statement, guise=entry.guise or "", by=by))
+        return id
+
+    def _witnessed(self) -> set[str]:
+        found = set()
+        for index, step in enumerate(self._file.history):
+            if isinstance(step, Witness):
+                with at("history", index):
+                    found.add(self._snapshot.situation(step.witness).id)
+        return found
+
+    def _situation(self, id: str, entry: SituationEntry, witnessed: bool) -> None:
+        with at("by"):
+            by = self._snapshot.people(entry.by)
+        with at("involves"):
+            involves = self._involved(entry.involves)
+        with at("concerns"):
+            concerns = self._snapshot.people(entry.concerns)
+        with at("contradicts"):
+            contradicts = tuple(self._snapshot.situation(other).id for other in entry.contradicts)
+            if id in contradicts:
+                raise InputError("A situation can't contradict itself.")
+        stances = self._stances(entry)
+        held = any(kind != "disbelieves" for kind, _ in stances.values())
+        truth = "later" if witnessed and not held and entry.truth == "true" else entry.truth
+        implied: dict[str, tuple[StanceKind, float]] = {}
+        if entry.public and truth in ("false", "past"):
+            implied = dict.fromkeys(self._snapshot.living(), ("believes", 1.0))
+        if truth != "later":
+            implied |= dict.fromkeys(by, ("disbelieves" if truth == "false" else "knows", 1.0))
+        with at("unaware"):
+            unaware = self._snapshot.people(entry.unaware)
+        situation = Situation(
+            id=id,
+            **entry.model_dump(
+                include={"statement", "kind", "quote", "invented", "who", "relation", "of"}, by_alias=False
+            ),
+            importance=self._rules.importance_of(entry.kind) if entry.importance is None else entry.importance,
+            truth=truth,
+            public=entry.public and truth not in ("false", "past"),
+            involves=tuple(dict.fromkeys((*involves, *by))),
+            concerns=concerns,
+            by=by,
+            contradicts=tuple(dict.fromkeys(contradicts)),
+            slot=fold(entry.slot or ""),
+            guise=entry.guise or "",
+        )
+        self._put(situation)
+        for character, (kind, confidence) in (implied | stances).items():
+            if not situation.common and character not in unaware:
+                kind = "believes" if kind == "knows" and truth == "past" else kind
+                self._put(Stance.unsourced(character, id, kind, confidence))
+
+    def _involved(self, names: Ids) -> list[str]:
+        ids: list[str] = []
+        for name in names:
+            entity = None if fold(name) == "everyone" else self._snapshot.entity(name)
+            ids += [entity.id] if entity else []
+            ids += self._snapshot.people([name]) if not entity or entity.kind == "group" else []
+        return ids
+
+    def _stances(self, entry: SituationEntry) -> dict[str, tuple[StanceKind, float]]:
+        """A stance given to someone by name outranks one given to their group."""
+        if entry.knows and entry.truth in ("false", "later"):
+            with at("knows"):
+                raise InputError(f"Only what is true can be known, and this is {entry.truth}. Use `believes`.")
+        given: dict[StanceKind, tuple[dict[str, float | None], float]] = {
+            "knows": (dict.fromkeys(entry.knows), 1.0),
+            "believes": (entry.believes, self._rules.trust),
+            "suspects": (entry.suspects, self._rules.doubt),
+            "disbelieves": (entry.disbelieves, self._rules.trust),
+        }
+        by_group: dict[str, tuple[StanceKind, float]] = {}
+        by_name: dict[str, tuple[StanceKind, float]] = {}
+        for kind, (holders, usual) in given.items():
+            with at(kind):
+                for name, confidence in holders.items():
+                    stance = (kind, usual if confidence is None else round(confidence, 6))
+                    if self._is_many(name):
+                        by_group = dict.fromkeys(self._snapshot.people([name]), stance) | by_group
+                    elif by_name.setdefault(self._snapshot.entity(name, "character").id, stance) != stance:
+                        raise InputError(f"{name} has two stances on this situation. Keep one.")
+        return by_group | by_name
+
+    def _spelled_out(self, trusts: dict[str, float]) -> list[tuple[str, float]]:
+        names = sorted(trusts, key=lambda name: not self._is_many(name))
+        return [(id, trusts[name]) for name in names for id in self._snapshot.people([name])]
+
+    def _is_many(self, name: str) -> bool:
+        return fold(name) == "everyone" or self._snapshot.entity(name, "character", "group").kind == "group"
+
+    def _check_rivals(self, id: str) -> None:
+        own = self._snapshot.situations[id]
+        for rival in self._snapshot.rivals(id):
+            if own.true and rival.true and "true" in (own.truth, rival.truth) and rival.key in self._stated:
+                raise InputError(both_true(own, rival))
+
+
+def both_true(one: Situation, other: Situation) -> str:
+    return (
+        f'"{one.id}" and "{other.id}" are rivals, so they can\'t both be true. Give one `truth: false`, past or later.'
+    )

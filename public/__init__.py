@@ -1,0 +1,1 @@
+"""Untold: a story-world engine that knows who knows what."""
