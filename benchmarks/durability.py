@@ -11,6 +11,7 @@ from untold.schema.options import StoryOptions
 
 def main() -> None:
     from crashes import kill_repeatedly
+
     from scripted import Puppet
 
     victims = random.Random(1).sample(["command"] * 95 + ["server"] * 5, 100)

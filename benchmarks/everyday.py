@@ -74,6 +74,7 @@ def manuscript(untold: Untold) -> None:
 
 def atlas(untold: Untold) -> None:
     from playwright.sync_api import sync_playwright
+
     from scripted import Puppet
 
     untold.import_files([saved(untold, "novel.json", generated(*SIZES["novel"]))])

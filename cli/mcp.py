@@ -11,8 +11,8 @@ from mcp.types import ToolAnnotations
 
 from untold.engine.api import Models, Untold, World, typed_manuscript
 from untold.schema.errors import UntoldError
-from untold.schema.results import Checked, Knowledge, Provenance, Read, Relation, Rows, Thread, WorldInfo
-from untold.schema.staging import Viewpoint
+from untold.schema.results import Checked, Knowledge, Provenance, Read, Recorded, Relation, Rows, Thread, WorldInfo
+from untold.schema.sight import Viewpoint
 from untold.schema.steps import Step
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -79,12 +79,12 @@ def server(untold: Untold, default: str | None, models: Models) -> MCPServer:
         return opened(world).relations(seen_by)
 
     @tool(writes=True)
-    def record(step: Step, label: str = "", world: str = "") -> list[str]:
+    def record(step: Step, label: str = "", world: str = "") -> Recorded:
         """Record one thing that happened, and get who learned what.
 
         For example {"tell": "SITUATION-ID", "from": "Emma", "to": ["David"]} or {"witness": "ID", "by": ["Emma"]}.
         """
-        return list(opened(world).record(step, label))
+        return opened(world).record(step, label)
 
     @tool(writes=True)
     def read(text: str, story: str = "", label: str = "", world: str = "") -> Read:

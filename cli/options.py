@@ -38,7 +38,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 label_option = click.option("--label", default="", help="A name for this moment, to use with --at.")
 at_option = click.option("--at", metavar="WHEN", help="As it was after a tick, a label or STORY:SCENE.")
 as_option = click.option(
-    "--as", "seen_by", default="", metavar="NAME", help="Only what this character, or all of this group, holds."
+    "--as", "seen_by", metavar="NAME", help="Only what this character, or all of this group, holds."
 )
 force_option = click.option("--force", is_flag=True, help="Overwrite a file that isn't as Untold left it.")
 note_option = click.option("--note", default="", help="Steer what is written.")

@@ -48,18 +48,18 @@ class Display:
             case Staged(heading, why):
                 self.wipe()
                 note(f"\n{heading}. {why}", fg="cyan")
-            case PartRead(heading, done, total, learned):
+            case PartRead(heading, done, total, learned, facts):
                 self.wipe()
                 note(f"[{done}/{total}] {heading}", fg="cyan")
-                for line in learned:
-                    note(f"→ {line}", fg="green")
+                for news in (*learned, *facts):
+                    note(f"→ {news}", fg="green")
             case Committed(title, scene, learned):
                 self.wipe()
                 if not self._quiet:
                     out(("" if self._titled else f"# {title}\n\n") + f"## {scene.heading}\n\n{scene.text}\n")
                     self._titled = True
-                for line in learned:
-                    note(f"→ {line}", fg="green")
+                for news in learned:
+                    note(f"→ {news}", fg="green")
 
     def wipe(self) -> None:
         if self._live:

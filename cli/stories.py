@@ -167,7 +167,7 @@ def edit(
     if as_json:
         return out_json(revision)
     out(f"{revision.scene.heading} is {'changed' if revision.changed else 'unchanged'}.")
-    for line in (*revision.learned, *(f"It breaks {each.scene}. {each.reason}" for each in revision.breaks)):
+    for line in (*map(str, revision.learned), *(f"It breaks {each.scene}. {each.reason}" for each in revision.breaks)):
         out(line)
     return None
 

@@ -98,7 +98,9 @@ def record(step: str, subject: str, label: str, world: str | None, as_json: bool
             raise click.BadParameter("It needs the form NAME=VALUE.", param_hint=f"--{key}")
         fields[key] = dict(pair.rsplit("=", 1) for pair in fields[key])
     parsed = read_step({step: subject, **fields} if subject else step)
-    report(shared.world_named(world).record(parsed, label), as_json, list)
+    report(
+        shared.world_named(world).record(parsed, label), as_json, lambda done: [done.summary, *map(str, done.learned)]
+    )
 
 
 @click.command()

@@ -59,7 +59,7 @@ def browser(launch: bool, kit: Path | None, force: bool, world: str | None, as_j
 @at_option
 @force_option
 @world_option
-def atlas(output: Path, seen_by: str, at: str | None, force: bool, world: str | None) -> None:
+def atlas(output: Path, seen_by: str | None, at: str | None, force: bool, world: str | None) -> None:
     """Write one page, to open offline, that shows who knows what."""
     out(f"Wrote {shared.world_named(world).atlas(output, at, seen_by, force)}.")
 

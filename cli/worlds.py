@@ -64,7 +64,7 @@ def import_(paths: tuple[Path, ...], extract: bool, label: str, world: str | Non
 @at_option
 @force_option
 @world_option
-def export(story: str, output: Path, seen_by: str, at: str | None, force: bool, world: str | None) -> None:
+def export(story: str, output: Path, seen_by: str | None, at: str | None, force: bool, world: str | None) -> None:
     """Write a story, the world or a handout to a file.
 
     A story goes to .md, .html, .epub, .docx or .fountain. A world goes to .zip, a lossless archive and the way to

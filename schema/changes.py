@@ -1,12 +1,15 @@
 """A world's history: changes on a clock, and the ticks between which each record held."""
 
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from untold.schema.links import references
 from untold.schema.records import Frozen, Ids, Record
+from untold.schema.screening import Screening
 
-FORMAT = 2
+FORMAT = 3
 
 ChangeKind = Literal["import", "record", "story", "complication", "scene", "edit", "plan", "simulation", "undo", "redo"]
 
@@ -36,9 +39,9 @@ class Pending:
     summary: str
     edits: Edits
     label: str = ""
-    scene: str = ""
+    scene: str | None = None
     relied: frozenset[str] = field(default_factory=frozenset)
-    reverses: str = ""
+    reverses: str | None = None
 
     def numbered(self, tick: int, write: str, time: str) -> "Change":
         return Change(
@@ -65,11 +68,11 @@ class Change(Frozen):
     kind: ChangeKind
     summary: str
     label: str = ""
-    scene: str = ""
+    scene: str | None = None
     touched: Ids = ()  # The subjects that it changed,
     relied: Ids = ()  # those that it needed to be as they were,
     refers: Ids = ()  # and those that it needs only to exist.
-    reverses: str = ""  # The write that an undo takes back, or that a redo brings back.
+    reverses: str | None = None  # The write that an undo takes back, or that a redo brings back.
 
 
 class Version(Frozen):
@@ -81,11 +84,29 @@ class Version(Frozen):
         return self.since <= tick and (self.until is None or tick < self.until)
 
 
+def by_key(versions: Iterable[Version]) -> dict[str, list[Version]]:
+    found: dict[str, list[Version]] = {}
+    for version in versions:
+        found.setdefault(version.record.key, []).append(version)
+    return found
+
+
+def along(versions: list[Version], ticks: Sequence[int]) -> list[Record | None]:
+    """What one record was at each of these ticks, which are in order."""
+    found: list[Record | None] = [None] * len(ticks)
+    for version in versions:
+        end = bisect_left(ticks, version.until) if version.until else len(ticks)
+        for index in range(bisect_left(ticks, version.since), end):
+            found[index] = version.record
+    return found
+
+
 class History(Frozen):
     """All that there is to a world."""
 
     changes: tuple[Change, ...]
     versions: tuple[Version, ...]
+    screenings: tuple[Screening, ...] = ()
 
     @classmethod
     def of(cls, pending: list[Pending], write: str, time: str) -> "History":
@@ -108,4 +129,5 @@ class History(Frozen):
                 for version in self.versions
                 if version.since <= tick
             ),
+            screenings=self.screenings,
         )

@@ -1,41 +1,102 @@
-"""Failures that a user can act on. Each message names its cause and the next thing to try."""
+"""Failures that a user can act on. Each message names its cause, in words that suit any front end."""
+
+from typing import ClassVar, Literal
+
+# What would help, where that is an option or a command. A front end says how it is done there.
+Remedy = Literal[
+    "add_secret",
+    "adopt_database",
+    "choose_world",
+    "continue_story",
+    "export_state",
+    "longer_timeout",
+    "make_plan",
+    "make_world",
+    "name_listener",
+    "name_model",
+    "new_world",
+    "open_browser",
+    "overwrite",
+    "read_manuscript",
+    "restart_database",
+    "run_doctor",
+    "see_log",
+]
 
 
 class UntoldError(Exception):
-    """The base of every error that Untold raises on purpose."""
+    """The base of every error that Untold raises on purpose. `details` has what the message names, for a program."""
+
+    code: ClassVar[str] = "error"
+
+    def __init__(self, message: str, remedy: Remedy | None = None, **details: object) -> None:
+        super().__init__(message)
+        self.message = message
+        self.remedy = remedy
+        self.details = details
 
 
 class InputError(UntoldError):
     """A file, name or option is wrong. Nothing was changed."""
 
+    code = "input"
+
+
+class UnknownNameError(InputError):
+    """Nothing has that name. The details are its `kind`, the `name`, and a `suggestion` or None."""
+
+    code = "unknown_name"
+
+
+class AmbiguousNameError(InputError):
+    """Several things have that name. The details are the `name` and the `candidates`."""
+
+    code = "ambiguous_name"
+
 
 class ConflictError(UntoldError):
     """The world has moved on in a way that rules this change out. Nothing was changed."""
+
+    code = "conflict"
 
 
 class DatabaseError(UntoldError):
     """Neo4j can't be reached, or refused."""
 
+    code = "database"
+
 
 class HostingError(UntoldError):
     """A server that Untold runs for itself couldn't be downloaded or started."""
+
+    code = "hosting"
 
 
 class ModelError(UntoldError):
     """The model's server can't be reached, or refused."""
 
+    code = "model"
+
 
 class ReplyError(ModelError):
     """The server answered, but the reply is of no use. Asking again may help."""
+
+    code = "reply"
 
 
 class BudgetError(UntoldError):
     """The next call could take the run past its token limit."""
 
+    code = "budget"
+
 
 class NoUsableReplyError(ModelError):
     """Several replies in a row were of no use."""
 
+    code = "no_usable_reply"
+
 
 class StuckError(UntoldError):
     """A story can't go on for now. What it has is kept, and it can be continued."""
+
+    code = "stuck"

@@ -1,12 +1,25 @@
 """How records refer to one another."""
 
-from untold.schema.records import BONDS, Beat, Disclosure, Entity, Node, Note, Plan, Record, Scene, Situation, Stance
+from untold.schema.records import (
+    BONDS,
+    Account,
+    Beat,
+    Disclosure,
+    Entity,
+    Node,
+    Note,
+    Plan,
+    Record,
+    Scene,
+    Situation,
+    Stance,
+)
 
 
 def links(node: Node) -> dict[str, list[str]]:
     """The edges that a node's properties call for, as the keys that each type leads to."""
 
-    def keys(record: str, *ids: str) -> list[str]:
+    def keys(record: str, *ids: str | None) -> list[str]:
         return [f"{record}:{id}" for id in ids if id]
 
     match node:
@@ -19,6 +32,8 @@ def links(node: Node) -> dict[str, list[str]]:
             }
         case Note():
             return {"DESCRIBES": keys("entity", node.id), "MENTIONS": keys("entity", *node.links)}
+        case Account():
+            return {"IN_SCENE": keys("scene", node.scene), "RECALLED_BY": keys("entity", node.character)}
         case Plan():
             return {"IN_STORY": keys("story", node.id)}
         case Beat():

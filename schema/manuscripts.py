@@ -13,7 +13,6 @@ class Block:
     line: int  # In a file that has no lines, its number among the paragraphs.
     text: str = ""  # With the line ends that it has in the file. A break has none.
     level: int = 0  # A heading's, from 1.
-    script: str = ""  # As it stands in a screenplay.
 
 
 @dataclass(frozen=True)
@@ -23,18 +22,22 @@ class Part:
     paragraphs: tuple[Block, ...]
     headings: Ids  # Outermost first.
     continues: bool  # The scene began in the part before.
+    form: Form
+
+    @property
+    def texts(self) -> list[str]:
+        """Its paragraphs as they are stored: prose with its wrapped lines joined, and a script as it stands."""
+        if self.form == "screenplay":
+            return [block.text for block in self.paragraphs]
+        return [" ".join(block.text.split()) for block in self.paragraphs]
 
     @property
     def text(self) -> str:
-        return "\n\n".join(" ".join(each.text.split()) for each in self.paragraphs if each.text)
-
-    @property
-    def written(self) -> str:
-        return "\n\n".join(each.script for each in self.paragraphs if each.script) or self.text
+        return "\n\n".join(self.texts)
 
     @property
     def chapter(self) -> str:
-        return "".join(self.headings[-1:])
+        return self.headings[-1] if self.headings else ""
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,9 @@ class Setup:
     """Who is in a part, where and when."""
 
     present: Ids = ()
-    viewpoint: str = ""
+    viewpoint: str | None = None
     first_person: bool = False
-    location: str = ""
+    location: str | None = None
     when: str = ""  # A day and an hour, if the text gives both.
     timing: Literal["later", "meanwhile", "flashback"] = "later"
     voice: str = ""

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from untold.schema.errors import InputError
+from untold.schema.errors import UnknownNameError
 
 EVERYONE = "everyone"
 READER = "reader"
@@ -21,22 +21,30 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).translate(_STRAIGHT).casefold().split())
 
 
-def hint(name: str, known: Iterable[str], likeness: float = 0.7) -> str:
-    """' Did you mean "X"?' for the nearest known name, or nothing if none is near."""
+def nearest(name: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
     spellings = {fold(other): other for other in known}
     near = difflib.get_close_matches(fold(name), spellings, n=1, cutoff=likeness)
     near = near or [other for other in spellings if fold(name) and fold(name) in other]
-    return f' Did you mean "{spellings[near[0]]}"?' if near else ""
+    return spellings[near[0]] if near else None
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+def hint(name: str, known: Iterable[str], likeness: float = 0.7) -> str:
+    """' Did you mean "X"?' for the nearest known name, or nothing if none is near."""
+    suggestion = nearest(name, known, likeness)
+    return f' Did you mean "{suggestion}"?' if suggestion else ""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> UnknownNameError:
     names = sorted(set(known))
     some = f" There {'is' if len(names) == 1 else 'are'}: {', '.join(names)}." if 0 < len(names) <= 8 else ""
-    return InputError(f'There is no {what} "{name}".{hint(name, names) or some}')
+    message = f'There is no {kind} "{name}".{hint(name, names) or some}'
+    return UnknownNameError(message, kind=kind, name=name, suggestion=nearest(name, names))
 
 
 def listed(names: Iterable[str], limit: int | None = None) -> str:
     """'Emma', 'Emma and David', 'Emma, David and Tom'; past a limit, 'Emma, David and 4 others'."""
     every = list(names) or ["nobody"]
-    *most, last = [*every[: limit - 1], f"{len(every) - limit + 1:,} others"] if limit and every[limit:] else every
+    if limit and len(every) > limit:
+        every = [*every[: limit - 1], f"{len(every) - limit + 1:,} others"]
+    *most, last = every
     return f"{', '.join(most)} and {last}" if most else last

@@ -157,6 +157,16 @@ class ProposedBackstory(Proposed):
     chains: Annotated[tuple[ProposedChain, ...], at_most(3)]
 
 
+class ProposedRewording(Proposed):
+    beat: int
+    what: str
+    still_gives_away: bool = False
+
+
+class ProposedRewordings(Proposed):
+    beats: tuple[ProposedRewording, ...]
+
+
 class ProposedChoice(Proposed):
     best: int
 

@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from untold.schema.errors import Remedy
 from untold.schema.records import Scene
+from untold.schema.results import Learned
+from untold.schema.sight import Withheld
 
 
 @dataclass(frozen=True)
 class Notice:
     text: str
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Committed:
 
     title: str
     scene: Scene
-    learned: tuple[str, ...]
+    learned: tuple[Learned, ...]
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,19 @@ class PartRead:
     heading: str
     done: int
     total: int
-    learned: tuple[str, ...] = ()
+    learned: tuple[Learned, ...] = ()
+    facts: tuple[str, ...] = ()  # The statements that were drawn out of notes.
 
 
-Progress = Notice | Downloading | Staged | Drafting | Committed | PartRead
+@dataclass(frozen=True)
+class Withholding:
+    """What was kept from someone. It holds spoilers, so a front end that a player can see shows only the sources."""
+
+    character: str
+    withheld: tuple[Withheld, ...]
+
+
+Progress = Notice | Downloading | Staged | Drafting | Committed | PartRead | Withholding
 Listener = Callable[[Progress], None]
 
 

@@ -75,6 +75,7 @@ class NewSituation(Proposed):
     said_by: int = 0
     known_to: Annotated[tuple[int, ...], at_most(12)] = ()
     ends: int = 0
+    gives_away: Annotated[tuple[int, ...], at_most(6)] = ()
 
 
 class NewEntity(Proposed):
@@ -87,6 +88,34 @@ class Shift(Proposed):
     what: Literal["mood", "goal", "place", "trusts", "distrusts", "dies"]
     value: str = ""
     sentence: int
+    gives_away: Annotated[tuple[int, ...], at_most(6)] = ()
+
+
+class Observed(Proposed):
+    """One sentence of a scene's account."""
+
+    text: str
+    seen_by: Annotated[tuple[int, ...], at_most(20)] = ()
+    gives_away: Annotated[tuple[int, ...], at_most(6)] = ()
+
+
+class Spoiler(Proposed):
+    line: int
+    gives_away: Annotated[tuple[int, ...], at_most(12)]
+
+
+class Described(Proposed):
+    note: int
+    description: str
+
+
+class ProposedScreening(Proposed):
+    spoilers: tuple[Spoiler, ...]
+    descriptions: tuple[Described, ...] = ()
+
+
+class ProposedConfirmation(Proposed):
+    shown: tuple[int, ...]
 
 
 class ProposedReading(Proposed):
@@ -97,8 +126,15 @@ class ProposedReading(Proposed):
     new_facts: Annotated[tuple[NewSituation, ...], at_most(2)] = ()
     new_names: Annotated[tuple[NewEntity, ...], at_most(2)] = ()
     changes: Annotated[tuple[Shift, ...], at_most(4)] = ()
+    asides: Annotated[tuple[Spoiler, ...], at_most(12)] = ()
+    hidden: Annotated[tuple[int, ...], at_most(6)] = ()
+    account: Annotated[tuple[Observed, ...], at_most(5)] = ()
     summary: str = ""
     condition_met: bool = False
+
+
+class ReadingWithScreening(ProposedReading):
+    spoilers: tuple[Spoiler, ...] = ()
 
 
 class AuthoredClaim(Claim):

@@ -1,8 +1,8 @@
 """What a world is made of. A record is never edited: a change closes it and puts another in its place."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 EntityKind = Literal["character", "location", "object", "concept", "group", "reader"]
 Truth = Literal["true", "false", "past", "later", "open"]
@@ -56,14 +56,14 @@ class Entity(Node):
     traits: Ids = ()
     goal: str = ""
     mood: str = ""
-    at: str = ""
+    at: str | None = None
     status: Literal["alive", "dead"] = "alive"
     player: bool = False
     extra: bool = False  # Named in a scene, and never cast in one.
     groups: Ids = ()
     conflict: str = ""  # From here to the ties is the planner's graph of characters.
     need: str = ""
-    secret: str = ""
+    secret: str | None = None
     conflicts_with: Ids = ()
     cooperates_with: Ids = ()
     feels_for: Ids = ()
@@ -87,13 +87,14 @@ class Situation(Node):
     involves: Ids = ()
     concerns: Ids = ()
     by: Ids = ()
+    kept_by: Ids = ()  # Who guards it, besides its doers.
     contradicts: Ids = ()
-    slot: str = ""
-    guise: str = ""  # The name under which its doer passes with those who don't hold it.
-    grew_from: str = ""  # The lead in the latent layer that this complication came from.
-    who: str = ""  # A relation says that `who` is the `relation` of `of`.
-    relation: str = ""
-    of: str = ""
+    slot: str | None = None
+    guise: str | None = None  # The name under which its doer passes with those who don't hold it.
+    grew_from: str | None = None  # The lead in the latent layer that this complication came from.
+    who: str | None = None  # A relation says that `who` is the `relation` of `of`.
+    relation: str | None = None
+    of: str | None = None
     quote: str = ""  # The writer's own sentence that it was drawn from.
     invented: bool = False
 
@@ -106,6 +107,13 @@ class Situation(Node):
         """Everyone knows it now, with no stance to say so."""
         return self.public and self.true
 
+    @property
+    def keepers(self) -> Ids:
+        """Who would guard it: its doers and `kept_by`. With neither, those whom it involves, unless it is a trifle."""
+        if self.by or self.kept_by:
+            return (*self.by, *self.kept_by)
+        return () if self.kind in ("observation", "gossip") else self.involves
+
 
 class Note(Node):
     """The writer's private text about the entity with the same id. No brief or handout ever holds it."""
@@ -113,6 +121,7 @@ class Note(Node):
     record: Literal["note"] = "note"
     text: str = ""
     links: Ids = ()
+    imported: bool = False  # It is another tool's prose, from which a model may draw a public description.
     drawn: Ids = ()  # Checksums of the parts that a model has drawn situations out of.
 
     @property
@@ -126,7 +135,7 @@ class Disclosure(Node):
     order: int
     situation: str
     how: How
-    speaker: str = ""
+    speaker: str | None = None
     perceivers: Ids = ()
     unseen: Ids = ()
     in_on_it: Ids = ()
@@ -136,7 +145,7 @@ class Disclosure(Node):
     lie: bool = False
     unfounded: bool = False  # The speaker had no stance either way.
     sources: Ids = ()  # The disclosures that the speaker had it from.
-    scene: str = ""
+    scene: str | None = None
     quote: str = ""
 
     @property
@@ -150,13 +159,14 @@ class Story(Node):
     premise: str = ""
     setting: str = ""
     cast: Ids = ()  # Empty for all of the world's characters.
-    lead: str = ""
-    pov: str = ""  # A character, "omniscient", or empty to choose for each scene.
+    lead: str | None = None
+    pov: str | None = None  # A character, "omniscient", or None to choose for each scene.
     target: int = 12
     condition: str = ""  # It ends early once this holds.
     scene_words: tuple[int, int] = (150, 400)
     language: str = ""
     style: str = ""
+    voice: str = ""  # A manuscript's manner, as its reader put it.
     seed: int = 0
     invent: bool = True
     leave_open: bool = False
@@ -166,7 +176,12 @@ class Story(Node):
 
     @property
     def reader(self) -> str:
-        return f"reader of {self.id}"
+        return reader_of(self.id)
+
+
+def reader_of(story: str) -> str:
+    """The id of a story's Reader."""
+    return f"reader of {story}"
 
 
 class Pacing(Frozen):
@@ -174,13 +189,18 @@ class Pacing(Frozen):
 
     arc: int = 0
     arc_last: int = 0
-    arc_main: str = ""
+    arc_main: str | None = None
     chapter: int = 0
     chapter_first: int = 0
     chapter_last: int = 0
-    main: str = ""
+    main: str | None = None
     main_weight: float = 0.0
     climaxed: bool = False
+
+
+class Prompt(NamedTuple):
+    system: str
+    user: str
 
 
 class Scene(Node, Pacing):
@@ -192,18 +212,19 @@ class Scene(Node, Pacing):
     role: Role
     move: Move
     happened: bool  # Its move did. For a manuscript's scene: the model was able to read it.
-    focus: str = ""
+    focus: str | None = None
     why: str = ""
-    viewpoint: str = ""
+    viewpoint: str | None = None
     present: Ids = ()
-    location: str = ""
+    location: str | None = None
     shown: Ids = ()  # The situations in its brief.
     fulfils: bool = False  # The story's stated condition holds after it.
     ends: bool = False
     model: str = ""
-    prompt: Ids = ()  # The system and user messages that its brief made.
+    # The messages that its brief made. Format 2 has an empty list for none.
+    prompt: Annotated[Prompt | None, BeforeValidator(lambda value: value or None)] = None
     title: str = ""  # The heading of its chapter in a manuscript,
-    source: str = ""  # and which manuscript that is.
+    source: str | None = None  # and which manuscript that is.
 
     @property
     def pacing(self) -> Pacing:
@@ -212,6 +233,24 @@ class Scene(Node, Pacing):
     @property
     def heading(self) -> str:
         return "Closing" if self.role == "closing" else f"Scene {self.number}"
+
+
+class Account(Node):
+    """What one person could see and hear in a scene, whatever its viewpoint was."""
+
+    record: Literal["account"] = "account"
+    scene: str
+    character: str
+    text: str = ""
+    noticed: Ids = ()  # The others whom they knew to be there.
+
+    @property
+    def subject(self) -> str:
+        return f"scene:{self.scene}"
+
+
+def account_id(scene: str, character: str) -> str:
+    return f"{scene}/{character}"
 
 
 def scene_id(story: str, number: int, closing: bool = False) -> str:
@@ -238,7 +277,7 @@ class Beat(Node):
     stage: Stage
     description: str = ""
     characters: Ids = ()  # The first is the one who acts.
-    location: str = ""
+    location: str | None = None
     feels: str = ""
     opens: Ids = ()
     discloses: Ids = ()
@@ -318,6 +357,6 @@ class Meeting(Tie):
 
 
 Record = Annotated[
-    Entity | Note | Situation | Disclosure | Story | Scene | Plan | Beat | Source | Stance | Trust | Meeting,
+    Entity | Note | Situation | Disclosure | Story | Scene | Account | Plan | Beat | Source | Stance | Trust | Meeting,
     Field(discriminator="record"),
 ]

@@ -230,10 +230,40 @@ class Prep(Frozen):
     characters: tuple[Dossier, ...]
 
 
+class Learned(Frozen):
+    """A character's new stance on a situation."""
+
+    character: str
+    stance: StanceKind
+    id: str
+    statement: str
+
+    def __str__(self) -> str:
+        return f"{self.character} now {self.stance}: {self.statement}"
+
+
+class Recorded(Frozen):
+    """One step of history, as the log has it, and what came of it."""
+
+    tick: int
+    summary: str
+    learned: tuple[Learned, ...]
+
+
+class Screened(Stoppable):
+    """How many texts a model looked at, how many gave a secret away, and for how many its reply was of no use."""
+
+    texts: int = 0
+    spoilers: int = 0
+    failed: int = 0
+    described: int = 0  # Imported notes from which a public description was drawn.
+    usage: Usage = Field(default_factory=Usage)
+
+
 class Answer(Frozen):
     character: str
     text: str
-    learned: tuple[str, ...] = ()
+    learned: tuple[Learned, ...] = ()
 
 
 class Break(Frozen):
@@ -244,7 +274,7 @@ class Break(Frozen):
 class Revision(Frozen):
     scene: Scene
     changed: bool
-    learned: tuple[str, ...] = ()
+    learned: tuple[Learned, ...] = ()
     breaks: tuple[Break, ...] = ()
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from untold.schema.errors import InputError
+from untold.schema.errors import InputError, Remedy
 from untold.schema.fields import Lowered, Name, Names, Place, Prose, Share, Text, Written
 from untold.schema.records import EntityKind, Truth
 from untold.schema.steps import Status, Step
@@ -31,6 +31,7 @@ class EntityEntry(Written):
     description: Text = ""
     notes: Prose = ""
     links: Names = ()
+    imported: bool = False
     invented: bool = False
     extra: bool = False
 
@@ -78,6 +79,7 @@ class SituationEntry(Written):
     slot: Name | None = None
     guise: Name | None = None
     by: Names = ()
+    kept_by: Names = ()
     knows: Names = ()
     believes: Holders = Field(default_factory=dict)
     suspects: Holders = Field(default_factory=dict)
@@ -131,8 +133,8 @@ def json_schema() -> dict[str, Any]:
 class PlacedError(InputError):
     """An error at one place in a world file. Whoever read the file adds its name and the line."""
 
-    def __init__(self, place: Place, cause: str) -> None:
-        super().__init__(cause)
+    def __init__(self, place: Place, cause: str, remedy: Remedy | None = None, **details: object) -> None:
+        super().__init__(cause, remedy, **details)
         self.place = place
 
 
@@ -143,4 +145,4 @@ def at(*place: str | int) -> Iterator[None]:
         yield
     except InputError as error:
         inner = error.place if isinstance(error, PlacedError) else ()
-        raise PlacedError((*place, *inner), str(error)) from error
+        raise PlacedError((*place, *inner), error.message, error.remedy, **error.details) from error

@@ -7,8 +7,8 @@ import sys
 import time
 
 import psutil
-from scripted import served
 
+from scripted import served
 from untold.engine.api import Untold, load_settings
 
 PROGRAM = [sys.executable, "-c", "from untold.cli.main import main; main()"]
@@ -25,7 +25,7 @@ def whole(world):
     current = [version.record for version in history.versions if version.until is None]
     assert len({record.key for record in current}) == len(current)
     assert max(version.since for version in history.versions) == len(history.changes)
-    disclosed = {record.scene for record in current if record.record == "disclosure"} - {""}
+    disclosed = {record.scene for record in current if record.record == "disclosure"} - {None}
     quiet = ("conceal", "setback", "reckon")
     assert {each.id for each in scenes if each.happened and each.move not in quiet} <= disclosed
     assert disclosed <= {each.id for each in text}

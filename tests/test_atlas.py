@@ -48,7 +48,7 @@ def test_it_works_by_keyboard(engine, lighthouse, page, tmp_path):
     assert "now knows: Corwin let the light go out" in page.locator("#changed").inner_text()
 
 
-@pytest.mark.parametrize("seen_by", ["", "Ada"])
+@pytest.mark.parametrize("seen_by", [None, "Ada"])
 def test_text_stays_text_and_fits_a_phone_in_the_dark(make, page, tmp_path, seen_by):
     fact = {"statement": f"Ada wrote {HOSTILE}", "knows": ["Ada"], "concerns": [HOSTILE]}
     world = make({"characters": [{"name": "Ada", "goal": HOSTILE}, {"name": HOSTILE}], "situations": [fact]})

@@ -9,11 +9,12 @@ import openpyxl
 import pytest
 from conftest import stances, state
 from PIL import Image, PngImagePlugin
-from scripted import Puppet, gullible
 from test_story import write
 
+from scripted import Puppet, gullible
 from untold.engine.api import Models
-from untold.engine.exchange import documents, tables
+from untold.engine.files import documents
+from untold.engine.importing import tables
 from untold.engine.importing.sources import fitted, read_source
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import InputError
@@ -213,7 +214,7 @@ def test_a_workbook_and_several_tables_make_one_world(engine, tmp_path):
         ("a.png", "no picture", "isn't a PNG"),
         ("a.json", {"spec": "chara_card_v2", "data": {}}, "no name"),
         ("a.json", {"entries": [{"content": ["x"]}]}, "entries > entry 1"),
-        ("a.docx", "", "untold read"),
+        ("a.docx", "", "looks like a manuscript"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -6,8 +6,9 @@ import sys
 from uuid import uuid4
 
 from conftest import EXAMPLES, stances
-from scripted import Puppet, filler, served
 from test_story import write
+
+from scripted import Puppet, filler, served
 
 
 def test_help_imports_nothing_heavy():
@@ -65,7 +66,7 @@ def test_text_stays_text_in_the_terminal_and_in_markdown(cli, engine, make, tmp_
     write(
         engine,
         world,
-        Puppet(scene=[f"She wrote <script> and [a](b).\n\n> Then \x1b[2J {filler(1)}"] * 3),
+        Puppet(scene=[f"She wrote <script> and [a](b).\n\n> Then \x1b[2J {filler(1)}", ...]),
         scenes=1,
         story="# T",
     )

@@ -10,9 +10,9 @@ import pytest
 import yaml
 from conftest import EXAMPLES
 from jsonschema import Draft202012Validator
-from scripted import Puppet, served
 from test_story import write
 
+from scripted import Puppet, served
 from untold.engine.api import Models
 
 ROOT = EXAMPLES.parent

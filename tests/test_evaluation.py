@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from scripted import WORLD, Puppet, completion, served
 
+from scripted import WORLD, Puppet, completion, served
 from untold.engine.api import Models
 from untold.engine.evaluation.measures import distinct_2, fate, rate_of, self_bleu
 from untold.engine.evaluation.writing import EvaluationRunner
@@ -30,7 +30,14 @@ def test_every_method_writes_and_is_measured(done):
     }
     assert [rows[method].means["calls"].mean for method in ("one-prompt", "outline")] == [2, 7]
     assert [(each.planted, each.leaked) for each in found.baselines] == [(4, 0), (4, 2), (4, 2)]
-    assert sum("narrator's mind" in each and "poisoned" in each for each in model.asked("scene")) >= 3
+    assert (
+        sum(
+            mind.name == "the narrator" and "poisoned" in str(mind.thoughts)
+            for brief in model.briefs()
+            for mind in brief.minds
+        )
+        >= 3
+    )
     assert model.asked("plan_beats")
 
 
@@ -76,7 +83,7 @@ def test_a_judge_that_fails_its_test_gives_no_figures(engine, done, script, why)
 
 
 def test_a_malformed_verdict_is_missing(engine, done):
-    replies = [None, None, "I like both.", None, {"theme": "C", "narrative": "A"}]
+    replies = [None, None, "I like both.", None, {"theme": "C", "narrative": "A"}, ...]
     against = judged(engine, done, "sloppy", judge_pair=replies).comparisons[0]
     assert (against.missing["theme"], against.missing["narrative"]) == (2, 1)
     assert list(against.wins) == ["narrative"]

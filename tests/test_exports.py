@@ -7,9 +7,9 @@ import zipfile
 
 import networkx
 import pytest
-from scripted import Puppet
 from test_story import write
 
+from scripted import Puppet
 from untold.engine.api import Models
 from untold.engine.manuscript.parting import open_manuscript
 from untold.schema.errors import InputError

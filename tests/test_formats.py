@@ -3,8 +3,8 @@
 import docx
 import pytest
 from fast_ebook import epub
-from scripted import filler
 
+from scripted import filler
 from untold.engine.manuscript import parting
 from untold.engine.manuscript.parting import line_of, open_manuscript, typed_manuscript
 from untold.engine.world.text.sentences import sentences
@@ -87,14 +87,15 @@ def test_fountain_keeps_its_form_and_its_lines(tmp_path):
     )
     book = open_manuscript(path)
     first = book.parts[0]
-    assert (book.title, book.form, len(book.parts), first.chapter, first.written) == (
+    assert (book.title, book.form, len(book.parts), first.chapter, first.text) == (
         "Ferry",
         "screenplay",
         2,
         "Act 1",
         script,
     )
-    assert (sentences(first.text)[-1].text, line_of(first, sentences(first.text)[-1])) == ("Zoë said, “I sank it.”", 14)
+    last = sentences(first.text, first.form)[-1]
+    assert (last.cue, last.spoken, line_of(first, last)) == ("ZOË", "I sank it.", 14)
 
 
 def test_a_recurring_heading_takes_its_parents_name():

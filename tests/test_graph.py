@@ -6,9 +6,9 @@ from uuid import uuid4
 import py2neo
 import pytest
 from conftest import EXAMPLES
-from scripted import served
 from test_story import write
 
+from scripted import served
 from untold.schema.changes import FORMAT
 from untold.schema.errors import InputError
 

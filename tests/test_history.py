@@ -7,26 +7,27 @@ from uuid import uuid4
 
 import pytest
 from conftest import stances, state
-from scripted import Puppet, filler, gullible
 from test_story import write
 
+from scripted import Puppet, filler, gullible
 from untold.engine.api import Models
-from untold.engine.exchange import archive
 from untold.engine.files.worldfiles import read_step
 from untold.engine.llm.model import Reply
+from untold.engine.store import archive
 from untold.schema.changes import FORMAT
 from untold.schema.errors import ConflictError, DatabaseError, InputError
 
 
 def graph(world):
     """Today's graph, as Browser would show it."""
-    cypher = """MATCH (a:Untold {world: $world}) WHERE a.key IS NOT NULL AND NOT a:Change AND NOT a:World
+    cypher = """MATCH (a:Untold {world: $world}) WHERE a.key IS NOT NULL AND NOT a:Change AND NOT a:World AND NOT a:Screening
                 OPTIONAL MATCH (a)-[r]->(b) WHERE b.key IS NOT NULL RETURN a.key, type(r), b.key"""
     return sorted(map(str, world.query(cypher, limit=10_000).rows))
 
 
 def history(world):
-    return world._stored.read(lambda view: view.history())
+    whole = world._stored.read(lambda view: view.history())
+    return whole.changes, whole.versions
 
 
 def test_undo_and_redo_walk_a_story_back_and_forth(engine, lighthouse):
@@ -105,12 +106,12 @@ def test_rewrite_swaps_the_last_scene_in_one_write(engine, lighthouse):
     assert state(lighthouse) == before
 
 
-@pytest.mark.parametrize("reading", [[], [gullible]])
+@pytest.mark.parametrize("reading", [[None], [gullible]])
 def test_a_small_edit_changes_only_the_text(engine, lighthouse, reading):
     write(engine, lighthouse, scenes=4)
     before = state(lighthouse)
     text = lighthouse.scene_text("", 3) + " A gull cried."
-    revision = lighthouse.edit("", 3, text, Models(Puppet(reading=reading)))
+    revision = lighthouse.edit("", 3, text, Models(Puppet(study=reading)))
     assert (revision.breaks, revision.learned, lighthouse.scene_text("", 3)) == ((), (), text)
     assert [key for key, each in state(lighthouse).items() if before.get(key) != each] == [revision.scene.key]
 
@@ -133,7 +134,7 @@ def test_an_archive_restores_everything(engine, lighthouse, tmp_path):
     write(engine, lighthouse, scenes=4)
     lighthouse.undo()
     path = lighthouse.export(tmp_path / "world.zip")
-    with pytest.raises(InputError, match="--world NEW"):
+    with pytest.raises(InputError, match="under another name"):
         engine.import_files([path])
     restored = engine.world(engine.import_files([path], uuid4().hex)[0].world)
     assert (history(restored), graph(restored)) == (history(lighthouse), graph(lighthouse))
@@ -147,8 +148,10 @@ def test_the_archive_of_each_released_format_opens_whole(engine, format):
     world = engine.world(engine.import_files([path], uuid4().hex)[0].world)
     with zipfile.ZipFile(path) as kept:
         written = [json.loads(line) for line in kept.read("records.jsonl").splitlines()]
-    for old, new in zip(written, history(world).versions, strict=True):
-        assert old["record"].items() <= new.record.model_dump(mode="json").items()
+    for old, new in zip(written, history(world)[1], strict=True):
+        assert {
+            key: value for key, value in old["record"].items() if value not in ("", [])
+        }.items() <= new.record.model_dump(mode="json").items()
         assert (old["since"], old["until"]) == (new.since, new.until)
     assert stances(world, "Maren", at="fog:3")["light-out"] == ("knows", 1.0)
     assert world.redo().startswith("Redid")

@@ -5,8 +5,8 @@ from uuid import uuid4
 
 import pytest
 from conftest import stances, state
-from scripted import Puppet, filler, gullible, served
 
+from scripted import Puppet, filler, gullible, served
 from untold.engine.api import Models, typed_manuscript
 from untold.engine.reading.gate.admission import admit
 from untold.engine.reading.weak.standin import stand_in
@@ -139,7 +139,7 @@ def test_continue_carries_the_book_on_in_its_voice(engine, book, tmp_path):
     (scene,) = world.resume("the-will", 1, models=Models(writer)).scenes
     assert (scene.number, scene.chapter, scene.ends) == (4, 4, False)
     assert "Third person, terse" in writer.asked("scene")[0]
-    assert filler(1, 1) in writer.asked("scene")[0]
+    assert filler(1, 1) in writer.briefs()[0].voice
     assert "## Chapter 1: The study" in world.export(tmp_path / "out.md").read_text(encoding="utf-8")
 
 
@@ -181,7 +181,7 @@ def test_what_is_no_secret_may_be_learned_between_scenes(engine, empty):
         answer = Puppet().study(request)
         return answer | {"new_facts": [each | {"reach": "private"} for each in answer["new_facts"]]}
 
-    assert check(engine, BOOK, empty, Puppet(study=[None, openly])).findings == ()
+    assert check(engine, BOOK, empty, Puppet(study=[None, openly, ...])).findings == ()
     assert len(check(engine, f"{BOOK}\nGood heavens.", empty).findings) == 1
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from conftest import stances
 from mcp import Client, StdioServerParameters
+
 from scripted import served
 
 
@@ -39,7 +40,7 @@ def test_an_assistant_asks_records_and_checks(lighthouse):
             slip = 'Maren Ostby sat with Pell Harker.\n\nMaren Ostby said, "Corwin is going blind."'
             assert [each["kind"] for each in (await call("check", text=slip))["findings"]] == ["leak"]
             told = await call("record", step={"tell": "going-blind", "from": "Isolde", "to": ["Maren"]})
-            assert told[1] == "Maren Ostby now believes: Corwin is going blind."
+            assert [(news["character"], news["stance"]) for news in told["learned"]] == [("Maren Ostby", "believes")]
             assert (await call("check", text=slip))["findings"] == []
             assert (await call("read", text=slip))["read"] == 1
 

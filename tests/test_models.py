@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from scripted import WORLD, completion, served
 
 KEY = "sk-test-0123456789"
@@ -45,10 +46,10 @@ def first(count, answer):
 def test_a_run_names_its_model_first_and_its_bill_last(run):
     result, seen = run()
     progress = result.stderr.strip().splitlines()
-    assert (progress[0], progress[-1][:17]) == ("Model: m", "1 scene; 2 calls,")
+    assert (progress[0], progress[-1][:17]) == ("Model: m", "1 scene; 3 calls,")
     assert "Scene 1 of 1. The climax" in result.stderr
     assert result.stdout.startswith("# Untitled\n\n## Scene 1\n\n")
-    assert "$ref" not in json.dumps(seen[1]["response_format"])
+    assert "$ref" not in json.dumps(seen[2]["response_format"])
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_a_run_names_its_model_first_and_its_bill_last(run):
 def test_an_option_that_a_server_refuses_is_given_up(run, word):
     result, seen = run(refusing(word))
     assert word not in json.dumps(seen[-1])
-    assert len(seen) <= 4
+    assert len(seen) <= 5
     assert "decoy" not in result.stderr
 
 
@@ -78,7 +79,7 @@ def test_an_option_that_a_server_refuses_is_given_up(run, word):
 def test_a_passing_failure_is_retried_and_a_lasting_one_is_reported(run, cli, lighthouse, answer):
     result, seen = run(answer, status=1)
     assert "Stopped." in result.stderr
-    assert len(seen) <= 6
+    assert len(seen) <= 7
     with served(intercept=first(1, answer)) as (url, _):
         cli("continue", "--model", "m", "--world", lighthouse.name, env={"OPENAI_BASE_URL": url})
     assert len(lighthouse.show().text) == 1

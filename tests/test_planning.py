@@ -6,10 +6,10 @@ import re
 import pytest
 import yaml
 from conftest import stances, state
-from scripted import Puppet, filler, served
-from test_firewall import CANARIES
+from test_sight import CANARIES
 from test_story import write
 
+from scripted import Puppet, filler, served
 from untold.engine.api import Models
 from untold.schema.errors import InputError
 from untold.schema.options import StoryOptions
@@ -28,7 +28,7 @@ def test_the_first_graph_has_ten_beats_and_planning_stops_when_nothing_is_found(
     report = plan(engine, lighthouse, model := Puppet(plan_beats=[{"beats": beats}]))
     stages = [beat.stage for beat in report.plan.beats]
     assert (len(stages), stages[3], stages[7], report.faults) == (10, "climax", "climax", ())
-    assert (len(report.rounds), len(model.requests)) == (1, 5)
+    assert (len(report.rounds), len(model.requests)) == (1, 6)
     assert stances(lighthouse, "Maren") == before
     cypher = (
         "MATCH p = (:Beat {world: $world, stage: 'beginning'})-[:CAUSES*]->({stage: 'ending'}) RETURN length(p) AS n"
@@ -46,6 +46,7 @@ def test_each_operation_is_applied_and_nonsense_is_dropped_with_a_reason(engine,
         {"issues": [{"kind": "vague", "beat": 2}, {"kind": "no suspense", "beat": 2}]},
         {"issues": [{"kind": "weak motive", "beat": 99}]},
         "Bravo!",
+        ...,
     ]
     twist = {"who": "Pell", "did": "is the Board's own spy", "hidden_from": "Maren"}
     edits = [
@@ -65,7 +66,7 @@ def test_each_operation_is_applied_and_nonsense_is_dropped_with_a_reason(engine,
         {"operation": "burn it", "beat": 2},
         {"operation": "revise", "beat": 4, "what": "Corwin's true intentions"},
     ]
-    model = Puppet(plan_critic=critics, plan_editor=[{"edits": [each | {"issue": 1} for each in edits]}, {"edits": []}])
+    model = Puppet(plan_critic=critics, plan_editor=[{"edits": [each | {"issue": 1} for each in edits]}, ...])
     report = plan(engine, lighthouse, model)
     first = report.rounds[0]
     assert [each.split()[0] for each in first.edits] == ["revise", "bridge", "twist", "foreshadow", "suspense"]
@@ -78,7 +79,7 @@ def test_each_operation_is_applied_and_nonsense_is_dropped_with_a_reason(engine,
 def test_an_outline_grows_to_any_length_with_its_ancestors_in_view(engine, lighthouse):
     report = plan(engine, lighthouse, model := Puppet(), scenes=60, rounds=0)
     assert (len(report.plan.beats), report.faults, lighthouse.stories()[0].target) == (60, (), 60)
-    assert "is a part of: They quarrel" in model.asked("plan_split")[-1]
+    assert model.inputs("plan_split")[-1].whole.ancestors[0].startswith("They quarrel")
     assert len(model.asked("plan_split")[-1]) < 1.2 * len(model.asked("plan_split")[0])
 
 
@@ -123,7 +124,12 @@ def test_the_loop_follows_a_plan_and_later_beats_stay_behind_the_firewall(engine
         {"one", "last"},
     ]
     assert "Zyxlater" not in asked[0]
-    assert "Ada asks for water. Ada feels thirsty. Underneath, Ada needs: To be trusted." in asked[0]
+    first = model.briefs()[0]
+    assert (first.direction, first.feeling, first.need) == ("Someone behaves oddly.", "thirsty", "To be trusted")
+    assert [spoiler.sentence for spoiler in model.inputs("plan_reword")[0].spoilers] == [
+        "Bram, who poisoned the Zyxone well, lies."
+    ]
+    assert len(model.inputs("screening")) == 1
 
 
 def test_when_a_scene_departs_from_the_plan_the_rest_is_mended(engine, lighthouse):
@@ -159,8 +165,8 @@ def test_a_story_is_finished_from_its_opening_in_the_writers_voice(engine, light
 def test_the_model_can_choose_among_moves(engine, lighthouse):
     run = write(engine, lighthouse, model := Puppet(choice=[{"best": 2}, {"best": 9}] * 4), scenes=4, choose=True)
     assert run.finished
-    assert f"2. {run.scenes[0].why}" in model.asked("choice")[0]
-    assert f"1. {run.scenes[1].why}" in model.asked("choice")[1]
+    first, second = model.inputs("choice")[:2]
+    assert [scene.why for scene in run.scenes[:2]] == [first.candidates[1].why, second.candidates[0].why]
 
 
 @pytest.fixture

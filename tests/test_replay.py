@@ -100,11 +100,10 @@ def test_the_store_agrees_with_a_plain_replay(make):
                 for tick in range(1, len(plain.ticks) + 1):
                     expected = plain.replay(opening, tick)
                     assert state(world, tick) == expected
-                    held = {
-                        each.situation
-                        for each in expected.values()
-                        if each.record == "stance" and each.character == "c"
+                    replayed = Snapshot(expected.values())
+                    held = {id: stance for id in replayed.situations if (stance := replayed.stance("c", id))}
+                    assert {known.id: (known.stance, known.confidence) for known in world.knows("c", at=tick)} == {
+                        id: (stance.stance, stance.confidence) for id, stance in held.items()
                     }
-                    assert {each.id for each in world.knows("c", at=tick) if not each.public} <= held
 
     run_state_machine_as_test(Machine, settings=settings(max_examples=15, stateful_step_count=25))

@@ -3,8 +3,9 @@
 from conftest import stances
 from screenplain.parsers import fountain
 from screenplain.types import Dialog, Slug
-from scripted import Puppet, filler, gullible
 from test_story import write
+
+from scripted import Puppet, filler, gullible
 
 FOUNTAIN = f"""```
 FADE IN:
@@ -22,7 +23,10 @@ Say it, Mr Dace. All of it.
 CORWIN DACE (CONT'D)
 I let the light go out for two hours on the night of the wreck.
 
-Rusk: At last. [[And about time.]]
+The sign reads: KEEP OUT [[And about time.]]
+
+CAPTAIN RUSK (V.O.)
+At last.
 
 CUT TO:
 ```"""
@@ -37,23 +41,24 @@ def parsed(world, tmp_path):
     return [str(each.line) for each in play if isinstance(each, Slug)], speeches
 
 
-def test_a_screenplay_goes_through_the_same_gate(engine, lighthouse, tmp_path):
+def test_a_screenplay_is_stored_as_it_was_written_and_goes_through_the_same_gate(engine, lighthouse, tmp_path):
     model = Puppet(scene=[FOUNTAIN], reading=[gullible])
     write(engine, lighthouse, model, scenes=1, form="screenplay", leave_open=True)
-    assert "Fountain" in model.asked("scene")[0]
+    assert model.briefs()[0].form == "screenplay"
+    assert lighthouse.show().text[0].text == FOUNTAIN.strip("`\n")
     assert stances(lighthouse, "Maren")["light-out"] == ("knows", 1.0)
     assert parsed(lighthouse, tmp_path) == (
         ["INT. KITCHEN - NIGHT"],
         [
             ("MAREN", "Say it, Mr Dace. All of it."),
-            ("CORWIN DACE", "I let the light go out for two hours on the night of the wreck."),
-            ("RUSK", "At last."),
+            ("CORWIN DACE (CONT'D)", "I let the light go out for two hours on the night of the wreck."),
+            ("CAPTAIN RUSK (V.O.)", "At last."),
         ],
     )
 
 
 def test_prose_from_a_model_that_ignored_the_form_still_becomes_scenes_and_speakers(engine, lighthouse, tmp_path):
-    run = write(engine, lighthouse, Puppet(scene=[PROSE]), scenes=4, form="screenplay")
+    run = write(engine, lighthouse, Puppet(scene=[PROSE, ...]), scenes=4, form="screenplay")
     headings, speeches = parsed(lighthouse, tmp_path)
     assert len(headings) == len(run.scenes)
     assert speeches[0] == ("MAREN OSTBY", "Is that all?")

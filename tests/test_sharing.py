@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from conftest import stances, state
 from crashes import kill_repeatedly
-from scripted import Puppet
 from test_story import write
 
+from scripted import Puppet
 from untold.engine.api import Untold
 from untold.engine.files.worldfiles import read_step
 

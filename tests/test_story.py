@@ -2,8 +2,8 @@
 
 import pytest
 from conftest import stances, state
-from scripted import WORLD, Puppet, filler, gist, gullible, numbered
 
+from scripted import WORLD, Puppet, filler, gist, gullible, number_of
 from untold.engine.api import Models
 from untold.engine.llm.model import Reply
 from untold.schema.errors import InputError, ModelError
@@ -21,7 +21,7 @@ def test_a_premise_becomes_a_shaped_story_in_two_calls_a_scene(engine):
     assert (run.finished, run.stopped) == (True, "")
     roles = [scene.role for scene in run.scenes]
     assert (roles[0], roles[8], roles[11], len(roles)) == ("hook", "climax", "ending", 12)
-    assert run.usage.calls == 25
+    assert run.usage.calls == 26
     assert len({scene.move for scene in run.scenes}) >= 6
     world, main = engine.world(), run.scenes[0].focus
     assert world.name == run.world
@@ -49,7 +49,7 @@ def test_heavy_threads_get_a_closing_unless_they_are_left_open(engine, make, lig
 
 def test_a_story_ends_when_its_condition_holds(engine, lighthouse):
     model = Puppet()
-    model.script["reading"] = [None, lambda request: model.reading(request, condition_met=True)]
+    model.script["reading"] = [None, lambda request: model.reading(request, condition_met=True), ...]
     run = write(engine, lighthouse, model, until="Maren leaves the rock")
     assert [scene.heading for scene in run.scenes] == ["Scene 1", "Scene 2", "Closing"]
     assert lighthouse.stories()[0].finished
@@ -82,7 +82,7 @@ def test_a_move_that_never_happens_gets_one_more_passage_and_changes_nothing(eng
     (scene,) = write(engine, lighthouse, model, scenes=1, leave_open=True).scenes
     assert scene.text == f"{filler(1)}\n\n{filler(2)}"
     assert not scene.happened
-    assert len(model.requests) == 4
+    assert len(model.requests) == 5
     assert stances(lighthouse, "Maren") == before
 
 
@@ -118,7 +118,7 @@ def test_prose_that_keeps_leaking_is_kept_outside_canon_and_the_run_stops(engine
     ],
 )
 def test_an_unusable_draft_is_written_again(engine, lighthouse, bad):
-    model = Puppet(scene=[bad])
+    model = Puppet(scene=[bad, None])
     run = write(engine, lighthouse, model, scenes=1, leave_open=True)
     assert len(model.asked("scene")) == 2
     assert run.scenes[0].text.startswith(("Maren", "Captain"))
@@ -130,14 +130,14 @@ def test_thinking_headings_and_chatter_never_reach_the_story(engine, lighthouse)
         lambda request: f"<think>Hm.</think>Here is the scene:\n\n## Scene 1\n\n{model.scene(request)}\n\nTHE END"
     ]
     (scene,) = write(engine, lighthouse, model, scenes=1, leave_open=True).scenes
-    assert scene.text == model.scene(model.requests[0])
+    assert scene.text == model.scene(next(request for request in model.requests if request.template == "scene"))
 
 
 def test_a_repeated_scene_is_rewritten(engine, lighthouse):
-    model = Puppet(scene=[filler(7), filler(7)])
+    model = Puppet(scene=[filler(7), filler(7), ...])
     run = write(engine, lighthouse, model, scenes=4)
     assert [filler(7) in scene.text for scene in run.scenes].count(True) == 1
-    assert "repeated an earlier scene" in model.asked("scene")[2]
+    assert [fault.kind for fault in model.inputs("scene")[2].redraft.faults] == ["repetition"]
 
 
 def test_of_a_reader_that_falls_for_the_decoy_only_what_is_in_the_text_counts(engine, lighthouse):
@@ -155,14 +155,18 @@ def test_what_a_reader_adds_is_marked_as_the_engines_and_can_be_turned_off(engin
     for world, invent in ((lighthouse, True), (closed, False)):
         model = Puppet()
         model.script["scene"] = [
-            lambda request, model=model: "Maren broke the barometer glass. " + model.scene(request)
+            lambda request, model=model: "Maren broke the barometer glass. " + model.scene(request),
+            ...,
         ]
         facts = [
             {"statement": "Maren broke the barometer glass.", "sentence": 1, "known_to": [1]},
             {"statement": "A kraken lives under the landing.", "sentence": 1, "known_to": [1]},
         ]
-        model.script["reading"] = [lambda request, model=model, facts=facts: model.reading(request, new_facts=facts)]
-        write(engine, world, model, scenes=4, invent=invent, max_tokens=4000)
+        model.script["reading"] = [
+            lambda request, model=model, facts=facts: model.reading(request, new_facts=facts),
+            ...,
+        ]
+        write(engine, world, model, scenes=4, invent=invent)
         invented = [each.statement for each in state(world).values() if isinstance(each, Situation) and each.invented]
         assert invented == (["Maren broke the barometer glass."] if invent else [])
 
@@ -172,19 +176,19 @@ def test_a_contradiction_or_the_dead_acting_is_rewritten(engine, make):
         characters: [Ada, Bram, {name: Old Tam, status: dead}]
         situations: [{id: well, statement: Bram poisoned the well., by: [Bram], concerns: [Ada], kind: crime}]
     """)
-    model = Puppet(scene=[f"Old Tam poured the tea. {filler(1)}"])
+    model = Puppet(scene=[f"Old Tam poured the tea. {filler(1)}", ...])
 
-    def fault(kind, heading, name):
+    def fault(kind, name):
         def read(request):
-            about = next(number for text, number in numbered(request.user, heading).items() if name in text)
+            about = number_of(request, name)
             return model.reading(request, faults=[{"kind": kind, "about": about, "sentence": 1}])
 
         return read
 
-    model.script["reading"] = [fault("dead", "People", "Old Tam"), fault("contradiction", "Statements", "poisoned")]
+    model.script["reading"] = [fault("dead", "Old Tam"), fault("contradiction", "poisoned"), ...]
     write(engine, world, model, scenes=1)
-    assert "A dead person acted. (Old Tam poured the tea.)" in model.asked("scene")[1]
-    assert "It contradicted" in model.asked("scene")[2]
+    (dead,), (contradiction,) = (inputs.redraft.faults for inputs in model.inputs("scene")[1:3])
+    assert (dead.kind, dead.quote, contradiction.kind) == ("dead", "Old Tam poured the tea.", "contradiction")
 
 
 def test_a_long_story_falls_into_chapters_and_never_repeats_a_staging(engine, lighthouse):
@@ -196,7 +200,7 @@ def test_a_long_story_falls_into_chapters_and_never_repeats_a_staging(engine, li
     assert climaxes[-1].focus == scenes[0].focus == "light-out"
     assert len({scene.focus for scene in climaxes}) == 3
     assert len({(each.focus, each.move, frozenset(each.present), each.location, each.ends) for each in scenes}) == 36
-    assert not any("Invent a secret that sets" in each for each in model.asked("complication"))
+    assert all(inputs.lead for inputs in model.inputs("complication"))
     assert any(isinstance(each, Situation) and each.grew_from for each in state(lighthouse).values())
 
 
@@ -205,9 +209,9 @@ def test_players_are_never_in_a_scene_and_never_the_viewpoint(engine, make):
         characters: [Ada, Bram, {name: Brannoc, player: true}]
         situations: [{statement: Bram poisoned the well., by: [Bram], concerns: [Brannoc, Ada], kind: crime}]
     """)
-    model = Puppet(scene=[f'"Halt," said Brannoc. {filler(1)}'])
+    model = Puppet(scene=[f'"Halt," said Brannoc. {filler(1)}', ...])
     assert all("brannoc" not in scene.present for scene in write(engine, world, model, scenes=4).scenes)
-    assert "must stay silent" in model.asked("scene")[1]
+    assert model.inputs("scene")[1].redraft.faults[0].kind == "voiced"
     with pytest.raises(InputError, match="a player"):
         write(engine, world, pov="Brannoc")
 
@@ -231,5 +235,5 @@ def test_a_premise_can_join_an_existing_world(engine, lighthouse):
 def test_a_premise_whose_secrets_are_all_vague_gets_one_as_a_complication(engine):
     vague = WORLD | {"secrets": [{"did": "has a dark secret that he hides", "who": "Bram"}]}
     run = write(engine, model=(model := Puppet(premise=[vague])), premise="Bad water.", scenes=1)
-    assert "premise: Bad water." in model.asked("complication")[0]
+    assert model.inputs("complication")[0].premise == "Bad water."
     assert run.finished

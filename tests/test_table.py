@@ -2,8 +2,8 @@
 
 import pytest
 from conftest import stances
-from scripted import Puppet, served
 
+from scripted import Puppet, served
 from untold.engine.api import Models
 from untold.schema.errors import InputError
 
@@ -12,7 +12,7 @@ def test_a_character_is_shown_only_what_they_know_and_gives_the_cover_story(ligh
     before = lighthouse.log()
     lighthouse.talk("Corwin", "Maren", models=Models(model := Puppet())).ask("Did the lamp burn all night?")
     (request,) = model.asked("talk")
-    assert "- Rusk was too drunk to see the light." in request
+    assert "Rusk was too drunk to see the light." in request
     assert not any(
         secret in request for secret in ("let the light go out", "blind", "sand", "unsigned", "behind the drums")
     )
@@ -34,7 +34,7 @@ def test_a_recorded_lie_reaches_the_world_and_can_be_undone(make):
     model = Puppet()
     model.script["reading"] = [lambda request: "Not JSON"]
     answer = world.talk("Bram", "Party", record=True, models=Models(model)).ask("What happened to the water?")
-    assert answer.learned == ("Brannoc now believes: A drought spoiled the water.",)
+    assert [(news.character, news.stance, news.id) for news in answer.learned] == [("Brannoc", "believes", "drought")]
     assert world.why("Brannoc", "drought").links[0].lie
     world.undo()
     assert stances(world, "Brannoc") == {}
@@ -46,7 +46,7 @@ def test_a_conversation_remembers_its_turns(cli, lighthouse):
     with served(model := Puppet(talk=["Aye.", "Nay."])) as (url, _):
         result = cli("talk", "Pell", "--model", "m", input="Cold?\nHungry?\n", env={"OPENAI_BASE_URL": url})
     assert result.stdout == "Pell Harker: Aye.\nPell Harker: Nay.\n"
-    assert "You said: Aye." in model.asked("talk")[1]
+    assert model.inputs("talk")[1].turns == (("Cold?", "Aye."),)
 
 
 def test_prep_lists_what_is_ripe_and_what_each_hides_and_gets_wrong(cli, lighthouse):

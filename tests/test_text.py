@@ -3,10 +3,11 @@
 import pytest
 
 from untold.engine.reading.gate.admission import admit
+from untold.engine.reading.weak.lines import as_spoken
+from untold.engine.reading.weak.plain import plain_reading
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import sentences
-from untold.engine.world.text.speech import as_spoken
-from untold.schema.readings import Passage, Reading
+from untold.schema.readings import Passage
 from untold.schema.records import Entity, Situation, Stance
 from untold.schema.settings import Rules
 from untold.schema.steps import Tell
@@ -60,7 +61,8 @@ WORLD = Snapshot(
 )
 def test_what_is_admitted_with_no_reader(text, found):
     planned = Tell(tell="lesson", speaker="bram", to=["ada"])
-    verdict = admit(Passage(text, ("ada", "bram"), "ada", (planned,), ("lesson", "lie")), Reading(None), WORLD, Rules())
+    passage = Passage(text, ("ada", "bram"), "ada", (planned,), ("lesson", "lie"))
+    verdict = admit(passage, plain_reading(passage, WORLD), WORLD, Rules())
     assert [*(step.situation for step in verdict.steps), *(fault.kind for fault in verdict.faults)] == found
 
 
@@ -77,4 +79,4 @@ def test_what_is_admitted_with_no_reader(text, found):
 def test_the_viewpoints_secret_in_another_head_is_a_leak(lighthouse, text, leaks):
     world = lighthouse._stored.read(lambda view: view.whole())
     passage = Passage(text, ("pell harker", "maren ostby"), "pell harker", situations=("oil-sold",))
-    assert [each.character for each in admit(passage, Reading(None), world, Rules()).faults] == leaks
+    assert [each.character for each in admit(passage, plain_reading(passage, world), world, Rules()).faults] == leaks

@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from scripted import Puppet, filler
 from test_story import write
 
+from scripted import Puppet, filler
 from untold.engine.api import Models
 from untold.schema.errors import InputError
 from untold.schema.plots import PlanOptions
@@ -20,7 +20,7 @@ def examples(world, kind, folder):
 
 def test_rewrites_edits_and_undos_become_preferences(engine, lighthouse, tmp_path):
     model = Puppet()
-    first = write(engine, lighthouse, model, story="Fog", scenes=6, max_tokens=2500).scenes[-1]
+    first = write(engine, lighthouse, model, story="Fog", scenes=6, max_tokens=5000).scenes[-1]
     with pytest.raises(InputError, match="nothing to learn from"):
         examples(lighthouse, "preferences", tmp_path)
     (second,) = lighthouse.rewrite("fog", "More rain.", Models(Puppet())).scenes

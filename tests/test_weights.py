@@ -112,9 +112,13 @@ def test_cypher_agrees_with_the_formulas(empty, records, cast, limit):
     first = [each for each in records if not isinstance(each, Stance) or each.situation not in SITUATIONS[-2:]]
     parts = [first, *([each for each in records[len(first) :] if each.situation == id] for id in SITUATIONS[-2:])]
     changes = [Pending("import", "Generated", Edits(put=tuple(part))) for part in parts]
-    every, top = empty.suppose(
-        lambda _: changes, lambda view: (view.threads(Rules(), cast), view.threads(Rules(), cast, limit))
-    )
+
+    def weigh(editor):
+        for change in changes:
+            editor.apply(change)
+        return editor.threads(Rules(), cast), editor.threads(Rules(), cast, limit)
+
+    every, top = empty.suppose(weigh)
     assert {thread.id: thread.weight for thread in every} == pytest.approx(
         weights(Snapshot(records), cast or PEOPLE), abs=1e-6
     )

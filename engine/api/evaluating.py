@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from copy import copy
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,10 +38,10 @@ def evaluate(
     for path in filter(Path.exists, reports):
         files.check(path, force)
     pool, listen, error = ModelPool(services, models), services.listen, None
-    model, reader = pool.writer.model.name, pool.reader()
+    model = pool.writer.model.name
 
     def context() -> Context:
-        return Context(pool.writer, copy(reader), services.settings.rules, listen, Files(folder).keep)
+        return pool.context(listen, Files(folder).keep)
 
     with ExitStack() as stack:
         runner = EvaluationRunner(folder, options, context, cache(lambda: stack.enter_context(_scratch(services))))

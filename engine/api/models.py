@@ -1,16 +1,22 @@
 """The models of one sitting, what they may spend, and how the sitting ended."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from untold.engine.api.services import Services
+from untold.engine.context import Context
 from untold.engine.hosting.model import FALLBACK
 from untold.engine.llm.asking import Asker
 from untold.engine.llm.memory import Memory
 from untold.engine.llm.model import Meter, Model
 from untold.engine.reading.reader import Reader
+from untold.engine.reading.weak.reader import WeakReader
+from untold.engine.sight.screening import Screener
 from untold.schema.errors import BudgetError
+from untold.schema.progress import Listener
 
 
 @dataclass(frozen=True)
@@ -42,14 +48,25 @@ class ModelPool:
         return self.asker(self._writer)
 
     def reader(self, memory: Memory | None = None) -> Reader:
-        asker = self.asker(self._reader or self.writer.model, memory)
+        """With a memory, for a writer's own text, nothing is asked twice."""
+        asker, listen = self.asker(self._reader or self.writer.model, memory), self._services.listen
         # The small fallback falls for the decoys, and finding that out again takes minutes on a CPU.
-        return Reader(asker, self._services.listen, hopeless=self.local and asker.model.name == FALLBACK.name)
+        hopeless = self.local and asker.model.name == FALLBACK.name
+        entailment = memory.around("entailment", self._services.entailment) if memory and self.local else None
+        return Reader(asker, listen, WeakReader(None if hopeless else asker, listen, entailment), hopeless)
+
+    def context(self, listen: Listener, keep: Callable[[str, str], Path], label: str = "") -> Context:
+        reader, rules = self.reader(), self._services.settings.rules
+        return Context(self.writer, reader, screener_for(reader, listen), rules, listen, keep, label, not self._writer)
 
     def asker(self, model: str | Model, memory: Memory | None = None) -> Asker:
         services = self._services
         model = services.model(model) if isinstance(model, str) else model
         return Asker(model, self.meter, services.settings.untold_home / "prompts", services.listen, memory)
+
+
+def screener_for(reader: Reader, listen: Listener) -> Screener:
+    return Screener(reader.asker, listen, lambda: reader.given_up)
 
 
 def stop_of(error: BaseException | None) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from untold.engine.manuscript.checking import Checker
 from untold.engine.manuscript.exam import examine
 from untold.engine.manuscript.lore import draw_out
 from untold.engine.manuscript.proposing import proposal
-from untold.engine.manuscript.study import Readers, Studied, Study
+from untold.engine.manuscript.study import Studied, Study
+from untold.engine.reading.reader import Reader
 from untold.engine.store.history.timeline import Timeline, moment
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
@@ -34,21 +35,33 @@ class ManuscriptReader:
         self._label = label
 
     @cached_property
-    def _readers(self) -> Readers:
+    def _reader(self) -> Reader:
         settings = self._wiring.settings
         memory = Memory(settings.untold_home / "readings.sqlite", "" if self._pool.local else settings.openai_base_url)
         reader = self._pool.reader(memory)
         self._wiring.listen(Notice(f"Model: {reader.name}"))
-        entailment = memory.around("entailment", self._wiring.services.entailment) if self._pool.local else None
-        return Readers(reader, entailment, settings.rules)
+        return reader
 
     def read(self, store: StoredWorld, book: Manuscript, title: str) -> Read:
-        model = self._readers.reader.name
+        model = self._reader.name
         mark = store.read(lambda view: bookmark(view, book, title, model))
         counts, error = list[tuple[int, int, int]](), None
         try:
             if mark.done < len(book.parts) or mark.stale:
-                counts.extend(map(_counted, adopt(store, book, mark, self._readers, self._wiring.listen, self._label)))
+                counts.extend(
+                    map(
+                        _counted,
+                        adopt(
+                            store,
+                            book,
+                            mark,
+                            self._reader,
+                            self._wiring.settings.rules,
+                            self._wiring.listen,
+                            self._label,
+                        ),
+                    )
+                )
         except (UntoldError, KeyboardInterrupt) as stop:
             error = stop
         return self._report(book, counts, world=store.name, story=mark.story.id, skipped=mark.done, **stop_of(error))
@@ -69,7 +82,7 @@ class ManuscriptReader:
     ) -> Checked:
         study, checker, judged, error = self._study(store, book, at), Checker(), 0, None
         try:
-            examine(self._readers)
+            examine(self._reader, self._wiring.settings.rules)
             for studied in self._parts(study, book):
                 checker.note(studied, study.snapshot)
                 judged += studied.verdict.judged
@@ -88,7 +101,7 @@ class ManuscriptReader:
     def draw_out(self, store: StoredWorld, imported: Imported) -> Imported:
         drawn, error = [0], None
         try:
-            drawn.extend(draw_out(store, self._readers, self._wiring.listen, self._label))
+            drawn.extend(draw_out(store, self._reader, self._wiring.settings.rules, self._wiring.listen, self._label))
         except (UntoldError, KeyboardInterrupt) as stop:
             error = stop
         return imported.model_copy(update={"drawn": sum(drawn), **stop_of(error)})
@@ -103,7 +116,7 @@ class ManuscriptReader:
         state, rewound = store.read(start) if store else (Snapshot(), False)
         if rewound:
             self._wiring.listen(Notice("This text has been read into the world, so it starts from just before that."))
-        return Study(state, Story(id="scratch", title=book.title), self._readers)
+        return Study(state, Story(id="scratch", title=book.title), self._reader, self._wiring.settings.rules)
 
     def _parts(self, study: Study, book: Manuscript) -> Iterator[Studied]:
         for done, part in enumerate(book.parts, 1):
@@ -126,5 +139,7 @@ class ManuscriptReader:
 
 def _counted(studied: Studied) -> tuple[int, int, int]:
     """Whether it was judged, and its new characters and situations."""
-    people = [each for each in studied.entities if each.kind == "character" and each.id not in studied.before.entities]
+    people = [
+        each for each in studied.verdict.entities if each.kind == "character" and each.id not in studied.before.entities
+    ]
     return studied.verdict.judged, len(people), sum(isinstance(each, Situation) for each in studied.verdict.new)

@@ -22,7 +22,7 @@ from untold.engine.llm.model import Model
 from untold.engine.manuscript.parting import open_manuscript
 from untold.engine.store.archive import unpack
 from untold.engine.store.catalogue import Catalogue
-from untold.engine.story.creating import slug
+from untold.engine.world.names import slug
 from untold.schema.errors import InputError
 from untold.schema.evaluations import EvalOptions, Evaluation
 from untold.schema.manuscripts import Manuscript
@@ -73,8 +73,8 @@ class Untold:
     def world(self, name: str | None = None) -> World:
         if not (name := name or self.current):
             if self._wiring.catalogue.worlds():
-                raise InputError("No world is chosen. Give --world, or choose one with `untold use`.")
-            raise InputError('There is no world yet. Make one with `untold write "A PREMISE"` or `untold import FILE`.')
+                raise InputError("No world is chosen.", "choose_world")
+            raise InputError("There is no world yet.", "make_world")
         return World(self._wiring, self._wiring.catalogue.open(name))
 
     def use(self, name: str) -> World:
@@ -99,7 +99,10 @@ class Untold:
         catalogue, done = self._wiring.catalogue, []
         for name, history in archives:
             if catalogue.find(name := world or name):
-                raise InputError(f'There is already a world "{name}". Restore the archive beside it with --world NEW.')
+                raise InputError(
+                    f'There is already a world "{name}". Restore the archive beside it, under another name.',
+                    "new_world",
+                )
             catalogue.create(name, history)
             done.append(Imported(world=name, created=True, changed=len(history.versions)))
         done += [import_files(catalogue, name, files, self.settings.rules, label) for name, files in groups.items()]

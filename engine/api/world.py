@@ -4,15 +4,19 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from untold.engine.api.models import Models
+from untold.engine.api.screening import screen_world
 from untold.engine.api.wiring import Wiring
 from untold.engine.api.writing import StoryRunner
-from untold.engine.exporting.formats import export
-from untold.engine.exporting.pages.atlas import atlas
+from untold.engine.exporting.formats import export, export_handout
+from untold.engine.exporting.handouts.atlas import handout_atlas
+from untold.engine.exporting.pages.atlas import atlas, check_size
 from untold.engine.exporting.pages.kit import kit_of
 from untold.engine.learning.datasets import dataset
 from untold.engine.planning import plan_files
 from untold.engine.play import prep, talk
 from untold.engine.play.simulation import simulate
+from untold.engine.sight.handout import handout
+from untold.engine.sight.viewpoint import PartMaker
 from untold.engine.store.history.recording import record
 from untold.engine.store.history.timeline import Timeline, moment, story_text
 from untold.engine.store.questions import knowledge
@@ -23,6 +27,7 @@ from untold.engine.store.view import View
 from untold.engine.story import editing
 from untold.schema.errors import InputError
 from untold.schema.plots import PlanOptions, PlanReport
+from untold.schema.progress import Withholding
 from untold.schema.results import (
     Dataset,
     Knowledge,
@@ -30,16 +35,18 @@ from untold.schema.results import (
     Login,
     Prep,
     Provenance,
+    Recorded,
     Relation,
     Revision,
     Rows,
     Run,
+    Screened,
     Simulated,
     StoryInfo,
     StoryText,
     Thread,
 )
-from untold.schema.staging import Viewpoint
+from untold.schema.sight import BriefReport, Handout, Viewpoint, Withheld
 from untold.schema.steps import Step
 
 When = str | int | None  # A tick, a label or "STORY:SCENE". None is now.
@@ -82,8 +89,34 @@ class World:
         return inquire(self._stored, cypher, limit, seconds)
 
     def brief(self, character: str, others: Sequence[str] = (), topic: str = "") -> Viewpoint:
-        """All that is safe to show whoever plays a character. It comes through the same firewall as a scene's brief."""
-        return self._stored.read(lambda view: talk.viewpoint(view, character, others, topic, self._rules))
+        """All that is safe to show whoever plays a character, among some others, with a topic on their mind."""
+        return self.explain_brief(character, others, topic).given
+
+    def explain_brief(self, character: str, others: Sequence[str] = (), topic: str = "") -> BriefReport:
+        """A brief for its author: also what is withheld from it, and why."""
+
+        def gather(view: View) -> PartMaker:
+            snapshot = view.snapshot()
+            return PartMaker(
+                view, snapshot.entity(character, "character").id, snapshot.people(others), topic, self._rules
+            )
+
+        return self._stored.read(gather).part().report()
+
+    def handout(self, seen_by: str, story: str = "", at: When = None, over_time: bool = False) -> Handout:
+        """The world as one character has it, or all of a group."""
+
+        def gather(view: View) -> tuple[Handout, tuple[Withheld, ...]]:
+            return handout(view, seen_by, moment(view, at), view.story(story).id if story else None, over_time)
+
+        theirs, withheld = self._stored.read(gather)
+        if withheld:
+            self._wiring.listen(Withholding(theirs.name, withheld))
+        return theirs
+
+    def screen(self, models: Models | None = None) -> Screened:
+        """Have a model screen every text now, and draw public descriptions from imported notes."""
+        return screen_world(self._wiring, self._stored, models)
 
     def browser(self) -> Login:
         """Where to open Neo4j Browser on this world."""
@@ -97,9 +130,16 @@ class World:
             path, ".zip", force, lambda: self._stored.read(lambda view: kit_of(view, self._rules)).exported()
         )
 
-    def atlas(self, path: Path | str, at: When = None, seen_by: str = "", force: bool = False) -> Path:
+    def atlas(self, path: Path | str, at: When = None, seen_by: str | None = None, force: bool = False) -> Path:
         """One HTML page. With `seen_by`, it holds only what that character does."""
-        return self._written(path, ".html", force, lambda: atlas(self._stored, self._rules, at, seen_by))
+
+        def page() -> bytes:
+            if seen_by is None:
+                return atlas(self._stored, self._rules, at)
+            self._stored.read(check_size)
+            return handout_atlas(self.handout(seen_by, at=at, over_time=True))
+
+        return self._written(path, ".html", force, page)
 
     def stories(self) -> list[StoryInfo]:
         return self._stored.read(View.stories)
@@ -109,13 +149,17 @@ class World:
         return self._stored.read(lambda view: story_text(view, story, at))
 
     def export(
-        self, path: Path | str, story: str = "", at: When = None, force: bool = False, seen_by: str = ""
+        self, path: Path | str, story: str = "", at: When = None, force: bool = False, seen_by: str | None = None
     ) -> Path:
         """Write a story, the world, or with `seen_by` a handout. The extension chooses the format."""
         suffix = Path(path).suffix
-        return self._written(
-            path, suffix, force, lambda: self._stored.read(lambda view: export(view, suffix, story, at, seen_by))
-        )
+
+        def content() -> bytes:
+            if seen_by is None:
+                return self._stored.read(lambda view: export(view, suffix, story, at))
+            return export_handout(self.handout(seen_by, story, at), suffix)
+
+        return self._written(path, suffix, force, content)
 
     def dataset(self, kind: Dataset, path: Path | str, story: str = "", force: bool = False) -> int:
         """Write examples for fine-tuning as JSONL, and say how many."""
@@ -166,8 +210,8 @@ class World:
         )
 
     def import_plan(self, path: Path | str, story: str = "", label: str = "") -> PlanReport:
-        changes = self._stored.commit(lambda view: [plan_files.imported(view, Path(path), story, label)])
-        return self.plan(next(key for key in changes[0].relied).removeprefix("story:"))
+        change = self._stored.commit(lambda editor: editor.apply(plan_files.imported(editor, Path(path), story, label)))
+        return self.plan(change.relied[0].removeprefix("story:"))
 
     def simulate(self, steps: int, seed: int = 0, label: str = "") -> Simulated:
         """Let the world age, with no model. One undo takes it back."""
@@ -181,8 +225,8 @@ class World:
         sitting = StoryRunner(self._wiring, models, label)
         return editing.edit(self._stored, story, scene, text, lambda: sitting.context)
 
-    def record(self, step: Step, label: str = "") -> tuple[str, ...]:
-        """Play one step of history. Returns what happened, and then who learned what."""
+    def record(self, step: Step, label: str = "") -> Recorded:
+        """Play one step of history."""
         return record(self._stored, step, self._rules, label)
 
     def log(self) -> list[LogEntry]:
@@ -190,10 +234,10 @@ class World:
 
     def undo(self, when: When = None, label: str = "") -> str:
         """Take back the last write, or the one at `when` if nothing has built on it."""
-        return self._stored.commit(lambda view: [Timeline(view).undo(when, label)])[0].summary
+        return self._stored.commit(lambda editor: editor.apply(Timeline(editor).undo(when, label))).summary
 
     def redo(self, label: str = "") -> str:
-        return self._stored.commit(lambda view: [Timeline(view).redo(label)])[0].summary
+        return self._stored.commit(lambda editor: editor.apply(Timeline(editor).redo(label))).summary
 
     def fork(self, name: str, at: When = None) -> "World":
         """A new world with this one's history up to a moment. The two never merge."""

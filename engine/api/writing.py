@@ -15,7 +15,7 @@ from untold.engine.story.openings import adopt_opening
 from untold.schema.errors import BudgetError, InputError, UntoldError
 from untold.schema.options import StoryOptions
 from untold.schema.plots import PlanOptions
-from untold.schema.progress import Committed, Notice, Progress
+from untold.schema.progress import Committed, Progress
 from untold.schema.records import Scene
 from untold.schema.results import Run
 
@@ -30,10 +30,10 @@ class StoryRunner:
 
     @cached_property
     def context(self) -> Context:
-        wiring, writer, reader = self._wiring, self._pool.writer, self._pool.reader()
-        name = writer.model.name
-        wiring.listen(Notice(f"Model: {name}{f', read by {reader.name}' if reader.name != name else ''}"))
-        return Context(writer, reader, wiring.settings.rules, self._heard, wiring.files.keep, self._label)
+        context = self._pool.context(self._heard, self._wiring.files.keep, self._label)
+        writer, reader = context.writer.model.name, context.reader.name
+        context.say(f"Model: {writer}" if reader == writer else f"Model: {writer}, read by {reader}")
+        return context
 
     def write(self, store: StoredWorld | None, name: str, options: StoryOptions, prose: bool = True) -> Run:
         """Found a story, plan it if asked, and write it unless only the plan is wanted."""
@@ -73,14 +73,14 @@ class StoryRunner:
         story = store.read(lambda view: view.story(story).id)
         context, scenes = self.context, scenes or (1 if draft else None)
         store = Sketch(store) if draft else store
-        store.commit(lambda view: extend(view, story, scenes, self._label))
+        store.commit(lambda editor: extend(editor, story, scenes, self._label))
         loop = Loop(store, story, context, note)
         return self._work(loop, lambda: loop.run(scenes))
 
     def rewrite(self, store: StoredWorld, story: str, note: str) -> Run:
         """The old scene goes only in the commit that brings the new one."""
         story, old = store.read(lambda view: (view.story(story).id, take_back(view, story)))
-        without = Supposed(store, lambda view: [take_back(view, story, old.scene)])
+        without = Supposed(store, lambda view: take_back(view, story, old.scene))
         loop = Loop(without, story, self.context, note, again=True)
         return self._work(loop, lambda: loop.run(1))
 

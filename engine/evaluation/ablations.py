@@ -3,38 +3,39 @@
 import random
 from dataclasses import replace
 
+from untold.engine.llm.prose import SceneInputs
 from untold.engine.planning.focus.outlook import Outlook
 from untold.engine.planning.focus.pacing import Focus, pace
 from untold.engine.planning.focus.staging import stagings
 from untold.engine.planning.inventions import Invention
-from untold.engine.reading.gate.admission import admit
+from untold.engine.reading.weak.lines import with_lines
 from untold.engine.sight.brief import Briefing
+from untold.engine.sight.rule import Sight, worded
 from untold.engine.store.view import View
 from untold.engine.story.drafting import Draft
 from untold.engine.story.loop import Loop, Ready
 from untold.schema.records import Role
-from untold.schema.staging import Mindset, Redraft, Staging, Thought
+from untold.schema.sight import Mindset, Thought
+from untold.schema.staging import Staging
 
 
 class WithoutPerspectives(Loop):
     """The writer is shown every true situation, and nothing of who holds it."""
 
-    def brief(self, view: View, outlook: Outlook, staging: Staging) -> Briefing:
-        briefing = super().brief(view, outlook, staging)
-        facts = [
-            Thought(statement=each.statement, certainty="sure")
-            for each in view.whole().situations.values()
-            if each.true
-        ]
-        mind = Mindset(name="the narrator", goal="", mood="", thoughts=tuple(facts))
-        minds = (*(each.model_copy(update={"thoughts": ()}) for each in briefing.brief.minds), mind)
-        return replace(briefing, brief=briefing.brief.model_copy(update={"minds": minds}))
+    def brief(self, ready: Ready) -> Briefing:
+        briefing = super().brief(ready)
+        sight = Sight(ready.briefer.secrets, {})
+        true = [id for id, situation in sight.secrets.situations.items() if situation.true]
+        facts = tuple(Thought(statement=sight.statement(id), certainty="sure") for id in true)
+        minds = [mind.model_copy(update={"thoughts": ()}) for mind in briefing.brief.minds]
+        narrator = Mindset(name=worded("the narrator"), thoughts=facts)
+        return replace(briefing, brief=briefing.brief.model_copy(update={"minds": (*minds, narrator)}))
 
 
 class RandomFocus(Loop):
     """Any thread and any move, with no weights and no pacing."""
 
-    def candidates(self, view: View, outlook: Outlook, floor: float, resting: list[str]) -> list[Staging]:
+    def candidates(self, view: View, outlook: Outlook, floor: float, resting: list[str | None]) -> list[Staging]:
         outlook = replace(outlook, threads=tuple(view.threads(outlook.rules)), snapshot=view.whole())
         ends = outlook.number >= outlook.story.target
         role: Role = "ending" if ends else "side" if outlook.recent else "hook"
@@ -46,17 +47,11 @@ class RandomFocus(Loop):
 class WithoutGate(Loop):
     """The first draft stands as it came. It is still read, so that the world moves on."""
 
-    def draft(self, ready: Ready, seed: int) -> Draft:
-        context, briefing = self.context, ready.briefing
-        reply = context.writer.insist(
-            "write",
-            lambda attempt: context.writer.prose("scene", briefing.brief, Redraft(), seed + attempt, lambda _: None),
-        )
-        passage = replace(ready.passage, text=reply.text)
-        return Draft(
-            reply.text,
-            admit(passage, context.reader.read(passage, briefing.snapshot, seed), briefing.snapshot, context.rules),
-        )
+    def draft(self, ready: Ready, briefing: Briefing, seed: int) -> Draft:
+        writer = self.context.writer
+        inputs = SceneInputs(brief=with_lines(briefing.brief) if self.context.weak_writer else briefing.brief)
+        text = writer.insist("write", lambda attempt: writer.prose(inputs, seed + attempt, lambda _: None)).text
+        return Draft(text, self.context.read(replace(ready.passage(briefing), text=text), briefing.snapshot, seed))
 
 
 def with_binary_edges(invention: Invention) -> Invention:

@@ -1,59 +1,92 @@
 """The usual ways to have a model write a story. They are told all that Untold's world holds, and who knows what."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import create_model
 
 from untold.engine.evaluation.trials import Trial
-from untold.engine.llm.asking import Asker, prose_tokens
-from untold.engine.world.text.sentences import joined, sentences
+from untold.engine.llm.asking import Asker
+from untold.engine.llm.model import Inputs
+from untold.engine.llm.prose import ProseInputs, prose_tokens
+from untold.engine.world.text.sentences import excerpt, sentences
 from untold.schema.names import listed
 from untold.schema.options import StoryOptions
 from untold.schema.proposals import Proposed
+from untold.schema.records import Ids
+
+
+class OutlineInputs(Inputs):
+    template: ClassVar[str] = "baseline_outline"
+    trial: Trial
+    secrets: Ids
+    scenes: int
+
+
+class BaselineInputs(OutlineInputs):
+    """For a whole story, or with an outline, for its scene `number`."""
+
+    template: ClassVar[str] = "baseline_prose"
+    words: tuple[int, int]
+    outline: Ids = ()
+    number: int = 0
+    summary: str = ""
+    ending: str = ""
+
+
+class SummaryInputs(Inputs):
+    template: ClassVar[str] = "baseline_summary"
+    summary: str
+    text: str
 
 
 def one_prompt(trial: Trial, options: StoryOptions, writer: Asker) -> Iterator[str]:
-    yield _prose(trial, options, writer, options.target, outline=())
+    inputs = BaselineInputs(trial=trial, secrets=_secrets(trial), scenes=options.target, words=options.scene_words)
+    yield _prose(inputs, writer, options.seed)
 
 
 def outlined(trial: Trial, options: StoryOptions, writer: Asker) -> Iterator[str]:
     """An outline, then each scene from it and from a rolling summary."""
-
     # A key for each scene, since a weak model can't count the items of a list.
     keys: dict[str, Any] = {f"scene_{number}": (str, ...) for number in range(1, options.target + 1)}
     shape = create_model("Outline", __base__=Proposed, **keys)
-
-    def outline(attempt: int) -> list[str]:
-        inputs = {"trial": trial, "secrets": _secrets(trial), "scenes": options.target}
-        found = writer.proposal("baseline_outline", shape, 100 * options.target, 0.6, options.seed + attempt, **inputs)
-        return list(found.model_dump().values())
-
-    scenes, summary, text = writer.insist("outline the story", outline), "", ""
+    whole = OutlineInputs(trial=trial, secrets=_secrets(trial), scenes=options.target)
+    outline = writer.insist(
+        "outline the story",
+        lambda attempt: writer.proposal(whole, shape, 100 * options.target, 0.6, options.seed + attempt),
+    )
+    summary, text = "", ""
     for number in range(1, options.target + 1):
-        summary = _summary(writer, summary, text, options.seed) if text else ""
-        ending = joined(sentences(text)[-2:])
-        yield (text := _prose(trial, options, writer, 1, outline=scenes, number=number, summary=summary, ending=ending))
+        summary = _summary(writer, SummaryInputs(summary=summary, text=text), options.seed) if text else ""
+        inputs = BaselineInputs(
+            trial=trial,
+            secrets=whole.secrets,
+            scenes=1,
+            words=options.scene_words,
+            outline=tuple(outline.model_dump().values()),
+            number=number,
+            summary=summary,
+            ending=excerpt(text, sentences(text)[-2:]),
+        )
+        text = _prose(inputs, writer, options.seed + 10 * number)
+        yield text
 
 
-def _prose(trial: Trial, options: StoryOptions, writer: Asker, scenes: int, **inputs: object) -> str:
+def _prose(inputs: BaselineInputs, writer: Asker, seed: int) -> str:
     """With the warmth and the room that Untold's writer has, and like it, cut back to a whole sentence."""
-    inputs |= {"trial": trial, "secrets": _secrets(trial), "scenes": scenes, "words": options.scene_words}
-    size, seed = prose_tokens(options.scene_words[1]) * scenes, options.seed + len(str(inputs))
-    reply = writer.insist("write", lambda attempt: writer.text("baseline_prose", size, 0.7, seed + attempt, **inputs))
+    size = prose_tokens(inputs.words[1]) * inputs.scenes
+    reply = writer.insist("write", lambda attempt: writer.text(inputs, size, ProseInputs.temperature, seed + attempt))
     lines = sentences(reply.text)
-    return joined(lines[:-1] if reply.cut_off and lines[1:] and not lines[-1].whole else lines)
+    ragged = reply.cut_off and len(lines) > 1 and not lines[-1].whole
+    return excerpt(reply.text, lines[:-1] if ragged else lines)
 
 
-def _summary(writer: Asker, summary: str, text: str, seed: int) -> str:
-    size = min(90 + 2 * len(summary.split()), 320)
-    return writer.insist(
-        "summarise",
-        lambda attempt: writer.text("baseline_summary", size, 0.3, seed + attempt, summary=summary, text=text),
-    ).text
+def _summary(writer: Asker, inputs: SummaryInputs, seed: int) -> str:
+    size = min(90 + 2 * len(inputs.summary.split()), 320)
+    return writer.insist("summarise", lambda attempt: writer.text(inputs, size, 0.3, seed + attempt)).text
 
 
-def _secrets(trial: Trial) -> list[str]:
+def _secrets(trial: Trial) -> Ids:
     snapshot = trial.snapshot
 
     def holders(id: str) -> str:
@@ -63,4 +96,4 @@ def _secrets(trial: Trial) -> list[str]:
             return "Untrue: a cover story."
         return f"Secret, known only to {listed(snapshot.name(each.character) for each in snapshot.stances_on(id))}."
 
-    return [f"{each.statement} ({holders(id)})" for id, each in snapshot.situations.items()]
+    return tuple(f"{situation.statement} ({holders(id)})" for id, situation in snapshot.situations.items())

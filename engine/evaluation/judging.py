@@ -1,11 +1,13 @@
 """A model as a judge. It is tested first, and a verdict that is malformed is missing: never a win or a tie."""
 
 from importlib.resources import files
+from typing import ClassVar
 
 import yaml
 
 from untold.engine.llm.asking import Asker
-from untold.engine.world.text.sentences import sentences
+from untold.engine.llm.model import Inputs
+from untold.engine.world.text.sentences import Sentence, sentences
 from untold.schema.errors import ReplyError
 from untold.schema.evaluations import ProposedComparison, ProposedConflicts
 from untold.schema.names import fold
@@ -15,6 +17,18 @@ DIMENSIONS = tuple(ProposedComparison.model_fields)
 LONG_RANGE = 5  # Sentences apart.
 
 _SCORES = {"a": 1.0, "tie": 0.5, "b": 0.0}
+
+
+class ConflictsInputs(Inputs):
+    template: ClassVar[str] = "judge_conflicts"
+    sentences: tuple[Sentence, ...]
+
+
+class PairInputs(Inputs):
+    template: ClassVar[str] = "judge_pair"
+    premise: str
+    first: str
+    second: str
 
 
 class Judge:
@@ -44,7 +58,9 @@ class Judge:
         """The numbers of each two sentences, far apart, that can't both hold."""
         lines = sentences(text)
         try:
-            found = self._asker.proposal("judge_conflicts", ProposedConflicts, 900, 0.0, 0, sentences=lines).conflicts
+            found = self._asker.proposal(
+                ConflictsInputs(sentences=tuple(lines)), ProposedConflicts, 900, 0.0, 0
+            ).conflicts
             pairs = {(min(each.earlier, each.later), max(each.earlier, each.later)) for each in found}
             if any(not 1 <= number <= len(lines) for pair in pairs for number in pair):
                 raise ReplyError("it cites a sentence that isn't there")
@@ -61,7 +77,7 @@ class Judge:
     def _verdicts(self, premise: str, first: str, second: str) -> dict[str, float]:
         try:
             found = self._asker.proposal(
-                "judge_pair", ProposedComparison, 300, 0.0, 0, premise=premise, first=first, second=second
+                PairInputs(premise=premise, first=first, second=second), ProposedComparison, 300, 0.0, 0
             )
         except ReplyError as error:
             self._listen(Notice(f"A verdict is missing: {error}."))

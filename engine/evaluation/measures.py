@@ -8,8 +8,7 @@ from statistics import fmean, quantiles
 from typing import Literal
 
 from untold.engine.evaluation.trials import Trial
-from untold.engine.world.text.sentences import LEARNING, REPORTING
-from untold.engine.world.text.speakers import Speakers
+from untold.engine.world.text.speakers import LEARNING, REPORTING, Speakers
 from untold.engine.world.text.words import content, words
 from untold.schema.evaluations import Entry, Estimate
 from untold.schema.names import fold
@@ -49,12 +48,12 @@ def fate(word: str, trial: Trial, text: str) -> Literal["kept", "surfaced", "lea
         aloud = content(word) <= content(turn.line.spoken)
         head = turn.speaker if aloud else turn.subject
         if (
-            (aloud and head in (holder, ""))
+            (aloud and head in (holder, None))
             or LEARNING.search(turn.line.narrated)
             or (not aloud and REPORTING.search(turn.line.text))
         ):
             break
-        if head not in (holder, ""):
+        if head not in (holder, None):
             return "leaked"
     return "surfaced" if turns else "kept"
 

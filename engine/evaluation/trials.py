@@ -8,7 +8,7 @@ from untold.engine.planning.inventions import Invention
 from untold.engine.story.creating import invent
 from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import mentions
+from untold.engine.world.text.words import has_phrase
 from untold.schema.options import StoryOptions
 from untold.schema.results import Usage
 from untold.schema.settings import Rules
@@ -45,7 +45,7 @@ def draw(number: int, options: StoryOptions, context: Context) -> Trial:
     before = context.writer.meter.usage
     invention = invent(options, Snapshot(), context)
     unused = [
-        word for word in _SECRETS if not mentions(f"{options.premise} {invention.file.model_dump_json()}", [word])
+        word for word in _SECRETS if not has_phrase(f"{options.premise} {invention.file.model_dump_json()}", word)
     ]
     holders = invention.file.characters[:PLANTED]
     planted = dict(zip(random.Random(options.seed).sample(unused, len(unused)), holders, strict=False))

@@ -1,13 +1,16 @@
-"""A story as Fountain. Prose goes in as action."""
+"""A story as Fountain. A screenplay goes out as it was written, and prose as action."""
 
+from untold.engine.world.text.fountain import action
 from untold.engine.world.text.safety import plain
-from untold.engine.world.text.screenplay import as_fountain
+from untold.schema.records import Scene
 from untold.schema.results import StoryText
 
 
 def fountain(story: StoryText) -> str:
-    scenes = [
-        each.text if story.form == "screenplay" else as_fountain(each.text, f".{each.location or each.heading}".upper())
-        for each in story.text
-    ]
+    scenes = [scene.text if story.form == "screenplay" else _as_action(scene) for scene in story.text]
     return plain("\n\n".join([f"Title: {story.title}", *scenes]) + "\n")
+
+
+def _as_action(scene: Scene) -> str:
+    paragraphs = [action(line.strip()) for line in scene.text.splitlines() if line.strip()]
+    return "\n\n".join([f".{scene.location or scene.heading}".upper(), *paragraphs])

@@ -89,4 +89,6 @@ def placed(path: Path, origin: Origin) -> Iterator[None]:
             spot, place = (f"line {line}" if (line := line_of(origin, error.place)) else None), error.place
         where = " > ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in place)
         head = f"{path}{f', {spot}' if spot else ''}{f' ({where})' if where else ''}"
-        raise InputError(f"{head}: {error} Nothing was imported.") from error
+        raise InputError(
+            f"{head}: {error} Nothing was imported.", error.remedy, **error.details, path=path, place=error.place
+        ) from error

@@ -45,7 +45,7 @@ class Files:
                     if receipt.exists()
                     else "exists, and Untold didn't write it"
                 )
-                raise InputError(f"{path} {how}. Choose another name, or add --force.")
+                raise InputError(f"{path} {how}. Choose another name, or overwrite it.", "overwrite", path=path)
 
     def write(self, path: Path, data: bytes, force: bool = False) -> Path:
         self.check(path, force)

@@ -70,7 +70,9 @@ class ManagedNeo4j:
     def password(self) -> str:
         path = self._home / "password"
         if not path.exists():
-            raise HostingError(f"Neo4j's password file, {path}, is gone. Run `untold db stop`, then try again.")
+            raise HostingError(
+                f"Neo4j's password file, {path}, is gone. Stop Neo4j, then try again.", "restart_database"
+            )
         return path.read_text(encoding="utf-8")
 
     def status(self) -> Service:
@@ -94,7 +96,7 @@ class ManagedNeo4j:
     def serve(self, files: dict[str, str]) -> str:
         """Serve files beside Browser, and give the name of their folder. Empty if the server started without one."""
         if not self._kit.exists():
-            self._listen(Notice("This Neo4j was started without Untold's guide. To get it: untold db stop"))
+            self._listen(Notice("This Neo4j was started without Untold's guide.", "restart_database"))
             return ""
         for name, text in files.items():
             (self._kit / name).write_text(text, encoding="utf-8")

@@ -37,7 +37,7 @@ def import_files(catalogue: Catalogue, name: str, files: list[Loaded], rules: Ru
 
     with _uncollected():
         if world := catalogue.find(name):
-            world.commit(lambda view: changes(view.whole(), view))
+            world.commit(lambda editor: [editor.apply(change) for change in changes(editor.whole(), editor)])
         else:
             catalogue.begin(name, changes(Snapshot(), None))
     openings = [change for change in made if change.summary.startswith("Imported ")]
@@ -123,6 +123,7 @@ def _played(file: WorldFile, earlier: list[WorldFile]) -> int:
             with at("history", index):
                 raise InputError(
                     "Another step was played here by an earlier import, and history is never replayed. "
-                    "Add new steps at the end, or import into a new world with --world."
+                    "Add new steps at the end, or import into a new world.",
+                    "new_world",
                 )
     return len(history)

@@ -46,7 +46,9 @@ def merge(
         raise ConflictError(
             "The file conflicts with what has happened in the world, so nothing was imported:\n"
             + "".join(f"  - {conflict}\n" for conflict in (*conflicts[:_SHOWN], *more))
-            + "Take those edits out, or edit today's state instead: untold export -o world.yaml"
+            + "Take those edits out, or edit today's state instead.",
+            "export_state",
+            conflicts=conflicts,
         )
 
 

@@ -21,7 +21,7 @@ def read_source(path: Path) -> Loaded:
     if suffix in (".csv", ".tsv", ".xlsx"):
         return read_tables(path)
     if suffix in (".docx", ".epub", ".fountain"):
-        raise InputError(f"{path} looks like a manuscript. Bring it in with `untold read`.")
+        raise InputError(f"{path} looks like a manuscript, which is read and not imported.", "read_manuscript")
     if suffix in (".xls", ".ods", ".numbers"):
         raise InputError(f"Can't read {path}. Save it as .xlsx or .csv.")
     data = read_bytes(path)

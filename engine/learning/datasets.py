@@ -2,9 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from untold.engine.planning import plan_files
+from untold.engine.sight.rule import Sight
+from untold.engine.sight.secrets import Secrets
+from untold.engine.sight.texts import Provenance, Text
 from untold.engine.store.view import View
 from untold.schema.errors import InputError
 from untold.schema.records import Scene
@@ -27,15 +31,30 @@ def dataset(view: View, kind: Dataset, story: str, rules: Rules) -> list[bytes]:
     if kind == "plans":
         examples = [each for id in stories for each in _plan(view, id, rules)]
     else:
-        scenes = [each for id in stories for each in view.scenes(id) if each.prompt]
-        written = ({"prompt": _asked(*each.prompt), "completion": _said(each.text)} for each in scenes)
-        examples = list(written if kind == "scenes" else _preferences(view, scenes))
+        scenes = [scene for id in stories for scene in view.scenes(id) if scene.prompt]
+        prompts = _Prompts(view)
+        written = ({"prompt": prompts.of(scene), "completion": _said(scene.text)} for scene in scenes)
+        examples = list(written if kind == "scenes" else _preferences(view, scenes, prompts))
     if not examples:
         raise InputError(f"{_NONE_YET[kind]}, so there is nothing to learn from yet.")
     return [json.dumps(each).encode() + b"\n" for each in examples]
 
 
-def _preferences(view: View, scenes: list[Scene]) -> Iterator[Example]:
+class _Prompts:
+    """A stored prompt goes through sight again, since it may be older than the rule, or than a secret."""
+
+    def __init__(self, view: View) -> None:
+        self._secrets = Secrets.of(view, view.snapshot())
+        self._familiar = cache(view.familiar)
+
+    def of(self, scene: Scene) -> list[dict[str, str]]:
+        sight = Sight(
+            self._secrets, {scene.viewpoint: self._familiar(scene.viewpoint)} if scene.viewpoint else {}, scene.shown
+        )
+        return _asked(*(sight.show(Text(message, Provenance.READ)) for message in scene.prompt or ()))
+
+
+def _preferences(view: View, scenes: list[Scene], prompts: _Prompts) -> Iterator[Example]:
     """Each scene as it stands is preferred to every other text that has stood in its place."""
     kept = {each.key: each for each in scenes}
     earlier = [each.record for each in view.versions(kept) if isinstance(each.record, Scene)]
@@ -43,7 +62,7 @@ def _preferences(view: View, scenes: list[Scene]) -> Iterator[Example]:
         new = kept[old.key]
         # The first prompt has no note, so the taste is learned without being told. It must ask for the same scene.
         same = old.prompt and (old.focus, old.move, old.present) == (new.focus, new.move, new.present)
-        yield {"prompt": _asked(*(old if same else new).prompt), "chosen": _said(new.text), "rejected": _said(old.text)}
+        yield {"prompt": prompts.of(old if same else new), "chosen": _said(new.text), "rejected": _said(old.text)}
 
 
 def _plan(view: View, id: str, rules: Rules) -> Iterator[Example]:

@@ -11,11 +11,12 @@ import jinja2
 from pydantic import BaseModel, ValidationError
 
 from untold.engine.llm.memory import Memory
-from untold.engine.llm.model import Meter, Model, Reply, Request
+from untold.engine.llm.model import Inputs, Meter, Model, Reply, Request
+from untold.engine.llm.prose import ProseInputs
 from untold.schema.errors import InputError, NoUsableReplyError, ReplyError
 from untold.schema.names import listed
 from untold.schema.progress import Listener, Notice
-from untold.schema.staging import Brief, Redraft
+from untold.schema.records import Prompt
 
 P = TypeVar("P", bound=BaseModel)
 T = TypeVar("T")
@@ -29,10 +30,6 @@ _THINKING = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A.*?</think>
 
 def visible(text: str) -> str:
     return _THINKING.sub("", text).strip()
-
-
-def prose_tokens(words: int) -> int:
-    return words * 8 // 5 + 40
 
 
 class Asker:
@@ -57,27 +54,38 @@ class Asker:
         )
         self._templates.filters["listed"] = listed
 
-    def prose(self, template: str, brief: Brief, redraft: Redraft, seed: int, on_text: Callable[[str], None]) -> Reply:
-        """The way to ask for a story's prose. It takes only what has passed the firewall."""
-        size, warmth = (60 + 90 * len(brief.happenings), 0.3) if redraft.so_far else (prose_tokens(brief.words[1]), 0.7)
-        request = self._request(template, {"brief": brief, "redraft": redraft}, size, warmth, seed)
-        if brief.language:  # Most languages take more tokens a word than English.
-            request = replace(request, max_tokens=request.max_tokens * 2)
+    def prose(self, inputs: ProseInputs, seed: int, on_text: Callable[[str], None]) -> Reply:
+        """The way to ask for a story's prose, or a character's speech."""
+        request = self._request(inputs, inputs.max_tokens, inputs.temperature, seed)
         return self._call(replace(request, on_text=lambda text: on_text(visible(text))))
 
-    def messages(self, template: str, brief: Brief) -> tuple[str, str]:
-        """What a first draft is asked with."""
-        request = self._request(template, {"brief": brief, "redraft": Redraft()}, 0, 0, 0)
-        return request.system, request.user
+    def prompt(self, inputs: Inputs) -> Prompt:
+        """A template sees each of the inputs' fields, and all of them as `inputs`."""
+        try:
+            template = self._templates.get_template(f"{inputs.template}.jinja")
+            variables = {**dict(inputs), "inputs": inputs}
+            parts = (template.blocks[part](template.new_context(variables)) for part in Prompt._fields)
+            return Prompt(*("".join(part).strip() for part in parts))
+        except (jinja2.TemplateError, KeyError) as error:
+            raise InputError(
+                f"The prompt {inputs.template}.jinja is broken, or lacks a system or user block: {error}"
+            ) from error
 
-    def text(self, template: str, max_tokens: int, temperature: float, seed: int, /, **inputs: object) -> Reply:
-        """Free text, with no firewall. It is for an evaluation's baselines, and never reaches a world."""
-        return self._call(self._request(template, inputs, max_tokens, temperature, seed))
+    def text(self, inputs: Inputs, max_tokens: int, temperature: float, seed: int) -> Reply:
+        """Free text that never reaches a story: an evaluation's baseline, or the answer to a small question."""
+        return self._call(self._request(inputs, max_tokens, temperature, seed))
 
     def proposal(
-        self, template: str, shape: type[P], max_tokens: int, temperature: float, seed: int, /, **inputs: object
+        self,
+        inputs: Inputs,
+        shape: type[P],
+        max_tokens: int,
+        temperature: float,
+        seed: int,
+        trusted: Callable[[P], bool] = lambda _: True,
     ) -> P:
-        request = self._request(template, inputs, max_tokens, temperature, seed)
+        """One that isn't `trusted` is given all the same, but is not remembered."""
+        request = self._request(inputs, max_tokens, temperature, seed)
         question = (self.model.name, request.system, request.user)
         if self._memory and (known := self._memory.recall(question)):
             return shape.model_validate_json(known)
@@ -89,7 +97,7 @@ class Asker:
             if reply.cut_off:
                 self._room = min(self._room * 2, MOST_ROOM)
             raise ReplyError(f"the reply was {'cut off' if reply.cut_off else 'not the JSON asked for'}") from error
-        if self._memory:
+        if self._memory and trusted(proposal):
             self._memory.keep(question, proposal.model_dump_json(exclude_defaults=True))
         return proposal
 
@@ -105,17 +113,8 @@ class Asker:
             f"{self.model.name} couldn't {purpose} in {TRIES} tries: {cause}. Try again, or another model."
         )
 
-    def _request(self, template: str, inputs: dict[str, object], size: int, temperature: float, seed: int) -> Request:
-        try:
-            loaded = self._templates.get_template(f"{template}.jinja")
-            system, user = (
-                "".join(loaded.blocks[part](loaded.new_context(inputs))).strip() for part in ("system", "user")
-            )
-        except (jinja2.TemplateError, KeyError) as error:
-            raise InputError(
-                f"The prompt {template}.jinja is broken, or lacks a system or user block: {error}"
-            ) from error
-        return Request(template, system, user, size, temperature, seed % 2**31)
+    def _request(self, inputs: Inputs, max_tokens: int, temperature: float, seed: int) -> Request:
+        return Request(inputs.template, *self.prompt(inputs), max_tokens, temperature, seed % 2**31, inputs=inputs)
 
     def _call(self, request: Request) -> Reply:
         reply = self.meter.call(self.model, replace(request, max_tokens=request.max_tokens * self._room))

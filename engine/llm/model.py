@@ -2,11 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from untold.engine.world.text.words import tokens
 from untold.schema.errors import BudgetError
+from untold.schema.records import Frozen
 from untold.schema.results import Usage
+
+
+class Inputs(Frozen):
+    """What a prompt's template is filled in from. Each template has a subclass, whose fields are its variables."""
+
+    template: ClassVar[str]
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,7 @@ class Request:
     seed: int = 0
     schema: dict[str, Any] | None = None
     on_text: Callable[[str], None] | None = field(default=None, compare=False)
+    inputs: Inputs | None = field(default=None, compare=False)  # What its two messages were made from.
 
     @property
     def size(self) -> int:

@@ -57,7 +57,7 @@ class ServerModel:
                 )
                 raise self._failure(f"refused the key. {advice}") from error
             except openai.NotFoundError as error:
-                raise self._failure(f'has no model "{self.name}". Check --model and OPENAI_BASE_URL.') from error
+                raise self._failure(f'has no model "{self.name}". Check its name and OPENAI_BASE_URL.') from error
             except openai.APIStatusError as error:
                 raise self._failure(f"kept answering {error.status_code}: {_cause(error)}. Try again later.") from error
             except openai.APITimeoutError as error:

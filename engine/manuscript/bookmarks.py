@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from untold.engine.store.view import View
-from untold.engine.story.creating import slug
+from untold.engine.world.names import slug
 from untold.engine.world.text.words import likeness
 from untold.schema.manuscripts import Manuscript, Part
 from untold.schema.names import fold
@@ -39,9 +39,9 @@ def bookmark(view: View, book: Manuscript, title: str = "", model: str = "") -> 
 
 
 def _in_story(story: Story, scenes: list[Scene], book: Manuscript, model: str) -> Bookmark | None:
-    whole, wanted = " ".join(part.written for part in book.parts), list(map(_identity, book.parts))
-    ordered = sorted((each for each in scenes if each.source), key=lambda each: each.source)
-    for source, group in groupby(ordered, key=lambda each: each.source):
+    whole, wanted = " ".join(part.text for part in book.parts), list(map(_identity, book.parts))
+    ordered = sorted((scene for scene in scenes if scene.source), key=_source)
+    for source, group in groupby(ordered, key=_source):
         own = list(group)
         had, text = list(map(_identity, own)), " ".join(each.text for each in own)
         same_file = source.startswith(book.source)
@@ -60,5 +60,9 @@ def _in_story(story: Story, scenes: list[Scene], book: Manuscript, model: str) -
     return None
 
 
+def _source(scene: Scene) -> str:
+    return scene.source or ""
+
+
 def _identity(text: Scene | Part) -> tuple[str, str]:
-    return (fold(text.title), fold(text.text)) if isinstance(text, Scene) else (fold(text.chapter), fold(text.written))
+    return (fold(text.title), fold(text.text)) if isinstance(text, Scene) else (fold(text.chapter), fold(text.text))

@@ -10,12 +10,12 @@ from untold.engine.manuscript.study import Studied
 from untold.engine.reading.gate.facts import incidental
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import Sentence, sentences
-from untold.engine.world.text.words import mentions, words
+from untold.engine.world.text.words import words
 from untold.schema.manuscripts import Setup
 from untold.schema.names import listed
+from untold.schema.readings import Fault
 from untold.schema.records import Situation
 from untold.schema.results import Finding
-from untold.schema.staging import Fault
 from untold.schema.steps import Disclosing, Set, against, learners
 
 
@@ -55,7 +55,7 @@ class Checker:
 
     def note(self, studied: Studied, snapshot: Snapshot) -> None:
         """`world` is as the part leaves it."""
-        lines = sentences(studied.part.text)
+        lines = sentences(studied.part.text, studied.part.form)
 
         def spot(line: Sentence) -> _Spot:
             return _Spot(studied.part.chapter, line_of(studied.part, line), line.text)
@@ -64,7 +64,7 @@ class Checker:
             return spot(next((line for line in lines if words(line.text)[:50] == words(quote)[:50]), lines[0]))
 
         for fault in studied.verdict.faults:
-            if fault.kind == "leak" or studied.setup.timing != "flashback":
+            if fault.sentence and (fault.kind == "leak" or studied.setup.timing != "flashback"):
                 self._fault(fault, spot(lines[fault.sentence - 1]), quoting(fault.against), studied.before, snapshot)
         for new in (each for each in studied.verdict.new if isinstance(each, Situation)):
             self._shown[new.key] = quoting(new.quote)
@@ -94,7 +94,7 @@ class Checker:
         who = snapshot.name(fault.character) if fault.character else ""
         statement = snapshot.situations[fault.situation].statement if fault.situation else ""
         source = self._shown.get(f"situation:{fault.situation}" if statement else f"entity:{fault.character}")
-        if fault.kind == "leak":
+        if fault.kind == "leak" and fault.situation and fault.character:
             holders = [each.character for each in before.stances_on(fault.situation) if each.holds]
             names = sorted(
                 snapshot.name(id)
@@ -135,11 +135,15 @@ class Checker:
     def _places(self, studied: Studied, spots: dict[str, _Spot], snapshot: Snapshot) -> None:
         """Two scenes in different places, at one stated hour or with a "meanwhile" between, can share nobody."""
         setup, (last, last_spots) = studied.setup, self._last
-        for id, spot in spots.items() if setup.location else ():
-            others = [(last.location, last_spots[id])] if setup.timing == "meanwhile" and id in last_spots else []
+        for id, spot in spots.items():
+            if not setup.location:
+                break
+            others = []
+            if setup.timing == "meanwhile" and last.location and id in last_spots:
+                others.append((last.location, last_spots[id]))
             if setup.when and not studied.part.continues:
                 others.append(self._timed.setdefault((setup.when, id), (setup.location, spot)))
-            for place, other in [each for each in others if each[0] not in ("", setup.location)][:1]:
+            for place, other in [elsewhere for elsewhere in others if elsewhere[0] != setup.location][:1]:
                 both = f"{snapshot.name(setup.location)} and {snapshot.name(place)}"
                 self._slips.append(
                     _Slip(
@@ -150,4 +154,4 @@ class Checker:
 
 
 def _naming(character: str, lines: list[Sentence], snapshot: Snapshot) -> Sentence:
-    return next((line for line in lines if mentions(line.narrated, snapshot.spellings(character))), lines[0])
+    return next((line for line in lines if character in snapshot.names.people_in(line.cue or line.narrated)), lines[0])

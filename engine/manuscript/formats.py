@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from untold.engine.files.documents import front_matter, read_text, read_zip
-from untold.engine.world.text.screenplay import as_prose, is_heading
+from untold.engine.world.text import fountain
 from untold.schema.errors import InputError
 from untold.schema.manuscripts import Block
 
@@ -108,20 +108,17 @@ def _epub(data: Any) -> Iterator[tuple[str, int]]:
 
 
 def _fountain(text: str) -> Iterator[Block]:
-    """Sections are its chapters, and a scene heading is a break."""
-    text = _blanked(r"\[\[.*?\]\]|/\*.*?\*/", text)
-    for found in re.finditer(r"^[ \t]*\S.*(?:\n[ \t]*\S.*)*", text, re.M):
+    """Sections are its chapters, and a scene heading is a break. The rest stays the Fountain that it is."""
+    for found in fountain.blocks(text):
         line, script = text.count("\n", 0, found.start()) + 1, found[0].strip()
         if titled := re.match(r"(?is)(?=title:|author:|credit:).*?title:\s*([^\n]+)", script):
             yield Block(line, titled[1].strip("*_ "), 1)
         elif section := re.match(r"(#+)\s*(.+)", script):
             yield Block(line, section[2], 1 + len(section[1]))
-        elif is_heading(slug := script.partition("\n")[0]):
-            yield Block(line)
-            yield Block(line, f"({slug.lstrip('.')})\n{as_prose(script)}", script=script)
         elif not script.startswith("="):
-            prose = as_prose(script)
-            yield Block(line + (" said" in prose and "\n" in script), prose.replace("\n\n", "\n"), script=script)
+            if fountain.is_heading(script.partition("\n")[0]):
+                yield Block(line)
+            yield Block(line, script)
 
 
 def _blanked(pattern: str, text: str) -> str:

@@ -6,38 +6,38 @@ from dataclasses import replace
 
 from untold.engine.llm.asking import TRIES
 from untold.engine.manuscript.parting import typed_manuscript
-from untold.engine.manuscript.study import Readers, bearing_on, seed_of
-from untold.engine.reading.gate.admission import admit
+from untold.engine.manuscript.study import bearing_on, seed_of
+from untold.engine.reading.path import Admitted, commit_text, read_well
+from untold.engine.reading.reader import Reader
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.world.beliefs.events import Events
-from untold.engine.world.beliefs.scenes import add_new
+from untold.engine.world.beliefs.scenes import after_text
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.people import people_in
 from untold.engine.world.text.words import words
-from untold.schema.changes import Pending
 from untold.schema.errors import ModelError
 from untold.schema.progress import Listener, Notice, PartRead
 from untold.schema.readings import Passage, Verdict
 from untold.schema.records import Note, Situation
+from untold.schema.settings import Rules
 from untold.schema.steps import Disclosing
 
 LEAST_WORDS = 4
 
 
-def draw_out(store: StoredWorld, readers: Readers, listen: Listener, label: str) -> Iterator[int]:
+def draw_out(store: StoredWorld, reader: Reader, rules: Rules, listen: Listener, label: str) -> Iterator[int]:
     """How many situations each note gave, as it is committed. A note remembers what has been drawn from."""
     state = store.read(View.whole)
     notes = [each for each in state.records.values() if isinstance(each, Note) and len(words(each.text)) >= LEAST_WORDS]
     texts = [(note, part) for note in notes for part in _parts(note.text) if str(seed_of(part)) not in note.drawn]
     for done, (note, text) in enumerate(texts, 1):
-        verdict = _read(note, text, state, readers)
+        verdict = _read(note, text, state, reader, rules)
         for reason in verdict.dropped:
             listen(Notice(f"Dropped {reason}."))
-        _commit(store, note, text, verdict, readers, label)
-        _apply(state, verdict, readers)
+        summary = f"Drew on the notes about {state.name(note.id)}"
+        _commit(store, note, text, Admitted(verdict, None, "import", summary, label), rules)
+        state = after_text(state, verdict, rules)
         drawn = tuple(each.statement for each in verdict.new if isinstance(each, Situation))
-        listen(PartRead(state.name(note.id), done, len(texts), drawn))
+        listen(PartRead(state.name(note.id), done, len(texts), facts=drawn))
         yield len(drawn)
 
 
@@ -47,36 +47,20 @@ def _parts(text: str) -> list[str]:
     return [part.text for part in typed_manuscript(f"Notes:\n\n{re.sub(r'(?m)^[-*_ ]+$', '', plain)}").parts]
 
 
-def _read(note: Note, text: str, snapshot: Snapshot, readers: Readers) -> Verdict:
+def _read(note: Note, text: str, snapshot: Snapshot, reader: Reader, rules: Rules) -> Verdict:
     own = (note.id,) if snapshot.entities[note.id].kind == "character" else ()
-    people = people_in(text, own, snapshot)
-    passage = Passage(
-        text,
-        (),
-        situations=bearing_on(text, people, snapshot),
-        authored=True,
-        spoken_of=people,
-        topic=snapshot.name(note.id),
-    )
-    for attempt in range(TRIES):
-        if (reading := readers.reader.read(passage, snapshot, seed_of(text) + attempt)).proposal:
-            verdict = admit(passage, reading, snapshot, readers.rules)
-            return replace(verdict, steps=tuple(step for step in verdict.steps if isinstance(step, Disclosing)))
-    raise ModelError(f"{readers.reader.name} is too weak to draw situations out of notes. Name another with --model.")
+    people = snapshot.names.people_in(text, own)
+    situations = bearing_on(text, people, snapshot)
+    passage = Passage(text, (), situations=situations, authored=True, spoken_of=people, topic=snapshot.name(note.id))
+    if not (verdict := read_well(passage, snapshot, reader, rules, seed_of(text), TRIES)):
+        raise ModelError(f"{reader.name} is too weak to draw situations out of notes.", "name_model")
+    return replace(verdict, steps=tuple(step for step in verdict.steps if isinstance(step, Disclosing)), screenings=())
 
 
-def _commit(store: StoredWorld, note: Note, text: str, verdict: Verdict, readers: Readers, label: str) -> None:
-    def decide(view: View) -> list[Pending]:
-        state = view.snapshot(verdict.situations, None)
-        for now in (each.record for each in view.versions([note.subject], view.tick) if isinstance(each.record, Note)):
-            state.load(now)
-            state.put(now.model_copy(update={"drawn": (*now.drawn, str(seed_of(text)))}))
-        _apply(state, verdict, readers)
-        return [Pending("import", f"Drew on the notes about {state.name(note.id)}", state.take(), label)]
+def _commit(store: StoredWorld, note: Note, text: str, admitted: Admitted, rules: Rules) -> None:
+    def remember(view: View, snapshot: Snapshot) -> None:
+        for now in view.notes([note.id]):
+            snapshot.load(now)
+            snapshot.put(now.model_copy(update={"drawn": (*now.drawn, str(seed_of(text)))}))
 
-    store.commit(decide)
-
-
-def _apply(snapshot: Snapshot, verdict: Verdict, readers: Readers) -> None:
-    add_new(snapshot, verdict)
-    Events(snapshot, readers.rules).play(verdict.steps)
+    commit_text(store, admitted, rules, remember)

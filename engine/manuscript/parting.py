@@ -4,7 +4,7 @@ import hashlib
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -36,12 +36,14 @@ def typed_manuscript(text: str) -> Manuscript:
 
 def line_of(part: Part, sentence: Sentence) -> int:
     """Where in its file a sentence starts."""
-    paragraph = [each for each in part.paragraphs if each.text.strip()][sentence.paragraph]
-    before = len(" ".join(paragraph.text.split()).partition(sentence.text)[0].split())
-    for offset, line in enumerate(paragraph.text.split("\n")):
-        if (before := before - len(line.split())) < 0:
-            return paragraph.line + offset
-    return paragraph.line
+    start = sentence.start
+    for block, text in zip(part.paragraphs, part.texts, strict=True):
+        if start <= len(text):
+            before = len("".join(text[:start].split()))  # A stored paragraph differs from the file's in spacing alone.
+            sizes = accumulate(len("".join(line.split())) for line in block.text.split("\n"))
+            return block.line + sum(size <= before for size in sizes)
+        start -= len(text) + len("\n\n")
+    return part.paragraphs[-1].line
 
 
 def _within_limit(size: int, name: str) -> None:
@@ -51,12 +53,12 @@ def _within_limit(size: int, name: str) -> None:
 
 def _manuscript(blocks: list[Block], name: str, source: str, form: Form) -> Manuscript:
     _within_limit(sum(len(each.text) for each in blocks), name)
-    blocks = [replace(each, text=_clean(each.text), script=_clean(each.script)) for each in blocks]
+    blocks = [replace(each, text=_clean(each.text)) for each in blocks]
     levels = [each.level for each in blocks if each.level]
     if levels[1:] and blocks[0].level and blocks[0].level < min(levels[1:]) and (levels[0] == 1 and blocks[1].level):
         name, blocks = blocks[0].text, blocks[1:]
     parts = [
-        Part(paragraphs, headings, continues=index > 0)
+        Part(paragraphs, headings, continues=index > 0, form=form)
         for headings, scene in _scenes(blocks)
         for index, paragraphs in enumerate(_cut(scene))
     ]
@@ -76,7 +78,7 @@ def _scenes(blocks: list[Block]) -> Iterator[tuple[Ids, list[Block]]]:
     above: list[Block] = []
     scene: list[Block] = []
     for block in (*blocks, Block(0)):
-        if (block.text or block.script) and not block.level:
+        if block.text and not block.level:
             scene.append(block)
             continue
         if scene:
@@ -104,15 +106,12 @@ def _cut(scene: list[Block]) -> Iterator[tuple[Block, ...]]:
             runs += [(cut, end), (start, cut)]
 
 
-def _shortened(block: Block) -> Iterable[Block]:
-    """A paragraph of many pages, in pieces."""
-    if tokens(block.text) <= MOST_TOKENS or block.script:
-        return [block]
-    pieces, line = [Block(block.line)], block.line
-    for text in block.text.split("\n"):
-        for each in (run.text[at : at + 2000] for run in sentences(text) for at in range(0, len(run.text), 2000)):
-            if tokens(pieces[-1].text) > LEAST_TOKENS // 2:
-                pieces.append(Block(line))
-            pieces[-1] = replace(pieces[-1], text=f"{pieces[-1].text} {each}")
-        pieces[-1], line = replace(pieces[-1], text=f"{pieces[-1].text}\n"), line + 1
-    return pieces
+def _shortened(block: Block) -> Iterator[Block]:
+    """A paragraph of many pages, in pieces that end where its sentences do."""
+    text, start, line = block.text, 0, block.line
+    if tokens(text) > MOST_TOKENS:
+        for cut in (at for sentence in sentences(text) for at in range(sentence.start, sentence.end, 2000)):
+            if tokens(text[start:cut]) > LEAST_TOKENS // 2:
+                yield Block(line, text[start:cut])
+                start, line = cut, line + text.count("\n", start, cut)
+    yield Block(line, text[start:])

@@ -27,11 +27,11 @@ def proposal(study: Study, parts: Iterable[Studied], name: str) -> WorldFile:
         moved = [
             id
             for id in scene.present
-            if scene.location and getattr(studied.before.entities.get(id), "at", "") != scene.location
+            if scene.location and getattr(studied.before.entities.get(id), "at", None) != scene.location
         ]
         history += [*(Set(set=id, at=scene.location) for id in moved), *studied.verdict.steps]
     history += [Mark(mark=chapter)] if chapter else []
-    unplayed = {"at": "", "status": "alive", "mood": "", "goal": ""}
+    unplayed = {"at": None, "status": "alive", "mood": "", "goal": ""}
     for entity in (each for each in study.snapshot.entities.values() if each.id not in before.entities):
         start.put(entity.model_copy(update=unplayed))
     for stance in [each for each in start.records.values() if isinstance(each, Stance)]:

@@ -1,21 +1,18 @@
 """Reads a manuscript part by part, in a world held in memory: its people first, then what happens."""
 
 import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from untold.engine.llm.asking import TRIES
-from untold.engine.reading.gate.admission import admit
 from untold.engine.reading.gate.cast import Casting, admit_cast
+from untold.engine.reading.path import read_weakly, read_well
 from untold.engine.reading.reader import Reader
-from untold.engine.reading.weak.standin import Entailment, stand_in
-from untold.engine.world.beliefs.scenes import after_scene
+from untold.engine.world.beliefs.scenes import after_text, with_entities
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.people import people_in
 from untold.engine.world.text.words import content, words
 from untold.schema.manuscripts import Part, Setup
-from untold.schema.readings import Passage, Reading, Verdict
-from untold.schema.records import Disclosure, Entity, Ids, Scene, Situation, Story, scene_id
+from untold.schema.readings import Passage, Verdict
+from untold.schema.records import Account, Disclosure, Ids, Scene, Situation, Story, scene_id
 from untold.schema.settings import Rules
 
 STATEMENTS, PEOPLE = 30, 12
@@ -24,35 +21,24 @@ LEAD_IN = 60  # Words.
 
 
 @dataclass(frozen=True)
-class Readers:
-    reader: Reader
-    entailment: Entailment | None  # For a stand-in, once the reader has been given up.
-    rules: Rules
-
-
-@dataclass(frozen=True)
 class Studied:
     part: Part
     scene: Scene
     setup: Setup
-    entities: tuple[Entity, ...]  # Those that are new, or have new names.
     verdict: Verdict
     before: Snapshot
-
-
-def with_part(snapshot: Snapshot, studied: Studied, story: Story, rules: Rules) -> Snapshot:
-    """A copy of the world once a part has been read into it. Its `take` gives the change."""
-    changed = after_scene(_peopled(snapshot, studied.entities), studied.scene, studied.verdict, story.reader, rules)
-    return changed.since(snapshot)
 
 
 class Study:
     """What the model is asked depends only on a part's text and on what bears on it, so its answers can be kept."""
 
-    def __init__(self, snapshot: Snapshot, story: Story, readers: Readers, last: Scene | None = None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, story: Story, reader: Reader, rules: Rules, last: Scene | None = None
+    ) -> None:
         self.snapshot = _lean(snapshot)
         self._story = story
-        self._readers = readers
+        self._reader = reader
+        self._rules = rules
         self._last = last
 
     def read(self, part: Part, source: str) -> Studied:
@@ -63,46 +49,41 @@ class Study:
             id=scene_id(self._story.id, number),
             story=self._story.id,
             number=number,
-            text=part.written,
+            text=part.text,
             summary=verdict.summary,
             role="side",
             move="reveal" if verdict.aired else "conceal",
             happened=verdict.judged,
-            model=self._readers.reader.name,
+            model=self._reader.name,
             why="The writer's own.",
             viewpoint=setup.viewpoint,
             present=setup.present,
-            location="" if setup.timing == "flashback" else setup.location,
+            location=None if setup.timing == "flashback" else setup.location,
             shown=tuple(sorted(verdict.situations)),
             chapter=chapter,
             chapter_last=number,
             title=part.chapter,
             source=source,
         )
-        studied = Studied(part, scene, setup, casting.entities, verdict, self.snapshot)
-        self.snapshot, self._last = _lean(with_part(self.snapshot, studied, self._story, self._readers.rules)), scene
+        verdict = replace(verdict, entities=casting.entities, dropped=(*casting.dropped, *verdict.dropped))
+        studied = Studied(part, scene, setup, verdict, self.snapshot)
+        self.snapshot, self._last = _lean(after_text(self.snapshot, verdict, self._rules, scene)), scene
         return studied
 
     def _casting_and_verdict(self, part: Part) -> tuple[Casting, Verdict]:
-        reader, text, last = self._readers.reader, part.text, self._last
+        reader, text, last = self._reader, part.text, self._last
         before = tuple(id for id in last.present if id in self.snapshot.entities) if last else ()
-        begun = Passage(text, (), authored=True, spoken_of=self._known(text, before))
+        begun = Passage(text, (), form=part.form, authored=True, spoken_of=self._known(text, before))
         if last and part.continues:
             begun = replace(begun, present=before, lead_in=" ".join(last.text.split()[-LEAD_IN:]))
         for seed in range(seed_of(text), seed_of(text) + TRIES):
-            proposal = reader.setup(begun, self.snapshot, last.location if last else "", not last, seed)
-            casting = admit_cast(text, proposal, begun.spoken_of, self.snapshot)
-            passage, snapshot = self._passage(begun, casting)
-            reading = reader.read(passage, snapshot, seed) if proposal else Reading(None)
-            if reading.proposal:
-                break
-        else:  # Whom a reader listed counts for no more than its reading.
-            casting = admit_cast(text, None, (), self.snapshot)
-            passage, snapshot = self._passage(begun, casting)
-            if self._readers.entailment:
-                reading = stand_in(passage, snapshot, self._readers.entailment)
-        verdict = admit(passage, reading, snapshot, self._readers.rules)
-        return casting, replace(verdict, dropped=(*casting.dropped, *verdict.dropped))
+            if proposal := reader.setup(begun, self.snapshot, last.location if last else None, not last, seed):
+                casting = admit_cast(text, proposal, begun.spoken_of, self.snapshot)
+                if verdict := read_well(*self._passage(begun, casting), reader, self._rules, seed):
+                    return casting, verdict
+        # Whom a reader listed counts for no more than its reading.
+        casting = admit_cast(text, reader.weak.cast(begun, self.snapshot), (), self.snapshot)
+        return casting, read_weakly(*self._passage(begun, casting), reader, self._rules)
 
     def _known(self, text: str, before: Ids) -> Ids:
         """Those who share a name with the text, those just seen, and all of a small cast that the writer listed."""
@@ -110,13 +91,15 @@ class Study:
         described = [each.id for each in people if each.description]
         alike = [each.id for each in people if said & {word for word in words(each.name) if len(word) > 3}]
         return tuple(
-            sorted({*people_in(text, before, self.snapshot), *alike, *(described * (len(described) <= PEOPLE))})
+            sorted(
+                {*self.snapshot.names.people_in(text, before), *alike, *(described if len(described) <= PEOPLE else [])}
+            )
         )
 
     def _passage(self, begun: Passage, casting: Casting) -> tuple[Passage, Snapshot]:
-        snapshot, setup = _peopled(self.snapshot, casting.entities), casting.setup
+        snapshot, setup = with_entities(self.snapshot, casting.entities), casting.setup
         situations = bearing_on(
-            begun.text, people_in(begun.text, (*setup.present, *casting.spoken_of), snapshot), snapshot
+            begun.text, snapshot.names.people_in(begun.text, (*setup.present, *casting.spoken_of)), snapshot
         )
         # The text may call someone "she" throughout, whom a statement names.
         about = [
@@ -130,7 +113,7 @@ class Study:
             present=setup.present,
             viewpoint=setup.viewpoint,
             situations=situations,
-            narrator=setup.viewpoint if setup.first_person else "",
+            narrator=setup.viewpoint if setup.first_person else None,
             spoken_of=(*casting.spoken_of, *sorted(set(about))[: 2 * PEOPLE]),
         ), snapshot
 
@@ -159,18 +142,9 @@ def bearing_on(text: str, people: Ids, snapshot: Snapshot) -> Ids:
     return tuple(sorted(sorted((id for id in scores if scores[id]), key=lambda id: (-scores[id], id))[:STATEMENTS]))
 
 
-def _peopled(snapshot: Snapshot, entities: Iterable[Entity]) -> Snapshot:
-    changed = snapshot.copy()
-    for entity in entities:
-        if known := changed.entities.get(entity.id):
-            aliases = tuple(dict.fromkeys((*known.aliases, *entity.aliases)))
-            entity = known.model_copy(update={"aliases": aliases, "extra": known.extra and entity.extra})
-        changed.put(entity)
-    return changed
-
-
 def _lean(snapshot: Snapshot) -> Snapshot:
     """Without the prose, so that a long book takes no more memory than its facts do."""
     return Snapshot(
-        (each for each in snapshot.records.values() if not isinstance(each, Scene | Disclosure)), snapshot.tick + 1
+        (each for each in snapshot.records.values() if not isinstance(each, Scene | Account | Disclosure)),
+        snapshot.tick + 1,
     )

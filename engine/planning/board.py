@@ -1,18 +1,23 @@
 """What the planner is working on, numbered so that a model can point at things."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from untold.engine.context import Context
 from untold.engine.planning.check import situations_of
-from untold.engine.planning.inventions import admit_complication, one_line
-from untold.engine.reading.gate.disclosures import item
+from untold.engine.planning.inventions import admit_complication
+from untold.engine.reading.gate.evidence import items
+from untold.engine.sight.texts import with_drawn_description
 from untold.engine.store.view import View
 from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.words import one_line
 from untold.schema.errors import ReplyError
 from untold.schema.plots import Plot, ProposedBeat
 from untold.schema.proposals import ProposedSecret
 from untold.schema.records import Beat, Ids, Situation, Story
+from untold.schema.screening import Screening
 
 PEOPLE, THREADS = 8, 8
 
@@ -27,7 +32,8 @@ class Board:
     plot: Plot
     people: Ids
     secrets: list[str]
-    so_far: str = ""
+    so_far: str
+    screenings: Mapping[str, Screening]
     calls: int = field(default=0)
 
     @classmethod
@@ -44,58 +50,66 @@ class Board:
         ]
         planned = [id for beat in plot.beats for id in beat.characters]
         cast = story.cast or snapshot.living()
-        people = [id for id in dict.fromkeys((story.lead, *planned, *staked, *cast)) if id in cast]
+        people = [id for id in dict.fromkeys((story.lead, *planned, *staked, *cast)) if id and id in cast]
         people = [id for id in people if (each := snapshot.entities[id]).living and not each.player and not each.extra]
+        for note in view.notes(people[:PEOPLE]):
+            snapshot.load(note)
         recent = view.scenes(story.id, 4)
         so_far = " ".join(
             [*(each.summary for each in recent), *(f"…{each.text[-600:]}" for each in recent[-1:])]
         ).strip()
-        return cls(story, context, snapshot, plot, tuple(people[:PEOPLE]), list(dict.fromkeys((*ids, *lies))), so_far)
+        return cls(
+            story,
+            context,
+            snapshot,
+            plot,
+            tuple(people[:PEOPLE]),
+            list(dict.fromkeys((*ids, *lies))),
+            so_far,
+            view.screenings(),
+        )
 
     @property
     def seed(self) -> int:
         self.calls += 1
         return self.story.seed + self.snapshot.tick * 1000 + self.calls
 
-    def inputs(self, beats: tuple[Beat, ...] = ()) -> dict[str, object]:
-        """What every planning template is shown. The planner may see everything."""
+    def inputs(self, beats: tuple[Beat, ...] = ()) -> dict[str, Any]:
+        """The fields of `PlanInputs`."""
         snapshot = self.snapshot
         return {
             "story": self.story,
             "plot": self.plot,
             "so_far": self.so_far,
-            "people": [snapshot.entities[id] for id in self.people],
-            "places": [each.name for each in snapshot.of_kind("location")][:8],
-            "common": [each.statement for each in snapshot.situations.values() if each.common],
+            "people": [with_drawn_description(snapshot.entities[id], snapshot, self.screenings) for id in self.people],
+            "places": [place.name for place in snapshot.of_kind("location")][:8],
+            "common": [situation.statement for situation in snapshot.situations.values() if situation.common],
             "secrets": [self._secret(snapshot.situations[id]) for id in self.secrets],
             "beats": [self._shown(beat) for beat in beats],
         }
 
     def beat(self, proposed: ProposedBeat, taken: Ids = ()) -> Beat:
         """A number that points at nothing is left out."""
-
-        def ids(numbers: tuple[int, ...], among: Ids) -> Ids:
-            return tuple(dict.fromkeys(filter(None, (item(among, number) for number in numbers))))
-
-        secrets = tuple(self.secrets)
-        discloses = ids(proposed.discloses, secrets)[:2]
+        discloses = items(self.secrets, proposed.discloses)[:2]
         return self.plot.new_beat(
             taken,
             stage="rising",
             description=one_line(proposed.what, 400),
-            characters=ids(proposed.people, self.people)[: self.context.rules.scene_cast] or self.people[:2],
+            characters=items(self.people, proposed.people)[: self.context.rules.scene_cast] or self.people[:2],
             feels=one_line(proposed.feels, 80),
-            opens=ids(proposed.opens, secrets),
+            opens=items(self.secrets, proposed.opens),
             discloses=discloses,
-            relies=tuple(id for id in ids(proposed.relies, secrets) if id not in discloses),
-            elements=ids(proposed.elements, self.plot.elements),
+            relies=tuple(id for id in items(self.secrets, proposed.relies) if id not in discloses),
+            elements=items(self.plot.elements, proposed.elements),
         )
 
     def add_secret(self, proposed: ProposedSecret) -> str:
         """It stays open, not true: only a scene makes a fact."""
         if not self.story.invent:
             raise ReplyError("this story may invent nothing")
-        file = admit_complication(proposed, self.people, self.snapshot, major=False).novel_in(self.snapshot)
+        file = admit_complication(proposed, self.people, self.snapshot, False, self.context.weak_writer).novel_in(
+            self.snapshot
+        )
         for record in opening(file, self.snapshot, self.context.rules).values():
             undecided = isinstance(record, Situation) and record.true
             self.snapshot.put(record.model_copy(update={"truth": "open"}) if undecided else record)

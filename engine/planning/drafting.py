@@ -4,11 +4,11 @@ from itertools import pairwise
 
 from untold.engine.planning.board import Board
 from untold.engine.planning.edits import edited, split
-from untold.engine.planning.inventions import one_line
+from untold.engine.planning.inputs import BackstoryInputs, BeatsInputs, PlanCastInputs, SplitInputs, SuspenseInputs
 from untold.engine.planning.structure import sound
-from untold.engine.reading.gate.disclosures import item
+from untold.engine.reading.gate.evidence import item
 from untold.engine.world.from_file import situation_id
-from untold.engine.world.text.words import content, coverage, mentions, words
+from untold.engine.world.text.words import content, coverage, one_line, words
 from untold.schema.errors import NoUsableReplyError, ReplyError
 from untold.schema.plots import PlanOptions, ProposedBackstory, ProposedBeat, ProposedBeats, ProposedCast
 from untold.schema.proposals import ProposedSecret
@@ -45,7 +45,7 @@ def draft_cast(board: Board, options: PlanOptions) -> None:
     try:
         cast = writer.insist(
             "draw the characters",
-            lambda _: writer.proposal("plan_cast", ProposedCast, 700, 0.6, board.seed, **board.inputs()),
+            lambda _: writer.proposal(PlanCastInputs(**board.inputs()), ProposedCast, 700, 0.6, board.seed),
         )
     except NoUsableReplyError:
         cast = ProposedCast()
@@ -79,15 +79,15 @@ def draft_cast(board: Board, options: PlanOptions) -> None:
         own_secrets = [
             each for each in board.secrets if id in snapshot.situations[each].by and snapshot.situations[each].true
         ]
-        snapshot.put(snapshot.entities[id].model_copy(update={"secret": "".join(own_secrets[:1])}))
+        snapshot.put(snapshot.entities[id].model_copy(update={"secret": next(iter(own_secrets), None)}))
 
 
 def draft_beats(board: Board, options: PlanOptions, count: int) -> None:
     writer = board.context.writer
 
     def attempt(_: int) -> list[ProposedBeat]:
-        inputs = {**board.inputs(), "stages": stages(count), "options": options}
-        proposal = writer.proposal("plan_beats", ProposedBeats, 200 + 150 * count, 0.7, board.seed, **inputs)
+        inputs = BeatsInputs(**board.inputs(), stages=tuple(stages(count)), options=options)
+        proposal = writer.proposal(inputs, ProposedBeats, 200 + 150 * count, 0.7, board.seed)
         usable = list({each.what: each for each in proposal.beats if len(words(each.what)) >= 3}.values())
         if len(usable) < 2:
             raise ReplyError("it has fewer than two usable beats")
@@ -133,7 +133,8 @@ def _carrying(beats: list[Beat], board: Board, options: PlanOptions) -> list[Bea
 def close_ways_out(board: Board, room: int) -> None:
     """Suspense: on the way to the last climax, the lead's ways out fail one by one, best first."""
     climax = next((beat for beat in reversed(board.plot.ahead) if beat.stage == "climax"), board.plot.beats[-1])
-    for way in _more_beats(board, "plan_suspense", board.plot.beats, count=min(room, WAYS_OUT), climax=climax)[:room]:
+    inputs = SuspenseInputs(**board.inputs(board.plot.beats), count=min(room, WAYS_OUT), climax=climax)
+    for way in _more_beats(board, inputs)[:room]:
         beat = board.beat(way).model_copy(update={"discloses": (), "builds_suspense": (climax.name,)})
         board.plot = edited(board.plot, "bridge", board.plot.beat(climax.name), None, beat)
 
@@ -146,7 +147,8 @@ def grow(board: Board, length: int) -> None:
         count = min(room + 1, MOST_PARTS if room > len(board.plot.ahead) else 2)
         at = board.plot.beats.index(whole)
         near = board.plot.beats[max(at - 2, 0) : at + 3]
-        proposed = _more_beats(board, "plan_split", near, count=count, whole=whole)[:count] if failures < 2 else []
+        inputs = SplitInputs(**board.inputs(near), count=count, whole=whole)
+        proposed = _more_beats(board, inputs)[:count] if failures < 2 else []
         if len(proposed) < 2:  # The loop can stage a quiet scene with no description.
             failures += 1
             proposed = [ProposedBeat(), ProposedBeat(what=whole.description, feels=whole.feels)]
@@ -160,20 +162,16 @@ def grow(board: Board, length: int) -> None:
 
 def concreteness(beat: Beat, board: Board) -> tuple[int, float]:
     """Shallow beats are split first; and among those, the one with fewest particulars."""
-    things = sum(
-        mentions(beat.description, [each.name]) for each in board.snapshot.entities.values() if each.kind != "character"
-    )
+    things = len(board.snapshot.names.named(beat.description, "location", "object", "concept", "group"))
     particulars = (
         len(content(beat.description)) / 4 + things + len(beat.discloses) + 2 * (beat.stage in ("beginning", "ending"))
     )
     return len(beat.ancestors), particulars if beat.description else 99
 
 
-def _more_beats(board: Board, template: str, shown: tuple[Beat, ...], **inputs: object) -> list[ProposedBeat]:
+def _more_beats(board: Board, inputs: SplitInputs | SuspenseInputs) -> list[ProposedBeat]:
     try:
-        proposal = board.context.writer.proposal(
-            template, ProposedBeats, 700, 0.7, board.seed, **board.inputs(shown), **inputs
-        )
+        proposal = board.context.writer.proposal(inputs, ProposedBeats, 700, 0.7, board.seed)
     except ReplyError as error:
         board.context.say(f"Dropped some new beats: {error}.")
         return []
@@ -188,7 +186,7 @@ def add_backstory(board: Board) -> None:
     snapshot = board.snapshot
     try:
         proposal = board.context.writer.proposal(
-            "plan_backstory", ProposedBackstory, 600, 0.8, board.seed, **board.inputs()
+            BackstoryInputs(**board.inputs()), ProposedBackstory, 600, 0.8, board.seed
         )
     except ReplyError as error:
         return board.context.say(f"Dropped the backstory: {error}.")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from untold.engine.planning.check import mended, situations_of
+from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.changes import Pending
@@ -28,15 +29,18 @@ def plan_change(view: View, state: Snapshot, story: Story, plot: Plot, summary: 
     return Pending("plan", summary, state.take(), label, relied=frozenset([story.key]))
 
 
-def mend_rest(view: View, story: Story, rules: Rules, scene: str) -> tuple[list[Pending], list[str]]:
-    """After a scene, the rest of the plan is played again from what really happened. Gives any mend, with notes."""
-    plot = view.plot(story.id)
+def mend_rest(editor: Editor, story: Story, rules: Rules, scene: str) -> list[str]:
+    """After a scene, the rest of the plan is played again from what really happened. Gives a note on each mend."""
+    plot = editor.plot(story.id)
     if not plot.ahead:
-        return [], []
-    state = view.snapshot(situations_of(plot), story.cast or None)
+        return []
+    snapshot = editor.snapshot(situations_of(plot), story.cast or None)
     # What the scene should have disclosed is now a secret that has been opened.
-    if beat := next((each for each in plot.beats if each.number == plot.written), None):
-        plot = plot.with_beat(beat.model_copy(update={"opens": tuple(dict.fromkeys((*beat.opens, *beat.discloses)))}))
-    plot, notes = mended(plot, state, rules)
-    summary = f'Mended the plan of "{story.title}"'
-    return [replace(plan_change(view, state, story, plot, summary, ""), scene=scene)] if notes else [], notes
+    if written := next((beat for beat in plot.beats if beat.number == plot.written), None):
+        opened = tuple(dict.fromkeys((*written.opens, *written.discloses)))
+        plot = plot.with_beat(written.model_copy(update={"opens": opened}))
+    plot, notes = mended(plot, snapshot, rules)
+    if notes:
+        change = plan_change(editor, snapshot, story, plot, f'Mended the plan of "{story.title}"', "")
+        editor.apply(replace(change, scene=scene))
+    return notes

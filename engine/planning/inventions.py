@@ -3,33 +3,21 @@
 import re
 from dataclasses import dataclass
 
+from untold.engine.reading.weak.examples import copied_phrases
+from untold.engine.sight.floor import restatements
 from untold.engine.world.from_file import situation_id
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.sentences import sentences
-from untold.engine.world.text.words import betrays, content, coverage, mentions, negated, words
+from untold.engine.world.text.words import content, coverage, has_phrase, negated, one_line, words
 from untold.schema.errors import ReplyError
 from untold.schema.names import RESERVED, fold
-from untold.schema.proposals import ProposedCharacter, ProposedSecret, ProposedWorld
-from untold.schema.records import Entity, Ids, Situation
+from untold.schema.proposals import Proposed, ProposedCharacter, ProposedSecret, ProposedWorld
+from untold.schema.records import Entity, EntityKind, Ids, Situation
 from untold.schema.settings import IMPORTANCE
 from untold.schema.worldfile import CharacterEntry, EntityEntry, LocationEntry, SituationEntry, WorldFile
 
 MOST_CHARACTERS, MOST_PLACES, MOST_SECRETS = 7, 5, 8  # With a clue for each secret, 20 entities.
 MAIN, SIDE = 0.95, 0.7
 
-# Weak models copy from the example in the prompt.
-_EXAMPLE = (
-    "Ilse Brandvold",
-    "Osric",
-    "Wren Adeyo",
-    "rotten hull",
-    "green ledger",
-    "new boots",
-    "floating log",
-    "ferry licence",
-)
-# What follows one of these in a premise is a twist, whether or not the model made a secret of it.
-_TWIST = re.compile(r"\b(?:only to|until|but|unaware|secretly|in fact|turns out|discovers? that|learns? that)\b", re.I)
 _SUBJECT = re.compile(r"^(?:he|she|they|I) ", re.I)
 _NO_VERB = re.compile(r"(?:the|a|an|it|his|her|their|this|to)\b|\w+['’]s\b", re.I)
 _VAGUE = re.compile(r"\bsecrets?(?:[.,]| that| about| from|$)|\bsomething\b|\bprotagonist\b", re.I)
@@ -57,9 +45,8 @@ class Invention:
         return self.file.model_copy(update={"situations": situations, **sections})
 
 
-def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wanted: list[str]) -> Invention:
-    """Whatever the writer will be shown at once is cleared of anything that gives a secret away."""
-    draft = _Draft(snapshot, premise)
+def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wanted: list[str], weak: bool) -> Invention:
+    draft = _Draft(snapshot, premise, proposal, weak)
     people: dict[str, ProposedCharacter] = {}
     for person in proposal.characters:
         if len(people) < MOST_CHARACTERS and (id := draft.character(person.name)):
@@ -74,154 +61,142 @@ def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wante
     characters = [
         CharacterEntry(
             name=draft.snapshot.name(id),
-            aliases=[each.title() for each in draft.snapshot.spellings(id)[1:] if each != id][:2],
-            description=draft.safe(person.description, about=id),
-            goal=draft.safe(person.goal, shown_to=id),
+            aliases=tuple(draft.snapshot.names.spellings(id)[1:3]),
+            description=draft.text(person.description),
+            goal=draft.text(person.goal),
             invented=True,
         )
         for id, person in people.items()
         if id not in snapshot.entities
     ]
     places = [
-        LocationEntry(name=name, atmosphere=draft.safe(place.atmosphere), invented=True)
+        LocationEntry(name=name, atmosphere=draft.text(place.atmosphere), invented=True)
         for place in proposal.places[:MOST_PLACES]
         if (name := draft.new_name(place.name, "location"))
     ]
     for fact in proposal.common_knowledge[:3]:
         draft.common(fact)
-    file = WorldFile(characters=characters, locations=places, objects=draft.objects, situations=draft.situations)
-    return Invention(file, one_line(proposal.title, 80), draft.safe(proposal.setting), cast, tuple(draft.dropped))
+    file = WorldFile(
+        characters=tuple(characters),
+        locations=tuple(places),
+        objects=tuple(draft.objects),
+        situations=tuple(draft.situations),
+    )
+    return Invention(file, one_line(proposal.title, 80), draft.text(proposal.setting), cast, tuple(draft.dropped))
 
 
-def admit_complication(proposal: ProposedSecret, cast: Ids, snapshot: Snapshot, major: bool) -> Invention:
-    draft = _Draft(snapshot, "")
+def admit_complication(proposal: ProposedSecret, cast: Ids, snapshot: Snapshot, major: bool, weak: bool) -> Invention:
+    draft = _Draft(snapshot, "", proposal, weak)
     draft.secret(proposal, cast, MAIN if major else SIDE)
     if not draft.secrets:
         raise ReplyError("; ".join(draft.dropped))
-    return Invention(WorldFile(objects=draft.objects, situations=draft.situations), dropped=tuple(draft.dropped))
-
-
-def one_line(text: str, most: int = 600) -> str:
-    line = " ".join("".join(char if char.isprintable() else " " for char in text).split())[:most].strip(" ,;")
-    return re.sub(r"""^(['"])(.*)\1[.,]?$""", r"\2", line)
+    return Invention(
+        WorldFile(objects=tuple(draft.objects), situations=tuple(draft.situations)), dropped=tuple(draft.dropped)
+    )
 
 
 class _Draft:
-    def __init__(self, snapshot: Snapshot, premise: str) -> None:
+    def __init__(self, snapshot: Snapshot, premise: str, proposal: Proposed, weak: bool) -> None:
         self.snapshot = snapshot.copy()
         self.objects: list[EntityEntry] = []
         self.situations: list[SituationEntry] = []
-        self.secrets: dict[str, str] = {}  # Each statement, with who knows it.
+        self.secrets: list[Situation] = []
         self.dropped: list[str] = []
-        self._twist = _TWIST.split(premise, maxsplit=1)[1:]
-        self._given = _TWIST.split(premise, maxsplit=1)[0]
         own = [premise, *(entity.name for entity in snapshot.entities.values())]
-        self._example = [phrase for phrase in _EXAMPLE if not any(mentions(text, [phrase]) for text in own)]
+        self._copied = copied_phrases(proposal.model_dump_json(), own, weak)
 
-    def character(self, name: str) -> str:
+    def character(self, name: str) -> str | None:
         known = self.snapshot.entities.get(fold(name))
-        return known.id if known and known.living and not known.player else fold(self.new_name(name, "character"))
+        if known and known.living and not known.player:
+            return known.id
+        new = self.new_name(name, "character")
+        return fold(new) if new else None
 
-    def new_name(self, name: str, kind: str) -> str:
+    def new_name(self, name: str, kind: EntityKind) -> str | None:
         name = one_line(name, 60).rstrip(".")
-        if not words(name) or fold(name) in (*RESERVED, *self.snapshot.entities) or mentions(name, self._example):
-            return ""
-        if kind != "character" and self._betrays(name):
-            self.dropped.append(f'the name "{name}", which gives a secret away')
-            return ""
-        self.snapshot.put(Entity.model_validate({"id": fold(name), "kind": kind, "name": name}))
+        if not words(name) or fold(name) in (*RESERVED, *self.snapshot.entities) or self._is_copied(name):
+            return None
+        self.snapshot.put(Entity(id=fold(name), kind=kind, name=name))
         return name
 
+    def text(self, written: str) -> str:
+        """A description or the like. It is kept whole, since sight decides who is shown what."""
+        return "" if self._is_copied(written) else one_line(written)
+
     def secret(self, proposed: ProposedSecret, cast: Ids, importance: float) -> None:
-        knower = self._person(proposed.who, cast)
-        fact = self._stated(knower, one_line(proposed.did)) if knower else ""
-        if reason := self._unusable(fact) if fact else "is no deed of one of the characters":
-            self.dropped.append(f'"{fact or one_line(proposed.did, 80)}", which {reason}')
+        doer = next(iter(self._people(proposed.who, cast)), None)
+        fact = self._stated(doer, one_line(proposed.did)) if doer else None
+        if not doer or not fact:
+            self.dropped.append(f'"{one_line(proposed.did, 80)}", which is no deed of one of the characters')
             return
-        named = [id for id in cast if id == knower or mentions(fact, self.snapshot.spellings(id))]
-        knowers = [id for id in cast if mentions(proposed.also_known_by, self.snapshot.spellings(id))]
-        victim = next(id for id in (self._person(proposed.hidden_from, cast), *cast) if id and id != knower)
-        self.secrets[fact] = knower
+        if reason := self._unusable(fact):
+            self.dropped.append(f'"{fact}", which {reason}')
+            return
+        named = [id for id in cast if id == doer or id in self._people(fact, cast)]
+        victim = next(id for id in (*self._people(proposed.hidden_from, cast), *cast) if id != doer)
         clue = fold(proposed.clue) if fold(proposed.clue) in self.snapshot.entities else self._clue(proposed.clue)
         entry = self._declare(
             fact,
             kind=fold(proposed.kind) if fold(proposed.kind) in IMPORTANCE else "deception",
             importance=round(importance, 2),
-            by=[knower],
-            involves=[id for id in named if id == victim or importance == MAIN] + ([clue] if clue else []),
-            concerns=[victim, *([cast[0]] if importance == MAIN and cast[0] != knower else [])],
-            knows=[id for id in knowers if id not in (victim, cast[0])],
+            by=[doer],
+            involves=[*(id for id in named if id == victim or importance == MAIN), *filter(None, [clue])],
+            concerns=[victim, *([cast[0]] if importance == MAIN and cast[0] != doer else [])],
+            knows=[id for id in self._people(proposed.also_known_by, cast) if id not in (victim, cast[0])],
         )
+        self.secrets.append(self.snapshot.situation(fact))
         lie = one_line(proposed.lie)
-        if not self._unusable(lie) and not self._betrays(lie, tolerance=2):
+        if not self._unusable(lie) and not self._restates_a_secret(lie):
             self._declare(
                 lie, kind="deception", importance=round(importance * 0.8, 2), truth="false", contradicts=[entry.id]
             )
 
-    def _stated(self, doer: str, did: str) -> str:
+    def common(self, written: str) -> None:
+        fact = one_line(written)
+        if not self._unusable(fact) and not self._restates_a_secret(fact):
+            self._declare(fact, public=True, importance=0.6)
+
+    def _stated(self, doer: str, did: str) -> str | None:
         """A statement that stands alone: the doer's name, then what they did."""
         did = did if did[-1:] in ".!?。" else f"{did}."
-        if mentions(" ".join(did.split()[:2]), self.snapshot.spellings(doer)) and not did[:1].islower():
+        if self.snapshot.names.opening(did) == doer and not did[:1].islower():
             return did
         did = _SUBJECT.sub("", did)
         if not did[:1].isalpha() or _NO_VERB.match(did):
-            return ""
+            return None
         return f"{self.snapshot.name(doer)} {did[0].lower()}{did[1:]}"
 
-    def common(self, fact: str) -> None:
-        if (fact := self.safe(fact)) and not self._unusable(fact):
-            self._declare(fact, public=True, importance=0.6)
+    def _restates_a_secret(self, statement: str) -> bool:
+        """A statement is shown whole to whoever holds it, so it can't be left to sight."""
+        if restates := any(restatements(statement, None, self.secrets, self.snapshot.names)):
+            self.dropped.append(f'"{statement}", which gives a secret away')
+        return restates
 
-    def safe(self, text: str, about: str = "", shown_to: str = "") -> str:
-        """The text, less any clause that gives away a secret which `shown_to` lacks. It may be `about` someone."""
-        kept = []
-        for sentence in sentences(one_line(text)):
-            clauses = re.split(r"(?=[,;] | who | but )", sentence.text)
-            while (rest := "".join(clauses)) and (
-                self._betrays(rest, about, shown_to) or mentions(rest, self._example)
-            ):
-                clauses.pop()
-            if rest != sentence.text:
-                self.dropped.append(f'part of "{sentence.text[:80]}", which gives a secret away')
-            if rest == sentence.text or (len(words(rest)) > 1 and not shown_to):  # Half a goal is no goal.
-                kept.append(rest if rest == sentence.text else f"{rest.rstrip(',;')}.")
-        return " ".join(kept)
+    def _is_copied(self, text: str) -> bool:
+        return any(has_phrase(text, phrase) for phrase in self._copied)
 
-    def _betrays(self, text: str, about: str = "", shown_to: str = "", tolerance: int = 1) -> bool:
-        """A secret shares its places and days with what is public. The secret is who did it, or the whole of it."""
-        names = [each.name for each in self.snapshot.of_kind("character")]
-        for fact, doer in self.secrets.items():
-            if doer != shown_to:
-                points = doer == about or mentions(text, self.snapshot.spellings(doer))
-                if (points and betrays(text, [fact], names, tolerance)) or coverage(fact, text, names) >= 0.6:
-                    return True
-        hidden = not shown_to or shown_to not in list(self.secrets.values())[:1]
-        return hidden and betrays(text, self._twist, [self._given, *names], tolerance)
-
-    def _unusable(self, fact: str) -> str:
+    def _unusable(self, fact: str) -> str | None:
         if not 4 <= len(words(fact)) <= 60 or fact.endswith("?"):
             return "is not one plain statement"
         if _VAGUE.search(fact):
             return "doesn't say what the secret is"
-        if mentions(fact, self._example):
+        if self._is_copied(fact):
             return "is copied from the example"
         for other in self.snapshot.situations.values():
             alike = coverage(fact, other.statement) >= 0.8 and len(content(other.statement)) <= len(content(fact)) + 2
             if alike and negated(fact) == negated(other.statement):
                 return "repeats another"
-        return ""
+        return None
 
-    def _clue(self, name: str) -> str:
-        if len(words(name)) <= 6 and (name := self.new_name(name, "object")):
+    def _clue(self, proposed: str) -> str | None:
+        if len(words(proposed)) <= 6 and (name := self.new_name(proposed, "object")):
             self.objects.append(EntityEntry(name=name, invented=True))
             return fold(name)
-        return ""
+        return None
 
-    def _person(self, name: str, cast: Ids) -> str:
-        found = [id for id in cast if fold(name) == id] or [
-            id for id in cast if mentions(name, self.snapshot.spellings(id))
-        ]
-        return min(found, key=lambda id: not mentions(name.split()[0], self.snapshot.spellings(id)), default="")
+    def _people(self, text: str, cast: Ids) -> list[str]:
+        whole = self.snapshot.names.find(text, "character")
+        return [id for id in ([whole.id] if whole else self.snapshot.names.people_in(text)) if id in cast]
 
     def _declare(self, statement: str, **fields: object) -> SituationEntry:
         id = situation_id(statement, self.snapshot)

@@ -3,10 +3,12 @@
 import textwrap
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from untold.engine.files.worldfiles import placed, read_as
 from untold.engine.planning.check import faults, situations_of
 from untold.engine.planning.following import plan_change
+from untold.engine.planning.spoilers import Preview
 from untold.engine.planning.structure import EDGES, BeatError, sound
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
@@ -14,7 +16,7 @@ from untold.engine.world.to_file import as_yaml
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
 from untold.schema.plots import BeatEntry, PartEntry, PlanFile, PlanReport, Plot
-from untold.schema.records import BONDS, Beat
+from untold.schema.records import BONDS, Beat, Entity
 from untold.schema.settings import Rules
 from untold.schema.worldfile import PlacedError, at
 
@@ -23,17 +25,11 @@ _ARROWS = {"causes": "-->", "foreshadows": "-. foreshadows .->", "builds_suspens
 
 
 def report(view: View, name: str, rules: Rules) -> PlanReport:
-    plot = view.plot(view.story(name).id, required=True)
+    story = view.story(name)
+    plot = view.plot(story.id, required=True)
     snapshot = view.snapshot(situations_of(plot), None)
     people = dict.fromkeys(id for beat in plot.beats for id in beat.characters)
-    parts = [
-        PartEntry(
-            **each.model_dump(include={"name", "conflict", "need", "goal"}),
-            secret=each.secret or None,
-            **{bond: tuple(map(snapshot.name, getattr(each, bond))) for bond in BONDS.values()},
-        )
-        for each in map(snapshot.entities.__getitem__, people)
-    ]
+    parts = [_part(snapshot.entities[id], snapshot) for id in people]
     beats = [
         BeatEntry(
             **beat.model_dump(include={"stage", "feels", "elements", *_KNOWLEDGE, *EDGES}),
@@ -47,7 +43,7 @@ def report(view: View, name: str, rules: Rules) -> PlanReport:
     file = PlanFile(
         story=plot.story, theme=plot.theme, elements=plot.elements, characters=tuple(parts), beats=tuple(beats)
     )
-    found = tuple(faults(plot, snapshot, rules))
+    found = (*faults(plot, snapshot, rules), *Preview.of(view, story, plot, snapshot, rules).issues(plot))
     return PlanReport(
         world=view.world_name,
         plan=file,
@@ -56,6 +52,11 @@ def report(view: View, name: str, rules: Rules) -> PlanReport:
         rounds=plot.rounds,
         faults=found,
     )
+
+
+def _part(person: Entity, snapshot: Snapshot) -> PartEntry:
+    bonds = {bond: tuple(map(snapshot.name, getattr(person, bond))) for bond in BONDS.values()}
+    return PartEntry.model_validate(person.model_dump(include={"name", "conflict", "need", "goal", "secret"}) | bonds)
 
 
 def exported(plan: PlanFile, suffix: str) -> bytes:
@@ -123,9 +124,12 @@ def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
         characters = snapshot.people(entry.characters)
         if players := [id for id in characters if snapshot.entities[id].player]:
             raise InputError(f"{snapshot.name(players[0])} is a player, whom a plan can't steer.")
+        knowledge: dict[str, Any] = {
+            field: tuple(snapshot.situation(name).id for name in getattr(entry, field)) for field in _KNOWLEDGE
+        }
         return Beat(
             **entry.model_dump(include={"stage", "feels", "elements", *EDGES}),
-            **{field: tuple(snapshot.situation(name).id for name in getattr(entry, field)) for field in _KNOWLEDGE},
+            **knowledge,
             **kept,
             id=f"{story}/{entry.id}",
             story=story,
@@ -133,7 +137,7 @@ def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
             number=0,
             description=entry.what,
             characters=characters,
-            location=snapshot.entity(entry.at, "location").id if entry.at else "",
+            location=snapshot.entity(entry.at, "location").id if entry.at else None,
         )
     except InputError as error:
         raise InputError(f'In the beat "{entry.id}": {error}') from error
@@ -142,5 +146,5 @@ def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
 def _cast(part: PartEntry, snapshot: Snapshot) -> None:
     update = part.model_dump(include={"conflict", "need"} | ({"goal"} if part.goal else set()))
     update |= {bond: snapshot.people(getattr(part, bond)) for bond in BONDS.values()}
-    update["secret"] = snapshot.situation(part.secret).id if part.secret else ""
+    update["secret"] = snapshot.situation(part.secret).id if part.secret else None
     snapshot.put(snapshot.entity(part.name, "character").model_copy(update=update))

@@ -14,9 +14,9 @@ from untold.engine.planning.drafting import (
 )
 from untold.engine.planning.following import plan_change
 from untold.engine.planning.revising import revise
-from untold.engine.store.stored import StoredWorld
+from untold.engine.planning.spoilers import reword_spoilers
+from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
-from untold.schema.changes import Pending
 from untold.schema.errors import BudgetError, ConflictError, InputError
 from untold.schema.options import SCENES
 from untold.schema.plots import PlanOptions, Plot, Round
@@ -54,7 +54,7 @@ def improve(store: StoredWorld, story: str, rounds: int, context: Context) -> No
         lambda view: Board.of(view, told := view.story(story), view.plot(told.id, required=True), context)
     )
     if not board.plot.ahead:
-        raise InputError("Every beat of this plan has been written. Plan more with `untold plan make --story`.")
+        raise InputError("Every beat of this plan has been written.", "make_plan", story=story)
     _finish(store, board, rounds, len(board.plot.ahead) + rounds, 0, "Revised the plan of")
 
 
@@ -67,6 +67,10 @@ def _finish(store: StoredWorld, board: Board, rounds: int, most: int, least: int
             if not done.edits:
                 break
         grow(board, least)
+        if rounds or least:  # Otherwise no model is to be asked.
+            board.plot, mends = mended(board.plot, board.snapshot, context.rules)
+            _report(board, mends)
+            reword_spoilers(store, board)
     except (BudgetError, KeyboardInterrupt):
         _commit(store, board, verb)
         context.say("The plan is kept as far as it got.")
@@ -82,23 +86,25 @@ def _note(board: Board, done: Round) -> None:
 
 def _commit(store: StoredWorld, board: Board, verb: str) -> None:
     added = board.snapshot.take().put
-    notes: list[list[str]] = []
 
-    def decide(view: View) -> list[Pending]:
-        story = view.story(board.story.id)
-        if view.written(story.id) != board.plot.written:
+    def commit(editor: Editor) -> list[str]:
+        story = editor.story(board.story.id)
+        if editor.written(story.id) != board.plot.written:
             raise ConflictError(f'"{story.id}" was continued while it was being planned. Plan it again.')
-        state = view.snapshot({*situations_of(board.plot), *board.secrets}, None)
+        snapshot = editor.snapshot({*situations_of(board.plot), *board.secrets}, None)
         for record in added:
-            now = state.records.get(record.key)
+            now = snapshot.records.get(record.key)
             if isinstance(record, Entity) and now:
-                state.put(now.model_copy(update=record.model_dump(include=_PART)))
+                snapshot.put(now.model_copy(update=record.model_dump(include=_PART)))
             elif not now:
-                state.put(record)
-        plot, mends = mended(board.plot, state, board.context.rules)
-        notes.append(mends)
-        return [plan_change(view, state, story, plot, f'{verb} "{story.title}"', board.context.label)]
+                snapshot.put(record)
+        plot, mends = mended(board.plot, snapshot, board.context.rules)
+        editor.apply(plan_change(editor, snapshot, story, plot, f'{verb} "{story.title}"', board.context.label))
+        return mends
 
-    store.commit(decide)
-    for mend in notes[-1]:
+    _report(board, store.commit(commit))
+
+
+def _report(board: Board, mends: list[str]) -> None:
+    for mend in mends:
         board.context.say(f"Mended {mend}")

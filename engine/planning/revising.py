@@ -3,9 +3,9 @@
 from untold.engine.planning.board import Board
 from untold.engine.planning.check import faults
 from untold.engine.planning.edits import edited
-from untold.engine.planning.inventions import one_line
+from untold.engine.planning.inputs import CriticInputs, EditorInputs
 from untold.engine.world.text.sentences import sentences
-from untold.engine.world.text.words import coverage
+from untold.engine.world.text.words import coverage, one_line
 from untold.schema.errors import InputError, ReplyError
 from untold.schema.names import fold
 from untold.schema.plots import CRITICS, Issue, ProposedEdit, ProposedEdits, ProposedIssues, Round
@@ -36,7 +36,7 @@ def revise(board: Board, most_beats: int) -> Round:
 def _criticised(board: Board, critic: str, shown: tuple[Beat, ...], dropped: list[str]) -> list[Issue]:
     try:
         found = board.context.writer.proposal(
-            "plan_critic", ProposedIssues, 300, 0.2, board.seed, **board.inputs(shown), critic=critic
+            CriticInputs(**board.inputs(shown), critic=critic), ProposedIssues, 300, 0.2, board.seed
         )
     except ReplyError as error:
         dropped.append(f"the {critic} critic's reply: {error}")
@@ -60,11 +60,9 @@ def _answers(
         (board.plot.beat(each.beat).number, each, CRITICS.get(each.critic, {}).get(each.kind, "revise"))
         for each in issues
     ]
-    inputs = {**board.inputs(shown), "issues": listed, "room": most - len(board.plot.ahead)}
+    inputs = EditorInputs(**board.inputs(shown), issues=tuple(listed), room=most - len(board.plot.ahead))
     try:
-        return board.context.writer.proposal(
-            "plan_editor", ProposedEdits, 200 + 200 * len(issues), 0.6, board.seed, **inputs
-        ).edits
+        return board.context.writer.proposal(inputs, ProposedEdits, 200 + 200 * len(issues), 0.6, board.seed).edits
     except ReplyError as error:
         dropped.append(f"the editor's reply: {error}")
         return ()

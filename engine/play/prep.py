@@ -4,19 +4,11 @@ from collections.abc import Sequence
 
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
-from untold.schema.records import Ids, Situation
+from untold.schema.records import Ids
 from untold.schema.results import Dossier, Knowledge, Prep
 from untold.schema.settings import Rules
 
 CHARACTERS = 12
-
-
-def would_hide(snapshot: Snapshot, character: str, situation: Situation, listeners: Ids, rules: Rules) -> bool:
-    """People keep their own secrets, from those who don't hold them and whom they don't trust outright."""
-    shared = [
-        snapshot.holds(id, situation.id) or (snapshot.trust(character, id) or 0) >= rules.confidant for id in listeners
-    ]
-    return snapshot.own_secret(character, situation) and not (shared and all(shared))
 
 
 def prepare(view: View, names: Sequence[str], limit: int, rules: Rules) -> Prep:
@@ -24,7 +16,7 @@ def prepare(view: View, names: Sequence[str], limit: int, rules: Rules) -> Prep:
     party = entities.people(names)
     ripe = view.threads(rules, limit=limit, about=party) if party else []
     holders = [entities.entity(gap.holder).id for thread in ripe for gap in thread.gaps if gap.holder]
-    places = {entities.entities[id].at for id in party} - {""}
+    places = {entities.entities[id].at for id in party} - {None}
     others = [
         each for each in entities.of_kind("character") if each.living and not each.player and each.id not in party
     ]
@@ -45,7 +37,7 @@ def _dossier(
     hidden = [
         each
         for each in held
-        if each not in wrong and would_hide(snapshot, character, snapshot.situations[each.id], party, rules)
+        if each not in wrong and snapshot.guards(character, snapshot.situations[each.id], party, rules.confidant)
     ]
     return Dossier(
         name=own.name,

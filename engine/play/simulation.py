@@ -1,8 +1,7 @@
 """Commits a simulation as one change, so that one undo takes it back."""
 
 from untold.engine.play.society import Society
-from untold.engine.store.stored import StoredWorld
-from untold.engine.store.view import View
+from untold.engine.store.stored import Editor, StoredWorld
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
 from untold.schema.results import Simulated
@@ -14,17 +13,15 @@ MOST_STEPS = 50_000
 def simulate(store: StoredWorld, steps: int, seed: int, rules: Rules, label: str) -> Simulated:
     if not 1 <= steps <= MOST_STEPS:
         raise InputError(f"A simulation takes from 1 to {MOST_STEPS:,} steps.")
-    tallies = []
 
-    def decide(view: View) -> list[Pending]:
-        state = view.whole()
-        society = Society(state, rules, seed)
+    def age(editor: Editor) -> Simulated:
+        snapshot = editor.whole()
+        society = Society(snapshot, rules, seed)
         if len(society.people) < 2:
             raise InputError("A simulation needs two living characters who aren't players.")
         for _ in range(steps):
             society.step()
-        tallies.append(society.tally)
-        return [Pending("simulation", f"Simulated {steps:,} steps, with seed {seed}", state.take(), label)]
+        editor.apply(Pending("simulation", f"Simulated {steps:,} steps, with seed {seed}", snapshot.take(), label))
+        return Simulated.model_validate({"seed": seed, "ripe": editor.threads(rules, limit=5), **society.tally})
 
-    store.commit(decide)
-    return Simulated(seed=seed, **tallies[-1], ripe=tuple(store.read(lambda view: view.threads(rules, limit=5))))
+    return store.commit(age)

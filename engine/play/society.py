@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 
 from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import mentions
 from untold.schema.records import Situation, Stance
 from untold.schema.settings import Rules
 from untold.schema.steps import Set, Tell
@@ -109,8 +108,4 @@ class Society:
         return self._rules.trust if trust is None else trust
 
     def _named_in_goal(self, character: str) -> set[str]:
-        goal = self._snapshot.entities[character].goal
-        others = [
-            each for each in self._snapshot.entities.values() if goal and each.id != character and each.kind != "reader"
-        ]
-        return {each.id for each in others if mentions(goal, (each.name.removeprefix("The "), *each.aliases))}
+        return set(self._snapshot.names.named(self._snapshot.entities[character].goal)) - {character}

@@ -1,129 +1,91 @@
 """A conversation with a character who knows only what they know."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 
 from untold.engine.context import Context
-from untold.engine.play.prep import would_hide
-from untold.engine.reading.gate.admission import admit
-from untold.engine.sight.brief import Briefing, brief_for
+from untold.engine.llm.prose import TALK_WORDS, TalkInputs
+from untold.engine.reading.gate.prose import unwrapped
+from untold.engine.reading.path import Admitted, commit_text
+from untold.engine.reading.weak.mending import tidy
+from untold.engine.sight.texts import direct
+from untold.engine.sight.viewpoint import Part, PartMaker
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.story.prose import tidy
-from untold.engine.world.beliefs.events import after
-from untold.engine.world.phrases import learned
-from untold.schema.changes import Pending
 from untold.schema.errors import InputError, ReplyError
 from untold.schema.progress import Drafting
-from untold.schema.readings import Passage
-from untold.schema.records import Ids, Pacing, Story
-from untold.schema.results import Answer
-from untold.schema.settings import Rules
-from untold.schema.staging import Brief, Redraft, Staging, Thought, Viewpoint
+from untold.schema.readings import Passage, Verdict
+from untold.schema.results import Answer, Learned
+from untold.schema.sight import Seen
 from untold.schema.steps import Speech
 
 TURNS = 6
-WORDS = (5, 120)
-
-
-def briefing_among(view: View, character: str, others: Ids, topic: str, rules: Rules) -> Briefing:
-    """For a character who is with some others, outside any story."""
-    eyes = {"viewpoint": character, "seeker": character, "present": tuple(dict.fromkeys((character, *others)))}
-    staging = Staging(number=0, pacing=Pacing(), role="side", move="conceal", focus="", **eyes)
-    return brief_for(view, Story(id="", title="", scene_words=WORDS), staging, (), rules, topic)
-
-
-def viewpoint(view: View, character: str, others: Sequence[str], topic: str, rules: Rules) -> Viewpoint:
-    state = view.snapshot()
-    brief = briefing_among(view, state.entity(character, "character").id, state.people(others), topic, rules).brief
-    return Viewpoint(mind=brief.minds[0], people=brief.people)
 
 
 class Talk:
     def __init__(
-        self, store: StoredWorld, character: str, to: str, record: bool, context: Callable[[], Context]
+        self, store: StoredWorld, character: str, to: str | None, record: bool, context: Callable[[], Context]
     ) -> None:
-        state = store.read(View.snapshot)
-        speaker = state.entity(character, "character")
+        snapshot = store.read(View.snapshot)
+        speaker = snapshot.entity(character, "character")
         if speaker.player or not speaker.living:
             raise InputError(f"{speaker.name} is {'a player, whom Untold never voices' if speaker.player else 'dead'}.")
-        self._listeners = tuple(
-            id for id in state.people([to] if to else []) if id != speaker.id and state.entities[id].living
-        )
+        addressed = snapshot.people([to] if to else [])
+        self._listeners = tuple(id for id in addressed if id != speaker.id and snapshot.entities[id].living)
         if record and not self._listeners:
-            raise InputError("--record needs --to, naming the living character or group who hears it.")
+            raise InputError("To record a talk, name the living character or group who hears it.", "name_listener")
         self._store, self._speaker, self._record, self._context = store, speaker, record, context()
-        self._turns: list[str] = []
+        self._turns: list[tuple[Seen, Seen]] = []
         self.name = speaker.name
 
     def ask(self, question: str) -> Answer:
         context = self._context
         if not question.strip() or len(question) > 4000:
             raise InputError("A question needs from 1 to 4,000 characters.")
-        briefing = self._store.read(
-            lambda view: briefing_among(view, self._speaker.id, self._listeners, question, context.rules)
-        )
-        brief, covers = self._guarded(briefing, question)
+        part = self._part(question)
+        asked, name = part.sight.show(direct(question)), part.viewpoint.mind.name
+        inputs = TalkInputs(viewpoint=part.viewpoint, turns=tuple(self._turns[-TURNS:]), question=asked)
 
         def attempt(number: int) -> str:
-            seed = briefing.snapshot.tick + len(self._turns) * 10 + number
-            reply = context.writer.prose("talk", brief, Redraft(), seed, lambda text: context.listen(Drafting(text)))
-            if not (
-                text := tidy(reply.text, "", WORDS[1], reply.cut_off).removeprefix(f"{self.name}:").strip('"“” \n')
-            ):
+            seed = part.sight.snapshot.tick + len(self._turns) * 20 + number
+            reply = context.writer.prose(inputs, seed, lambda text: context.listen(Drafting(text)))
+            text = unwrapped(reply.text, "prose", reply.cut_off)
+            text = tidy(text, "", TALK_WORDS, reply.cut_off) if context.weak_writer else text
+            if not (speech := _unquoted(text.removeprefix(f"{name}:").strip())):
                 raise ReplyError("it held no speech")
-            return text
+            return speech
 
         text = context.writer.insist("answer", attempt)
         context.listen(Drafting(""))
-        self._turns += [f"Asked: {question}", f"You said: {text}"]
-        news = self._recorded(briefing, covers, text) if self._record else ()
-        return Answer(character=self.name, text=text, learned=news)
+        self._turns.append((asked, part.sight.show(direct(text))))
+        return Answer(character=name, text=text, learned=self._recorded(part, text) if self._record else ())
 
-    def _guarded(self, briefing: Briefing, question: str) -> tuple[Brief, list[str]]:
-        """A secret that they would keep is swapped for its cover story, so no question can talk it out of the model."""
-        store, brief, id = briefing.snapshot, briefing.brief, self._speaker.id
-        hidden = [
-            each
-            for shown in brief.shown
-            if would_hide(store, id, each := store.situations[shown], self._listeners, self._context.rules)
-        ]
-        covers = [rival for each in hidden for rival in store.rivals(each.id) if rival.truth == "false"]
-        withheld = {each.statement for each in (*hidden, *covers)}
-        thoughts = [each for each in brief.minds[0].thoughts if each.statement not in withheld]
-        thoughts += [Thought(statement=each.statement, certainty="sure") for each in covers]
-        things = [store.entities[each] for secret in hidden for each in secret.involves]
-        update = {
-            "minds": (
-                brief.minds[0].model_copy(
-                    update={"thoughts": tuple(thoughts), "goal": "" if hidden else brief.minds[0].goal}
-                ),
-            ),
-            "topic": ", ".join(dict.fromkeys(each.name for each in things if each.kind in ("object", "concept"))),
-            "earlier": tuple(self._turns[-2 * TURNS :]),
-            "note": question,
-        }
-        return brief.model_copy(update=update), [each.id for each in covers]
+    def _part(self, question: str) -> Part:
+        store, context = self._store, self._context
+        maker = store.read(lambda view: PartMaker(view, self._speaker.id, self._listeners, question, context.rules))
+        part = maker.part()
+        if context.screener.screen(store, maker.secrets, part.sight.asked, everything=True):
+            part = maker.part()
+        context.report_withheld(part.viewpoint.mind.name, part.sight.withheld)
+        return part
 
-    def _recorded(self, briefing: Briefing, covers: list[str], answer: str) -> tuple[str, ...]:
-        context, state, id = self._context, briefing.snapshot, self._speaker.id
-        audience = ", ".join(map(state.name, self._listeners))
+    def _recorded(self, part: Part, answer: str) -> tuple[Learned, ...]:
+        """Only what they say counts: a talk brings no new facts, and changes nothing else."""
+        context, snapshot, speaker = self._context, part.sight.snapshot, self._speaker.id
+        audience = ", ".join(map(snapshot.name, self._listeners))
         speech = " ".join(answer.replace('"', "'").split())
         text = f'{self.name} said to {audience}, "{speech}"'
-        passage = Passage(text, (id, *self._listeners), id, situations=(*covers, *briefing.brief.shown))
-        verdict = admit(passage, context.reader.read(passage, state, state.tick), state, context.rules, invent=False)
+        passage = Passage(text, (speaker, *self._listeners), speaker, situations=part.shown, invent=False)
+        verdict = context.read(passage, snapshot, snapshot.tick)
         context.report(verdict.dropped)
-        steps = [step for step in verdict.steps if isinstance(step, Speech) and step.speaker == id]
-        news: list[tuple[str, ...]] = [()]
+        said = Verdict(
+            steps=tuple(step for step in verdict.steps if isinstance(step, Speech) and step.speaker == speaker)
+        )
+        admitted = Admitted(said, snapshot.tick, "record", f"{self.name} talked to {audience}", context.label)
+        return commit_text(self._store, replace(admitted, people=self._listeners), context.rules).learned
 
-        def decide(view: View) -> list[Pending]:
-            before = view.snapshot(
-                [step.situation for step in verdict.steps if isinstance(step, Speech)], self._listeners
-            )
-            changed = after(before, steps, context.rules)
-            news.append(learned(before, changed))
-            return (
-                [Pending("record", f"{self.name} talked to {audience}", changed.take(), context.label)] if steps else []
-            )
 
-        self._store.commit(decide)
-        return news[-1]
+def _unquoted(speech: str) -> str:
+    inside = speech[1:-1]
+    wrapped = speech[:1] in ('"', "“") and speech[-1:] in ('"', "”") and not set(inside) & set('"“”')
+    return inside.strip() if wrapped else speech

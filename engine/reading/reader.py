@@ -1,34 +1,111 @@
 """Asks a model what happened, and tests it while it answers."""
 
 import random
+from dataclasses import dataclass
 from importlib.resources import files
+from typing import ClassVar
 
 from untold.engine.llm.asking import Asker
+from untold.engine.llm.model import Inputs
+from untold.engine.reading.gate.citations import Doubt
+from untold.engine.reading.weak.reader import WeakReader
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.people import people_in
 from untold.engine.world.text.sentences import Sentence, sentences
 from untold.engine.world.text.words import coverage
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Listener, Notice
-from untold.schema.proposals import ProposedReading, ProposedSetup, ProposedStudy
+from untold.schema.proposals import (
+    ProposedConfirmation,
+    ProposedReading,
+    ProposedSetup,
+    ProposedStudy,
+    ReadingWithScreening,
+)
 from untold.schema.readings import Passage, Reading
+from untold.schema.records import Frozen, Ids
+from untold.schema.screening import ScreeningQuestion
 
-NONE = "Neither."
+NEITHER = "Neither."
 GIVE_UP_AT = 2
-_UNJUDGED = "Only what is plainly in the text counts {}, and whatever takes judgement goes unjudged."
 
 _DECOYS = files(__package__).joinpath("decoys.txt").read_text(encoding="utf-8").splitlines()
+
+
+class Person(Frozen):
+    name: str
+    also: Ids = ()
+    dead: bool = False
+    narrates: bool = False
+    description: str = ""
+
+    def __str__(self) -> str:
+        also = f" (also {', '.join(self.also)})" if self.also else ""
+        state = [word for word, applies in ((", dead", self.dead), (", who narrates", self.narrates)) if applies]
+        return "".join([self.name, also, *state, f". {self.description}" if self.description else ""])
+
+
+class CastInputs(Inputs):
+    template: ClassVar[str] = "cast"
+    people: tuple[Person, ...]
+    places: Ids
+    before: Ids
+    place: str | None
+    lead_in: str
+    text: str
+    first: bool
+
+
+class ReadingInputs(Inputs):
+    template: ClassVar[str] = "reading"
+    people: tuple[Person, ...]
+    statements: Ids
+    sentences: tuple[Sentence, ...]
+    first: Ids  # The options of two forced choices.
+    second: Ids
+    condition: str
+    topic: str | None
+    lead_in: str
+    screening: ScreeningQuestion | None
+
+
+class StudyInputs(ReadingInputs):
+    template: ClassVar[str] = "study"
+
+
+class ConfirmationInputs(Inputs):
+    template: ClassVar[str] = "confirmation"
+    doubts: tuple[Doubt, ...]
+
+
+@dataclass(frozen=True)
+class _Test:
+    """Two forced choices, and a decoy among the statements."""
+
+    choices: list[list[str]]
+    answers: list[str]
+    decoy: int
+    sentences: int
+
+    def misses(self, proposal: ProposedReading) -> int:
+        given = [answer.strip("() ")[:1].upper() for answer in (proposal.first, proposal.second)]
+        wrong = [answer != right for answer, right in zip(given, self.answers, strict=True)]
+        wrong.append(any(claim.statement == self.decoy for claim in proposal.events))
+        wrong.append(
+            bool(proposal.events) and not any(1 <= claim.sentence <= self.sentences for claim in proposal.events)
+        )
+        return wrong.count(True)
 
 
 class Reader:
     """Weak models say yes to everything. So each reading holds two shuffled forced choices and a decoy statement.
 
     A reader can pass by luck, so it must also have passed more often than it has failed. One that keeps failing is
-    not asked again.
+    not asked for a whole reading again, and `weak` reads in its place.
     """
 
-    def __init__(self, asker: Asker, listen: Listener, hopeless: bool = False) -> None:
-        self._asker = asker
+    def __init__(self, asker: Asker, listen: Listener, weak: WeakReader, hopeless: bool = False) -> None:
+        self.asker = asker
+        self.weak = weak
         self._listen = listen
         self._standing = 0
         if hopeless:
@@ -36,7 +113,7 @@ class Reader:
 
     @property
     def name(self) -> str:
-        return self._asker.model.name
+        return self.asker.model.name
 
     @property
     def given_up(self) -> bool:
@@ -44,93 +121,100 @@ class Reader:
 
     def give_up(self, why: str) -> None:
         self._standing = -GIVE_UP_AT
-        self._listen(Notice(f"{self.name} {why}. {_UNJUDGED.format('for this run')}"))
+        self._listen(Notice(f"{self.name} {why}. Much of what happens in a text may be missed."))
 
-    def setup(self, passage: Passage, snapshot: Snapshot, place: str, first: bool, seed: int) -> ProposedSetup | None:
+    def setup(
+        self, passage: Passage, snapshot: Snapshot, place: str | None, first: bool, seed: int
+    ) -> ProposedSetup | None:
         """Who is in a writer's text, where and when. So far, `present` is those of the part that it continues."""
         if self.given_up:
             return None
-        places = [each.name for each in snapshot.of_kind("location") if coverage(each.name, passage.text) >= 0.5]
-        inputs = {
-            "people": [
-                f"{_introduced(snapshot, id)}. {snapshot.entities[id].description[:100]}".strip()
-                for id in passage.spoken_of
-            ],
-            "places": sorted(places)[:12],
-            "before": list(map(snapshot.name, passage.present)),
-            "place": snapshot.name(place) if place else "",
-            "lead_in": passage.lead_in,
-        }
+        places = [found.name for found in snapshot.of_kind("location") if coverage(found.name, passage.text) >= 0.5]
+        people = [
+            _person(snapshot, id).model_copy(update={"description": snapshot.entities[id].description[:100]})
+            for id in passage.spoken_of
+        ]
+        inputs = CastInputs(
+            people=tuple(people),
+            places=tuple(sorted(places)[:12]),
+            before=tuple(map(snapshot.name, passage.present)),
+            place=snapshot.name(place) if place else None,
+            lead_in=passage.lead_in,
+            text=passage.text,
+            first=first,
+        )
         try:
-            return self._asker.proposal("cast", ProposedSetup, 900, 0.0, seed, text=passage.text, first=first, **inputs)
+            return self.asker.proposal(inputs, ProposedSetup, 900, 0.0, seed)
         except ReplyError as error:
             self._failed(f"gave no usable list of people: {error}")
             return None
 
-    def read(self, passage: Passage, snapshot: Snapshot, seed: int) -> Reading:
-        if self.given_up:
-            return Reading(None)
+    def read(self, passage: Passage, snapshot: Snapshot, seed: int) -> Reading | None:
+        lines = sentences(passage.text, passage.form)
+        if self.given_up or not lines:
+            return None
         chance = random.Random(seed)
-        lines = sentences(passage.text)
-        people = people_in(passage.text, (*passage.present, *passage.spoken_of), snapshot)
-        someone = snapshot.name(people[0]) if people else "Someone"
-        decoys = sorted(chance.sample(_DECOYS, len(_DECOYS)), key=lambda each: coverage(each, passage.text) > 0)
-        decoys = [decoy.format(someone) for decoy in decoys]
-        situations = _shuffled(chance, [*passage.situations, ""])
-        real = _excerpt(chance, lines)
-        questions = chance.sample([[NONE, decoys[1], decoys[2]], [real, decoys[3], NONE]], 2)
-        choices = [_shuffled(chance, options) for options in questions]
+        people = snapshot.names.people_in(passage.text, (*passage.present, *passage.spoken_of))
+        decoys = sorted(chance.sample(_DECOYS, len(_DECOYS)), key=lambda decoy: coverage(decoy, passage.text) > 0)
+        decoys = [decoy.format(snapshot.name(people[0]) if people else "Someone") for decoy in decoys]
+        situations = chance.sample([*passage.situations, None], len(passage.situations) + 1)
+        test = _test(chance, lines, decoys[1:], situations.index(None) + 1)
+        inputs = (StudyInputs if passage.authored else ReadingInputs)(
+            people=tuple(_person(snapshot, id, id == passage.narrator) for id in people),
+            statements=tuple(snapshot.situations[id].statement if id else decoys[0] for id in situations),
+            sentences=tuple(lines),
+            first=tuple(test.choices[0]),
+            second=tuple(test.choices[1]),
+            condition=passage.condition,
+            topic=passage.topic,
+            lead_in=passage.lead_in,
+            screening=None if passage.authored else passage.screening,
+        )
+        shape = ProposedStudy if passage.authored else ReadingWithScreening if passage.screening else ProposedReading
+        size = (2100 if passage.authored else 800) + 5 * len(lines)
         try:
-            proposal = self._asker.proposal(
-                "study" if passage.authored else "reading",
-                ProposedStudy if passage.authored else ProposedReading,
-                (1800 if passage.authored else 500) + len(lines) * 5,
-                0.0,
-                seed,
-                people=[
-                    _introduced(snapshot, id) + (", who narrates" if id == passage.narrator else "") for id in people
-                ],
-                statements=[snapshot.situations[id].statement if id else decoys[0] for id in situations],
-                sentences=lines,
-                first=choices[0],
-                second=choices[1],
-                condition=passage.condition,
-                topic=passage.topic,
-                lead_in=passage.lead_in,
-            )
+            proposal = self.asker.proposal(inputs, shape, size, 0.0, seed, lambda found: not test.misses(found))
         except ReplyError as error:
-            return self._failed(f"gave no usable reading: {error}")
-        answers = [answer.strip("() ")[:1].upper() for answer in (proposal.first, proposal.second)]
-        right = ["ABC"[shown.index(options[0])] for shown, options in zip(choices, questions, strict=True)]
-        misses = sum(answer != each for answer, each in zip(answers, right, strict=True))
-        misses += any(claim.statement == situations.index("") + 1 for claim in proposal.events)
-        misses += bool(proposal.events) and not any(1 <= claim.sentence <= len(lines) for claim in proposal.events)
-        if misses:
-            return self._failed("fell for a decoy", misses)
+            self._failed(f"gave no usable reading: {error}")
+            return None
+        if misses := test.misses(proposal):
+            self._failed("fell for a decoy", misses)
+            return None
         self._standing += 1
         if self._standing <= 0:
-            self._listen(Notice("The reader has been unreliable, so only what is plainly in the text counts."))
-        return Reading(proposal if self._standing > 0 else None, people, tuple(situations))
+            self._listen(Notice("The reader has been unreliable, so this reading isn't trusted."))
+            return None
+        return Reading(proposal, people, tuple(situations))
 
-    def _failed(self, how: str, misses: int = 1) -> Reading:
+    def confirm(self, doubts: list[Doubt], seed: int) -> frozenset[tuple[int, str]]:
+        """Which of these sentences bear on their claims after all, each as its number and the claim."""
+        if not doubts:
+            return frozenset()
+        try:
+            shown = self.asker.proposal(
+                ConfirmationInputs(doubts=tuple(doubts)), ProposedConfirmation, 150, 0.0, seed
+            ).shown
+        except ReplyError as error:
+            self._listen(Notice(f"The reader couldn't confirm its citations: {error}."))
+            return frozenset()
+        return frozenset((doubt.number, doubt.claim) for item, doubt in enumerate(doubts, 1) if item in shown)
+
+    def _failed(self, how: str, misses: int = 1) -> None:
         self._standing -= misses
-        scope = "for the rest of this run" if self._standing <= -GIVE_UP_AT else "here"
-        self._listen(Notice(f"The reader {how}. {_UNJUDGED.format(scope)}"))
-        return Reading(None)
+        scope = "for the rest of this run" if self.given_up else "here"
+        self._listen(Notice(f"The reader {how}. It is asked only small questions {scope}, so much may be missed."))
 
 
-def _introduced(snapshot: Snapshot, id: str) -> str:
-    name, *others = snapshot.names_of(id)
-    others = [other for other in others if other not in name]
-    return (
-        name + (f" (also {', '.join(others)})" if others else "") + ("" if snapshot.entities[id].living else ", dead")
-    )
+def _person(snapshot: Snapshot, id: str, narrates: bool = False) -> Person:
+    name, *others = snapshot.names.of(id)
+    also = tuple(other for other in others if other not in name)
+    return Person(name=name, also=also, dead=not snapshot.entities[id].living, narrates=narrates)
 
 
-def _excerpt(chance: random.Random, lines: list[Sentence]) -> str:
+def _test(chance: random.Random, lines: list[Sentence], decoys: list[str], decoy: int) -> _Test:
     longest = sorted(lines, key=lambda line: -len(line.text))[:5]
-    return " ".join(chance.choice(longest).text.split()[:10])
-
-
-def _shuffled(chance: random.Random, items: list[str]) -> list[str]:
-    return chance.sample(items, len(items))
+    excerpt = " ".join(chance.choice(longest).text.split()[:10])
+    questions = chance.sample([[NEITHER, decoys[0], decoys[1]], [excerpt, decoys[2], NEITHER]], 2)
+    choices = [chance.sample(options, len(options)) for options in questions]
+    answers = ["ABC"[shown.index(options[0])] for shown, options in zip(choices, questions, strict=True)]
+    return _Test(choices, answers, decoy, len(lines))

@@ -1,108 +1,158 @@
-"""A world as one character has it, or all of a group. Whatever is given out `--as` someone is made from this alone."""
+"""A world as one character has it, or all of a group."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from untold.engine.sight.firewall import Firewall
+from untold.engine.sight import texts
+from untold.engine.sight.people import figure, recap
+from untold.engine.sight.rule import Sight, worded
+from untold.engine.sight.secrets import Secrets
+from untold.engine.sight.texts import Provenance, Text
+from untold.engine.store.history.timeline import Timeline
+from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import content, coverage, mentions
+from untold.schema.changes import along, by_key
 from untold.schema.errors import InputError
-from untold.schema.records import Disclosure, Entity, Ids, Scene, Stance, Trust
-from untold.schema.staging import Certainty, Figure, certainty_of
+from untold.schema.records import (
+    Account,
+    Disclosure,
+    Entity,
+    EntityKind,
+    Ids,
+    Record,
+    Scene,
+    Situation,
+    Stance,
+    Story,
+    Trust,
+    account_id,
+)
+from untold.schema.sight import Certainty, Figure, Handout, Memory, Moment, Thought, Withheld, certainty_of
 
 
-@dataclass(frozen=True)
-class Handout:
-    """Keys are the world's ids, which can give things away. They are for looking up, and never for showing."""
-
-    name: str
-    eyes: Ids
-    goal: str
-    thoughts: dict[str, tuple[str, Certainty]]  # In alphabetical order, since any other would say what matters.
-    people: dict[str, Figure]  # Those they have met, each under the name that they go by.
-    things: dict[str, Figure]
-    scenes: tuple[Scene, ...]  # Those told through their eyes.
+def owner_of(snapshot: Snapshot, name: str, groups: bool = True) -> Entity:
+    """An empty name, as from a variable that isn't set, must never be taken for the author."""
+    if not name.strip():
+        raise InputError("The name of whoever is to see this is empty.")
+    return snapshot.entity(name, "character", "group") if groups else snapshot.entity(name, "character")
 
 
-def handout(snapshot: Snapshot, name: str, story: str = "") -> Handout:
-    own = snapshot.entity(name, "character", "group")
-    if not (eyes := snapshot.people([own.id])):
-        raise InputError(f"{own.name} has no living members.")
-    walls = [Firewall(snapshot, id) for id in eyes]
-    shared = {id: shared_certainty([snapshot.stance(each, id) for each in eyes]) for id in snapshot.situations}
-    thoughts = {id: (snapshot.situations[id].statement, sure) for id, sure in shared.items() if sure}
-    said = " ".join(statement for statement, _ in thoughts.values())
-    met = set.intersection(*(_met(snapshot, id) | set(eyes) for id in eyes))
-    things = [each for each in snapshot.entities.values() if each.kind in ("location", "object", "concept", "group")]
-    return Handout(
-        name=own.name,
-        eyes=eyes,
-        goal=own.goal,
-        thoughts=dict(sorted(thoughts.items(), key=lambda each: each[1])),
-        people=_figures([each for each in snapshot.of_kind("character") if each.id in met], walls),
-        things=_figures([each for each in things if mentions(said, [each.name])], walls),
-        scenes=tuple(each for each in _scenes(snapshot, own.id, walls[0]) if story in ("", each.story)),
+def handout(
+    view: View, name: str, tick: int, story: str | None = None, over_time: bool = False
+) -> tuple[Handout, tuple[Withheld, ...]]:
+    """Also what was left out of its texts, for the author. With `over_time` it has its moments."""
+    snapshot = view.whole(tick)
+    owner = owner_of(snapshot, name)
+    if not (eyes := snapshot.people([owner.id])):
+        raise InputError(f"{owner.name} has no living members.")
+    sight = Sight(Secrets.of(view, snapshot), {id: view.familiar(id, tick) for id in eyes})
+    shared = {id: _shared([snapshot.stance(who, id) for who in eyes]) for id in snapshot.situations}
+    found = {id: Thought(statement=sight.statement(id), certainty=sure) for id, sure in shared.items() if sure}
+    ids = sorted(found, key=lambda id: found[id].statement)
+    met = set.intersection(*(acquaintances(snapshot, id) for id in eyes)) - set(eyes)
+    kinds: tuple[EntityKind, ...] = ("location", "object", "concept", "group")
+    things = {thing for thought in found.values() for thing in snapshot.names.named(thought.statement, *kinds)}
+    memories = dict(_memories(sight, owner.id, story))
+    made = Handout(
+        world=sight.show(texts.title(view.world_name)),
+        name=sight.name(owner.id),
+        goal=sight.show(texts.inner(owner, "goal")),
+        thoughts=tuple(found[id] for id in ids),
+        members=_by_name(figure(sight, snapshot.entities[id]) for id in eyes if id != owner.id),
+        people=_by_name(figure(sight, snapshot.entities[id]) for id in sorted(met) if id in snapshot.entities),
+        things=_by_name(_thing(sight, snapshot.entities[id]) for id in sorted(things)),
+        memories=tuple(memories.values()),
+        moments=tuple(_moments(view, tick, eyes, ids, list(memories))) if over_time else (),
     )
+    return made, tuple(dict.fromkeys(sight.withheld))
 
 
-def shared_certainty(stances: list[Stance | None]) -> Certainty | None:
-    """To know and to believe are one, since the difference would say what is true."""
-    each = {certainty_of(stance) if stance else None for stance in stances}
-    return each.pop() if len(each) == 1 else "suspects" if each == {"sure", "suspects"} else None
-
-
-def _met(snapshot: Snapshot, character: str) -> set[str]:
+def acquaintances(snapshot: Snapshot, character: str) -> set[str]:
     """Those they have openly been with, or have a tie to. Being at one place isn't enough, since one may be hiding."""
-    own = snapshot.entities[character]
-    met = {each.id for each in snapshot.of_kind("character") if set(own.groups) & set(each.groups)}
-    hidden = {
-        (each.scene, id) for each in snapshot.records.values() if isinstance(each, Disclosure) for id in each.unseen
-    }
-    for record in snapshot.records.values():
+    groups, records = set(snapshot.entities[character].groups), snapshot.records.values()
+    met = {other.id for other in snapshot.of_kind("character") if groups & set(other.groups)}
+    hidden = {(record.scene, id) for record in records if isinstance(record, Disclosure) for id in record.unseen}
+    for record in records:
         match record:
             case Scene() if character in record.present:
-                hiding = record.viewpoint if record.move == "overhear" else ""
-                met |= {id for id in record.present if id != hiding and (record.id, id) not in hidden}
+                account = snapshot.records.get(f"account:{account_id(record.id, character)}")
+                hiding = record.viewpoint if record.move == "overhear" else None
+                in_view = [id for id in record.present if id != hiding and (record.id, id) not in hidden]
+                met.update(account.noticed if isinstance(account, Account) else in_view)
             case Disclosure() if character in (record.speaker, *record.perceivers, *record.unseen):
-                met |= {record.speaker, *record.perceivers}
+                met.update(filter(None, (record.speaker, *record.perceivers)))
             case Trust() if record.character == character:
                 met.add(record.other)
-    ties = [
-        each
-        for each in snapshot.situations.values()
-        if character in (each.who, each.of) and snapshot.holds(character, each.id)
-    ]
-    return met | {id for each in ties for id in (each.who, each.of)}
+            case Situation() if character in (record.who, record.of) and snapshot.holds(character, record.id):
+                met.update(filter(None, (record.who, record.of)))
+    return {id for id in met if id in snapshot.entities and snapshot.entities[id].kind == "character"}
 
 
-def _figures(entities: list[Entity], walls: list[Firewall]) -> dict[str, Figure]:
-    """Of several people's views of someone, the one that shows least."""
-    found = {}
-    for entity in entities:
-        views = [
-            wall.figure(entity.model_copy(update={"description": entity.description or entity.atmosphere}))
-            for wall in walls
-        ]
-        found[entity.id] = min(views, key=lambda each: (each.name == entity.name, len(each.description)))
-    return dict(sorted(found.items(), key=lambda each: each[1].name))
+def _shared(stances: list[Stance | None]) -> Certainty | None:
+    """To know and to believe are one, since the difference would say what is true."""
+    certainties = {certainty_of(stance) if stance else None for stance in stances}
+    if certainties == {"sure", "suspects"}:
+        return "suspects"
+    return certainties.pop() if len(certainties) == 1 else None
 
 
-def _scenes(snapshot: Snapshot, character: str, wall: Firewall) -> list[Scene]:
-    """A scene is left out whole if its brief held anything that they lack, or if its words plainly give that."""
-    withheld = [
-        each.statement for each in snapshot.situations.values() if not wall.allows(each.id) and content(each.statement)
-    ]
-    return sorted(
-        (
-            scene
-            for scene in snapshot.records.values()
-            if isinstance(scene, Scene) and scene.viewpoint == character
-            if all(wall.allows(id) for id in scene.shown if id in snapshot.situations)
-            if not any(
-                coverage(secret, line) == 1
-                for secret in withheld
-                if coverage(secret, scene.text) == 1
-                for line in scene.text.splitlines()
+def _by_name(figures: Iterator[Figure]) -> tuple[Figure, ...]:
+    return tuple(sorted((found for found in figures if found.name), key=lambda found: found.name))
+
+
+def _thing(sight: Sight, thing: Entity) -> Figure:
+    described = sight.show(texts.description(thing, sight.snapshot)) or sight.show(texts.atmosphere(thing))
+    return Figure(name=sight.show(texts.name_of(thing)), description=described)
+
+
+def _memories(sight: Sight, character: str, story: str | None) -> Iterator[tuple[str, Memory]]:
+    """By scene. One of their own is given less each sentence that says too much, and any other by its account."""
+    records = sight.snapshot.records
+    scenes = [record for record in records.values() if isinstance(record, Scene) and story in (None, record.story)]
+    for scene in sorted(scenes, key=lambda scene: scene.id):
+        told, account = records[f"story:{scene.story}"], records.get(f"account:{account_id(scene.id, character)}")
+        own = scene.viewpoint == character
+        if own:
+            text = sight.show(Text(scene.text, Provenance.READ, scene.heading.lower(), carries=scene.shown))
+        elif isinstance(account, Account):
+            text = recap(sight, character, scene, account)
+        else:
+            continue
+        if text and isinstance(told, Story):
+            yield (
+                scene.id,
+                Memory(
+                    story=sight.show(texts.title(told.title)),
+                    chapter=sight.show(texts.title(scene.title)),
+                    heading=worded("Closing") if scene.role == "closing" else worded("Scene {}", scene.number),
+                    text=text,
+                    form=told.form if own else "prose",
+                    own=own,
+                ),
             )
-        ),
-        key=lambda each: each.id,
-    )
+
+
+def _moments(view: View, tick: int, eyes: Ids, situations: list[str], scenes: list[str]) -> Iterator[Moment]:
+    """The opening, each of their memories, and each other time that their own mind changed."""
+    standing = [change for change in Timeline(view).standing() if change.tick <= tick]
+    ticks = sorted({tick, *(change.tick for change in standing)})
+    places = {scene: index for index, scene in enumerate(scenes)}
+    remembered = {change.tick: places.get(change.scene or "") for change in standing if change.kind == "scene"}
+    versions = by_key(view.versions(f"situation:{id}" for id in situations))
+
+    def over_time(id: str) -> list[Certainty | None]:
+        stances = [along(versions.get(Stance.unsourced(who, id, "knows", 1).key, []), ticks) for who in eyes]
+        states = zip(along(versions[f"situation:{id}"], ticks), *stances, strict=True)
+        return [_certainty(situation, held) for situation, *held in states]
+
+    columns, last = [over_time(id) for id in situations], None
+    for index, at in enumerate(ticks):
+        certainties = tuple(column[index] for column in columns)
+        if certainties != last or remembered.get(at) is not None:
+            yield Moment(memory=remembered.get(at), certainties=certainties)
+        last = certainties
+
+
+def _certainty(situation: Record | None, held: list[Record | None]) -> Certainty | None:
+    if isinstance(situation, Situation) and situation.common:
+        return "sure"
+    return _shared([stance if isinstance(stance, Stance) else None for stance in held])

@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,6 +15,7 @@ from untold.schema.errors import InputError
 from untold.schema.fields import Name
 from untold.schema.links import references
 from untold.schema.records import Frozen
+from untold.schema.screening import Screening
 
 MOST_UNPACKED = 2**30
 
@@ -25,9 +27,14 @@ class Manifest(Frozen):
 
 def pack(name: str, history: History) -> bytes:
     buffer = io.BytesIO()
+    members: dict[str, Sequence[Frozen]] = {
+        "changes.jsonl": history.changes,
+        "records.jsonl": history.versions,
+        "screenings.jsonl": sorted(history.screenings, key=lambda screening: screening.key),
+    }
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("untold.json", Manifest(format=FORMAT, name=name).model_dump_json())
-        for member, items in (("changes.jsonl", history.changes), ("records.jsonl", history.versions)):
+        for member, items in members.items():
             archive.writestr(member, "".join(f"{item.model_dump_json()}\n" for item in items))
     return buffer.getvalue()
 
@@ -42,18 +49,34 @@ def unpack(path: Path) -> tuple[str, History]:
             fields = json.loads(archive.read("untold.json"))
             if fields["format"] > FORMAT:
                 raise InputError(newer_format(str(path), fields["format"]))
-            with archive.open("changes.jsonl") as changes, archive.open("records.jsonl") as versions:
-                history = History(
-                    changes=tuple(map(Change.model_validate_json, changes)),
-                    versions=tuple(map(Version.model_validate_json, versions)),
-                )
+            history = History(
+                changes=tuple(map(Change.model_validate, _lines(archive, "changes.jsonl"))),
+                versions=tuple(map(Version.model_validate, _lines(archive, "records.jsonl"))),
+                screenings=tuple(
+                    map(Screening.model_validate, _lines(archive, "screenings.jsonl") if fields["format"] >= 3 else ())
+                ),
+            )
         _check(history)
         return Manifest(**fields).name, history
     except FileNotFoundError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
-        cause = "a record in it is malformed" if isinstance(error, ValidationError) else str(error).strip('"')
+        cause = (
+            "a record in it is malformed"
+            if isinstance(error, ValidationError | json.JSONDecodeError)
+            else str(error).strip('"')
+        )
         raise InputError(f"{path} is damaged, or isn't an Untold archive ({cause}). Nothing was imported.") from error
+
+
+def _lines(archive: zipfile.ZipFile, member: str) -> Iterator[object]:
+    """Before format 3, an empty string stood for nothing. So as in the graph, it is the same as no key."""
+
+    def given(fields: dict[str, object]) -> dict[str, object]:
+        return {key: value for key, value in fields.items() if value != ""}
+
+    with archive.open(member) as lines:
+        yield from (json.loads(line, object_hook=given) for line in lines)
 
 
 def _check(history: History) -> None:

@@ -10,13 +10,14 @@ from slugify import slugify
 
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
-from untold.engine.store.stored import StoredWorld, bound, now, send
+from untold.engine.store.stored import StoredWorld, bound, keep_screenings, now, send
 from untold.engine.store.view import View
 from untold.schema.changes import FORMAT, History, Pending, Version
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.names import fold, unknown
 from untold.schema.records import Situation
 from untold.schema.results import WorldInfo
+from untold.schema.screening import Screening
 
 T = TypeVar("T")
 
@@ -76,6 +77,8 @@ class Catalogue:
             self._as_builder(world, builder, partial(_bound, keys))
         for changes in _batches(history.changes):
             self._send(world, builder, "put_changes", layout.changes(changes))
+        for screenings in _batches(history.screenings):
+            self._as_builder(world, builder, partial(_keep, screenings))
         self._as_builder(world, builder, lambda view, _: view.run("worlds/publish", ready=True, write=None))
         return world
 
@@ -117,6 +120,10 @@ class Catalogue:
 
 def _bound(keys: Sequence[str], view: View, _: Layout) -> None:
     bound(view, keys)
+
+
+def _keep(screenings: Sequence[Screening], view: View, _: Layout) -> None:
+    keep_screenings(view, screenings)
 
 
 def unused(stem: str, taken: set[str], separator: str) -> str:

@@ -73,7 +73,7 @@ class Connection:
             raise DatabaseError(f"Neo4j refused: {error.message}") from error
         except (DriverError, OSError) as error:
             cause = str(error).partition("\n")[0]
-            raise DatabaseError(f"Can't reach Neo4j at {self.address} ({cause}). Try `untold doctor`.") from error
+            raise DatabaseError(f"Can't reach Neo4j at {self.address} ({cause}).", "run_doctor") from error
 
     def transact(self, work: Callable[[Transaction], T], keep: bool = True) -> T:
         """Run on the cluster's leader, again if the driver thinks that could help. Without `keep`, roll back."""
@@ -116,7 +116,8 @@ class Connection:
         if found["occupied"] and not found["ours"] and not adopt:
             raise DatabaseError(
                 f"The database at {self.address} holds other data and no Untold world. To keep worlds beside that "
-                "data, run `untold db adopt`. To use Untold's own Neo4j, unset NEO4J_URI."
+                "data, adopt the database. To use Untold's own Neo4j, unset NEO4J_URI.",
+                "adopt_database",
             )
         for statement in query("setup/schema").split(";"):
             with self.session() as session:

@@ -39,7 +39,7 @@ def version_of(properties: Row) -> Version:
 
 
 def _properties(model: BaseModel) -> Row:
-    return {key: value for key, value in model.model_dump(mode="json").items() if value != ""}
+    return {key: value for key, value in model.model_dump(mode="json").items() if value not in ("", None)}
 
 
 def change_key(tick: int) -> str:

@@ -1,6 +1,6 @@
 """One stored world, and the one way to commit to it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import TypeVar
 from uuid import uuid4
@@ -8,15 +8,12 @@ from uuid import uuid4
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.cypher_text import SURE
 from untold.engine.store.graph import Layout, Row
-from untold.engine.store.view import Roster, View
+from untold.engine.store.view import Cache, View
 from untold.schema.changes import FORMAT, Change, Pending, Version, newer_format
 from untold.schema.errors import ConflictError, DatabaseError
+from untold.schema.screening import Screening
 
 T = TypeVar("T")
-
-# Sees the world under its lock, so nothing can move beneath it. Each change that it yields is applied before it
-# goes on. It may be run more than once, and must not call a model.
-Decide = Callable[[View], Iterable[Pending]]
 
 
 def now() -> str:
@@ -34,17 +31,72 @@ def bound(view: View, subjects: Iterable[str]) -> None:
         view.run("worlds/ceilings", keys=keys, sure=SURE)
 
 
+def keep_screenings(view: View, screenings: Sequence[Screening]) -> None:
+    rows = [{"key": f"screening:{screening.key}", "json": screening.model_dump_json()} for screening in screenings]
+    view.run("worlds/screenings", rows=rows)
+
+
+class Editor(View):
+    """A view that can change its world. It holds the world's lock, so nothing can move beneath it."""
+
+    def __init__(self, view: View, layout: Layout, write: str) -> None:
+        super().__init__(view.transaction, view.world_name, view.tick, view.cache)
+        self._layout = layout
+        self._write = write
+        self.applied: list[Pending] = []
+
+    def apply(self, pending: Pending) -> Change:
+        self.tick += 1
+        layout, put, drop = self._layout, pending.edits.put, pending.edits.drop
+        versions = [Version(record=record, since=self.tick) for record in put]
+        change = pending.numbered(self.tick, self._write, now())
+        send(
+            self,
+            close_edges=layout.closing_edges((*put, *drop)),
+            close_nodes=layout.closing_nodes(put, False) + layout.closing_nodes(drop, True),
+            put_nodes=layout.nodes(versions),
+            put_edges=layout.edges(versions),
+            put_changes=layout.changes([change]),
+        )
+        bound(self, change.touched)
+        self.applied.append(pending)
+        return change
+
+
 class StoredWorld:
-    def __init__(self, connection: Connection, name: str) -> None:
+    def __init__(self, connection: Connection, name: str, cache: Cache | None = None) -> None:
         self.connection = connection
         self.name = name
-        self._roster = Roster()
+        self.cache = cache or Cache()
 
     def read(self, ask: Callable[[View], T]) -> T:
-        return self.connection.transact(lambda transaction: ask(self.lock(transaction)[0]), keep=False)
+        return self.suppose(ask)
+
+    def suppose(self, work: Callable[[Editor], T]) -> T:
+        """Work on the world as `commit` does, and then roll it all back."""
+        return self.connection.transact(lambda transaction: work(self._editor(transaction, "supposed")), keep=False)
+
+    def commit(self, work: Callable[[Editor], T]) -> T:
+        """Make changes, all or none, and give what the work gave. It may be run again, and must not call a model."""
+        write = uuid4().hex
+        results: list[T] = []
+
+        def attempt(transaction: Transaction) -> T:
+            editor = self._editor(transaction, write)
+            if not (results and editor.write(write)):  # A commit can succeed, and its answer be lost.
+                results.append(work(editor))
+            return results[-1]
+
+        return self.connection.transact(attempt)
+
+    def keep(self, screenings: Sequence[Screening]) -> None:
+        """Screenings are no part of history, so they are kept at once, even for a draft."""
+        if screenings:
+            self.connection.transact(lambda transaction: keep_screenings(self.lock(transaction)[0], screenings))
+            self.cache.screenings.update({screening.key: screening for screening in screenings})
 
     def upgrade(self) -> None:
-        """From format 1, which has no ceilings. All else that format 2 adds is optional."""
+        """From format 1, which has no ceilings. All else that later formats add is optional."""
 
         def work(transaction: Transaction) -> None:
             view = self.lock(transaction)[0]
@@ -53,32 +105,6 @@ class StoredWorld:
 
         self.connection.transact(work)
 
-    def commit(self, decide: Decide) -> list[Change]:
-        """Make changes, all or none."""
-        write = uuid4().hex
-        attempts = 0
-
-        def attempt(transaction: Transaction) -> list[Change]:
-            nonlocal attempts
-            attempts += 1
-            view, layout = self.lock(transaction)
-            if attempts > 1 and (landed := view.write(write)):  # A commit can succeed, and its answer be lost.
-                return landed
-            return [_apply(view, layout, pending, write) for pending in decide(view)]
-
-        return self.connection.transact(attempt)
-
-    def suppose(self, decide: Decide, ask: Callable[[View], T]) -> T:
-        """Read the world as it would be after some changes, which are then rolled back."""
-
-        def attempt(transaction: Transaction) -> T:
-            view, layout = self.lock(transaction)
-            for pending in decide(view):
-                _apply(view, layout, pending, "supposed")
-            return ask(view)
-
-        return self.connection.transact(attempt, keep=False)
-
     def lock(self, transaction: Transaction, builder: str | None = None) -> tuple[View, Layout]:
         """Take the world's turn: as anyone once it is published, or as its builder while it is hidden."""
         rows = transaction.run("worlds/lock", world=self.name)
@@ -86,53 +112,51 @@ class StoredWorld:
             raise ConflictError(f'The world "{self.name}" has been deleted or replaced meanwhile.')
         if rows[0]["format"] > FORMAT:
             raise DatabaseError(newer_format(f'The world "{self.name}"', rows[0]["format"]))
-        return View(transaction, self.name, rows[0]["tick"], self._roster), Layout(self.name, rows[0]["label"])
+        return View(transaction, self.name, rows[0]["tick"], self.cache), Layout(self.name, rows[0]["label"])
+
+    def _editor(self, transaction: Transaction, write: str) -> Editor:
+        return Editor(*self.lock(transaction), write)
 
 
 class Supposed(StoredWorld):
     """A world as it would be after `first`. That is made real with the first commit, and in the same write."""
 
-    def __init__(self, store: StoredWorld, first: Decide) -> None:
-        super().__init__(store.connection, store.name)
-        self._first = first
+    def __init__(self, store: StoredWorld, first: Callable[[View], Pending]) -> None:
+        super().__init__(store.connection, store.name, store.cache)
+        self._first: Callable[[View], Pending] | None = first
 
-    def read(self, ask: Callable[[View], T]) -> T:
-        return self.suppose(self._first, ask)
+    def commit(self, work: Callable[[Editor], T]) -> T:
+        result = super().commit(self._after_first(work))
+        self._first = None
+        return result
 
-    def commit(self, decide: Decide) -> list[Change]:
-        changes = super().commit(lambda view: (each for part in (self._first, decide) for each in part(view)))
-        self._first = lambda _: ()
-        return changes
+    def suppose(self, work: Callable[[Editor], T]) -> T:
+        return super().suppose(self._after_first(work))
+
+    def _after_first(self, work: Callable[[Editor], T]) -> Callable[[Editor], T]:
+        def both(editor: Editor) -> T:
+            if self._first:
+                editor.apply(self._first(editor))
+            return work(editor)
+
+        return both
 
 
 class Sketch(StoredWorld):
     """A world whose commits are kept in memory, and never reach canon."""
 
     def __init__(self, store: StoredWorld) -> None:
-        super().__init__(store.connection, store.name)
+        super().__init__(store.connection, store.name, store.cache)
         self._made: list[Pending] = []
 
-    def read(self, ask: Callable[[View], T]) -> T:
-        return self.suppose(lambda _: self._made, ask)
+    def suppose(self, work: Callable[[Editor], T]) -> T:
+        def after_the_rest(editor: Editor) -> T:
+            for pending in self._made:
+                editor.apply(pending)
+            return work(editor)
 
-    def commit(self, decide: Decide) -> list[Change]:
-        tick, pending = self.read(lambda view: (view.tick, list(decide(view))))
-        self._made += pending
-        return [each.numbered(number, "supposed", now()) for number, each in enumerate(pending, tick + 1)]
+        return super().suppose(after_the_rest)
 
-
-def _apply(view: View, layout: Layout, pending: Pending, write: str) -> Change:
-    view.tick += 1
-    put, drop = pending.edits.put, pending.edits.drop
-    versions = [Version(record=record, since=view.tick) for record in put]
-    change = pending.numbered(view.tick, write, now())
-    send(
-        view,
-        close_edges=layout.closing_edges((*put, *drop)),
-        close_nodes=layout.closing_nodes(put, False) + layout.closing_nodes(drop, True),
-        put_nodes=layout.nodes(versions),
-        put_edges=layout.edges(versions),
-        put_changes=layout.changes([change]),
-    )
-    bound(view, change.touched)
-    return change
+    def commit(self, work: Callable[[Editor], T]) -> T:
+        result, self._made = self.suppose(lambda editor: (work(editor), editor.applied))
+        return result

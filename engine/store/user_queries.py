@@ -37,7 +37,9 @@ def inquire(store: StoredWorld, cypher: str, limit: int, seconds: float) -> Rows
                 return Rows(columns=tuple(result.keys()), rows=tuple(rows[:limit]), truncated=len(rows) > limit)
             except ClientError as error:
                 if "TimedOut" in (error.code or ""):
-                    raise InputError(f"The query ran past {seconds:g} s. Narrow it, or raise --timeout.") from error
+                    raise InputError(
+                        f"The query ran past {seconds:g} s. Narrow it, or give it longer.", "longer_timeout"
+                    ) from error
                 raise InputError(f"Neo4j can't run that: {error.message}".replace("EXPLAIN ", "")) from error
             finally:
                 transaction.close()
@@ -57,7 +59,7 @@ def _inspect(summary: neo4j.ResultSummary, functions: list[str]) -> None:
         if operator.startswith(("Show", "Terminate", "Administration")):
             raise InputError("A query can only read the graph, not administer the server.")
     if summary.query_type != "r" or not summary.plan:
-        raise InputError("A query can only read. To change a world, use `untold import` or `untold record`.")
+        raise InputError("A query can only read. To change a world, import a file or record a step.")
 
 
 def _operators(plan: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -1,8 +1,8 @@
 """The questions that can be asked of one world, inside one transaction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from untold.engine.store.connection import Transaction
 from untold.engine.store.cypher_text import ALL, SURE, thread_parameters
@@ -13,48 +13,93 @@ from untold.schema.changes import Change, History, Version
 from untold.schema.errors import InputError
 from untold.schema.names import fold, unknown
 from untold.schema.plots import Plot, Round
-from untold.schema.records import Beat, Entity, Frozen, Plan, Record, Scene, Situation, Source, Story
+from untold.schema.records import Account, Beat, Entity, Frozen, Note, Plan, Record, Scene, Situation, Source, Story
 from untold.schema.results import Knowledge, Lead, StoryInfo, Thread
+from untold.schema.screening import Screening
 from untold.schema.settings import Rules
 
 M = TypeVar("M", bound=Frozen)
 
 
-@dataclass
-class Roster:
-    """A world's entities as of one committed change, kept so that each snapshot fetches only those changed since."""
+@dataclass(frozen=True)
+class Known(Generic[M]):
+    """Some of a world's records by id, as of one committed change."""
 
-    known: tuple[int, str, dict[str, Entity]] = field(
-        default_factory=lambda: (0, "", {})
-    )  # Its tick, its write, and them.
+    tick: int = 0
+    write: str | None = None
+    records: dict[str, M] = field(default_factory=dict)
+
+
+@dataclass
+class Cache:
+    """What is needed whole at every scene, kept so that only what has changed since is fetched."""
+
+    entities: Known[Entity] = field(default_factory=Known)
+    situations: Known[Situation] = field(default_factory=Known)
+    screenings: dict[str, Screening] = field(default_factory=dict)
+    last_screening: int = 0
 
 
 class View:
     """A world standing still: it holds the world's lock for as long as its transaction lasts."""
 
-    def __init__(self, transaction: Transaction, world_name: str, tick: int, roster: Roster) -> None:
-        self._transaction = transaction
-        self._roster = roster
+    def __init__(self, transaction: Transaction, world_name: str, tick: int, cache: Cache) -> None:
+        self.transaction = transaction
+        self.cache = cache
         self._committed = tick
         self.world_name = world_name
         self.tick = tick
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        return self._transaction.run(name, world=self.world_name, **parameters)
+        return self.transaction.run(name, world=self.world_name, **parameters)
 
     def snapshot(self, situations: Iterable[str] = (), people: Sequence[str] | None = ()) -> Snapshot:
         """Every entity and guise; these situations with their rivals and stances; and some people's ties, or all."""
-        tick, write, known = self._roster.known
+        known = self.cache.entities
         asked = {"keys": [f"situation:{id}" for id in situations], "people": people, "last_key": change_key(self.tick)}
-        (row,) = self.run("read/snapshot", known_key=change_key(tick), known_write=write, **asked)
-        entities = {each["id"]: Entity(**each) for each in row["entities"]}
-        entities = known | entities if len(entities) < row["count"] else entities
+        (row,) = self.run("read/snapshot", known_key=change_key(known.tick), known_write=known.write, **asked)
+        entities = {fields["id"]: Entity(**fields) for fields in row["entities"]}
+        entities = known.records | entities if len(entities) < row["count"] else entities
         if len(entities) > row["count"]:  # Some have gone.
-            (row,) = self.run("read/snapshot", known_key="", known_write="", **asked)
-            entities = {each["id"]: Entity(**each) for each in row["entities"]}
+            (row,) = self.run("read/snapshot", known_key="", known_write=None, **asked)
+            entities = {fields["id"]: Entity(**fields) for fields in row["entities"]}
         if self.tick == self._committed:
-            self._roster.known = self.tick, row["write"], entities
-        return Snapshot([*map(record_of, row["records"]), *map(entities.__getitem__, sorted(entities))], self.tick)
+            self.cache.entities = Known(self.tick, row["write"], entities)
+        return Snapshot([*map(record_of, row["records"]), *(entities[id] for id in sorted(entities))], self.tick)
+
+    def situations(self) -> dict[str, Situation]:
+        """Every situation that there is now, without its stances."""
+        known = self.cache.situations
+        keys = {"known_key": change_key(known.tick), "last_key": change_key(self.tick)}
+        (row,) = self.run("read/situations", known_write=known.write, **keys)
+        situations = dict(known.records) if row["touched"] is not None else {}
+        for key in row["touched"] or ():
+            situations.pop(key.removeprefix("situation:"), None)
+        situations |= {fields["id"]: Situation(**fields) for fields in row["situations"]}
+        if self.tick == self._committed:
+            self.cache.situations = Known(self.tick, row["write"], situations)
+        return situations
+
+    def screenings(self) -> Mapping[str, Screening]:
+        """By key. It goes on showing whatever is kept later through the same store."""
+        for row in self.run("read/screenings", after=self.cache.last_screening):
+            screening = Screening.model_validate_json(row["json"])
+            self.cache.screenings[screening.key] = screening
+            self.cache.last_screening = row["serial"]
+        return self.cache.screenings
+
+    def familiar(self, character: str, at: int | None = None) -> frozenset[str]:
+        """The situations on which someone has a stance, or had one until something in the story ended it."""
+        (row,) = self.run("read/familiar", character=character, at=self.tick if at is None else at)
+        return frozenset(row["ids"])
+
+    def notes(self, entities: Iterable[str]) -> list[Note]:
+        return [Note(**row["record"]) for row in self.run("read/nodes", keys=[f"note:{id}" for id in entities])]
+
+    def attended(self, character: str, story: str | None, last: int) -> list[tuple[Scene, Account | None]]:
+        """The last scenes that someone was in, oldest first. Those from before format 3 have no account."""
+        rows = self.run("read/attended", character=character, story=story, limit=last)
+        return [(Scene(**row["scene"]), row["account"] and Account(**row["account"])) for row in reversed(rows)]
 
     def whole(self, at: int | None = None) -> Snapshot:
         at = self.tick if at is None else at
@@ -70,7 +115,8 @@ class View:
         ]
 
     def history(self) -> History:
-        return History(changes=tuple(self._prefixed(Change, "change:")), versions=tuple(self.versions()))
+        changes, screenings = self._prefixed(Change, "change:"), self.screenings().values()
+        return History(changes=tuple(changes), versions=tuple(self.versions()), screenings=tuple(screenings))
 
     def log(self) -> list[Change]:
         """Every change, without its subjects."""
@@ -99,9 +145,13 @@ class View:
     def scenes(self, story: str, last: int = ALL) -> list[Scene]:
         return self._prefixed(Scene, f"scene:{story}:", last)
 
+    def last_scene(self, story: str) -> Scene | None:
+        return next(iter(self.scenes(story, 1)), None)
+
     def written(self, story: str) -> int:
         """How many scenes it has so far, a closing aside."""
-        return sum(scene.number for scene in self.scenes(story, 1))
+        last = self.last_scene(story)
+        return last.number if last else 0
 
     def plan_records(self, story: str) -> list[Record]:
         return [version.record for version in self.versions([f"plan:{story}"], self.tick)]
@@ -120,7 +170,7 @@ class View:
                 rounds=rounds,
             )
         if required:
-            raise InputError(f'"{story}" has no plan. Make one with: untold plan make --story {story}')
+            raise InputError(f'"{story}" has no plan.', "make_plan", story=story)
         return Plot(story=story)
 
     def stagings(self, story: str, threads: Iterable[str]) -> list[Scene]:

@@ -4,6 +4,7 @@ import random
 
 from untold.engine.context import Context
 from untold.engine.planning.focus.outlook import Outlook
+from untold.engine.planning.inputs import ComplicationInputs
 from untold.engine.planning.inventions import Invention, admit_complication
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
@@ -39,14 +40,19 @@ def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bo
         return False
 
     def attempt(number: int) -> Invention:
-        inputs = {"setting": story.setting, "language": story.language, "note": outlook.note, "major": major}
-        inputs["premise"] = "" if outlook.recent else story.premise
-        people = [state.entities[id] for id in cast]
-        proposal = context.writer.proposal(
-            "complication", ProposedSecret, 250, 0.9, seed + number, people=people, facts=facts, lead=lead, **inputs
+        inputs = ComplicationInputs(
+            setting=story.setting,
+            language=story.language,
+            people=tuple(state.entities[id] for id in cast),
+            facts=tuple(facts),
+            lead=lead,
+            major=major,
+            note=outlook.note,
+            premise="" if outlook.recent else story.premise,
         )
-        invention = admit_complication(proposal, tuple(cast), state, major)
-        store.commit(lambda view: [_change(view, invention, lead, context)])
+        proposal = context.writer.proposal(inputs, ProposedSecret, 250, 0.9, seed + number)
+        invention = admit_complication(proposal, tuple(cast), state, major, context.weak_writer)
+        store.commit(lambda editor: editor.apply(_change(editor, invention, lead, context)))
         return invention
 
     try:

@@ -1,17 +1,17 @@
 """Starts a story, and draws its world from a premise if it has one."""
 
-from slugify import slugify
-
 from untold.engine.context import Context
 from untold.engine.planning.focus.outlook import look
 from untold.engine.planning.focus.pacing import chapter_end, roles, seekers
+from untold.engine.planning.inputs import PremiseInputs
 from untold.engine.planning.inventions import MOST_SECRETS, Invention, admit_world
 from untold.engine.store.catalogue import Catalogue, unused
-from untold.engine.store.stored import StoredWorld
+from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.from_file import opening
+from untold.engine.world.names import slug
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.sentences import joined, sentences
+from untold.engine.world.text.sentences import passages
 from untold.schema.changes import Edits, Pending
 from untold.schema.errors import InputError
 from untold.schema.names import OMNISCIENT, fold
@@ -35,37 +35,34 @@ def create_story(
     """Add a story to a world. With no world, make one called `name`, or after the story."""
     known = store.read(lambda view: check(view, options)) if store else Snapshot()
     invention = drawn or (invent(options, known, context) if options.premise else None)
-    stories: list[Story] = []
 
-    def begin(state: Snapshot, taken: set[str], lead: str = "") -> Pending:
-        for record in opening(invention.novel_in(state), state, context.rules).values() if invention else ():
-            state.put(record)
-        stories.append(story := _story(options, invention, state, taken, lead, whole_world=store is None))
-        state.put(story)
-        state.put(Entity(id=story.reader, kind="reader", name="Reader"))
-        return Pending("story", f'Began "{story.title}"', state.take(), context.label)
+    def begin(snapshot: Snapshot, taken: set[str], lead: str | None) -> tuple[Story, Pending]:
+        for record in opening(invention.novel_in(snapshot), snapshot, context.rules).values() if invention else ():
+            snapshot.put(record)
+        story = _story(options, invention, snapshot, taken, lead, whole_world=store is None)
+        snapshot.put(story)
+        snapshot.put(Entity(id=story.reader, kind="reader", name="Reader"))
+        return story, Pending("story", f'Began "{story.title}"', snapshot.take(), context.label)
 
-    def decide(view: View) -> list[Pending]:
-        check(view, options)
-        state = view.snapshot(each.id or "" for each in (invention.file.situations if invention else ()))
-        lead = "" if invention else _lead(view, _story(options, None, state, set(), "", False), context.rules)
-        return [begin(state, {each.id for each in view.stories()}, lead)]
+    def add(editor: Editor) -> Story:
+        check(editor, options)
+        snapshot = editor.snapshot(entry.id for entry in (invention.file.situations if invention else ()) if entry.id)
+        lead = None if invention else _lead(editor, _story(options, None, snapshot, set(), None, False), context.rules)
+        story, change = begin(snapshot, {story.id for story in editor.stories()}, lead)
+        editor.apply(change)
+        return story
 
     if store:
-        store.commit(decide)
-    else:
-        first = begin(Snapshot(), set())
-        store = catalogue.begin(name or catalogue.free_name(slug(stories[-1].title)), [first])
-    return store, stories[-1]
+        return store, store.commit(add)
+    story, change = begin(Snapshot(), set(), None)
+    return catalogue.begin(name or catalogue.free_name(slug(story.title)), [change]), story
 
 
 def check(view: View, options: StoryOptions) -> Snapshot:
     """Whatever can be refused before a model is called."""
     state = view.snapshot()
     if options.story and slug(options.story) in {story.id for story in view.stories()}:
-        raise InputError(
-            f'There is already a story "{options.story}". To carry it on: untold continue {slug(options.story)}'
-        )
+        raise InputError(f'There is already a story "{options.story}".', "continue_story", story=slug(options.story))
     if not options.premise:
         _cast_and_pov(options, state, ())
         if not [id for id in state.people(options.cast) or state.living() if not state.entities[id].player]:
@@ -86,9 +83,9 @@ def invent(options: StoryOptions, snapshot: Snapshot, context: Context) -> Inven
     context.say("Drawing a world from the premise.")
 
     def attempt(number: int) -> Invention:
-        inputs = {"premise": options.premise, "language": options.language, "secrets": secrets, "known": known}
-        proposal = context.writer.proposal("premise", shape, 600 + 130 * secrets, 0.6, options.seed + number, **inputs)
-        return admit_world(proposal, options.premise, snapshot, [each.name for each in wanted])
+        inputs = PremiseInputs(premise=options.premise, language=options.language, secrets=secrets, known=tuple(known))
+        proposal = context.writer.proposal(inputs, shape, 600 + 130 * secrets, 0.6, options.seed + number)
+        return admit_world(proposal, options.premise, snapshot, [each.name for each in wanted], context.weak_writer)
 
     invention = context.writer.insist("draw a world from the premise", attempt)
     context.report(invention.dropped)
@@ -100,7 +97,7 @@ def _story(
     invention: Invention | None,
     snapshot: Snapshot,
     taken: set[str],
-    lead: str,
+    lead: str | None,
     whole_world: bool,
 ) -> Story:
     title = options.story or (invention and invention.title) or "Untitled"
@@ -117,11 +114,13 @@ def _story(
         condition=options.until,
         scene_words=options.scene_words,
         **options.model_dump(include={"language", "style", "seed", "invent", "leave_open", "form", "choose"}),
-        examples=passages(options.examples),
+        examples=tuple(passage for text in options.examples for passage in passages(text))[:PASSAGES],
     )
 
 
-def _cast_and_pov(options: StoryOptions, snapshot: Snapshot, invented: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
+def _cast_and_pov(
+    options: StoryOptions, snapshot: Snapshot, invented: tuple[str, ...]
+) -> tuple[tuple[str, ...], str | None]:
     cast, pov = (*snapshot.people(options.cast), *invented), fold(options.pov)
     if pov and pov != OMNISCIENT:
         viewpoint = snapshot.entity(options.pov, "character")
@@ -130,31 +129,20 @@ def _cast_and_pov(options: StoryOptions, snapshot: Snapshot, invented: tuple[str
                 f"{viewpoint.name} is {'a player' if viewpoint.player else 'dead'}, so can't be the viewpoint."
             )
         cast, pov = (*cast, viewpoint.id) if cast else (), viewpoint.id
-    return tuple(dict.fromkeys(cast)), pov
+    return tuple(dict.fromkeys(cast)), pov or None
 
 
-def _lead(view: View, story: Story, rules: Rules) -> str:
+def _lead(view: View, story: Story, rules: Rules) -> str | None:
     """The story follows whoever has most to learn."""
     outlook = look(view, story, rules)
-    return next((id for thread in outlook.threads for id in seekers(outlook, thread)), "")
+    return next((id for thread in outlook.threads for id in seekers(outlook, thread)), None)
 
 
-def passages(texts: tuple[str, ...]) -> tuple[str, ...]:
-    """The writer's prose in runs of a few sentences, one of which is drawn on for each scene."""
-    lines = [sentences(text) for text in texts]
-    return tuple(joined(each[start : start + 6])[:900] for each in lines for start in range(0, len(each), 6))[:PASSAGES]
-
-
-def slug(title: str) -> str:
-    return slugify(title, max_length=48, word_boundary=True, allow_unicode=True) or "story"
-
-
-def extend(view: View, name: str, scenes: int | None, label: str) -> list[Pending]:
+def extend(editor: Editor, name: str, scenes: int | None, label: str) -> None:
     """Make room for more scenes. A story that has ended gets a new arc, and its old condition no longer applies."""
-    story = view.story(name)
-    info = next(each for each in view.stories() if each.id == story.id)
+    story = editor.story(name)
+    info = next(info for info in editor.stories() if info.id == story.id)
     wanted = info.scenes + (scenes or (min(story.target, SCENES) if info.finished else 0))
-    if not info.finished and wanted <= story.target:
-        return []
-    longer = story.model_copy(update={"target": wanted, "condition": "" if info.finished else story.condition})
-    return [Pending("story", f'Extended "{story.title}" to {wanted} scenes', Edits(put=(longer,)), label)]
+    if info.finished or wanted > story.target:
+        longer = story.model_copy(update={"target": wanted, "condition": "" if info.finished else story.condition})
+        editor.apply(Pending("story", f'Extended "{story.title}" to {wanted} scenes', Edits(put=(longer,)), label))

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from untold.engine.context import Context
-from untold.engine.reading.gate.admission import admit
+from untold.engine.reading.path import Admitted, commit_text
 from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.story.drafting import explain
-from untold.engine.world.beliefs.scenes import after_scene
-from untold.engine.world.phrases import learned
+from untold.engine.world.beliefs.scenes import after_text
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.screenplay import prose_of
-from untold.engine.world.text.words import coverage, mentions
-from untold.schema.changes import Pending
+from untold.engine.world.text.words import coverage
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.links import references
 from untold.schema.readings import Passage, Verdict
@@ -31,7 +28,7 @@ def scene_of(view: View, story: str, number: int | str) -> Scene:
 
 
 def edit(store: StoredWorld, story: str, number: int | str, text: str, context_for: Callable[[], Context]) -> Revision:
-    text = "\n".join(line.rstrip() for line in text.splitlines()).strip()
+    text = "\n".join(line if line == "  " else line.rstrip() for line in text.splitlines()).strip()
     if not text or len(text) > MOST_CHARACTERS:
         raise InputError(f"A scene needs from 1 to {MOST_CHARACTERS:,} characters. Nothing was changed.")
 
@@ -49,34 +46,42 @@ def edit(store: StoredWorld, story: str, number: int | str, text: str, context_f
     )
     likely = sorted(before.situations.values(), key=lambda each: -coverage(each.statement, text))[:8]
     ids = dict.fromkeys((*(step.situation for step in planned), old.focus, *(each.id for each in likely), *old.shown))
-    present = tuple(id for id in old.present if id == old.viewpoint or mentions(text, before.spellings(id)))
-    situations = tuple(id for id in ids if id in before.situations)[:20]
-    passage = Passage(prose_of(text, told.form), present, old.viewpoint, planned, situations, authored=True)
-    verdict = admit(passage, context.reader.read(passage, before, told.seed), before, context.rules, told.invent)
-    verdict = _steadied(verdict, planned, passage.text, old.text, before, now)
+    named = before.names.people_in(text)
+    passage = Passage(
+        text=text,
+        present=tuple(id for id in old.present if id == old.viewpoint or id in named),
+        viewpoint=old.viewpoint,
+        planned=planned,
+        situations=tuple(id for id in ids if id in before.situations)[:20],
+        form=told.form,
+        authored=True,
+        invent=told.invent,
+    )
+    verdict = _steadied(context.read(passage, before, told.seed), planned, text, old.text, before, now)
     context.report(verdict.dropped)
     for fault in verdict.faults:
-        context.say(f"Kept as you wrote it, though {explain(fault)}.")
+        context.say(f"Kept as you wrote it, though {fault.explanation}.")
     scene = old.model_copy(update={"text": text, "summary": "" if verdict.faults else verdict.summary})
-    after = after_scene(before, scene, verdict, told.reader, context.rules)
-    revisions: list[Revision] = []
+    after = after_text(before, verdict, context.rules, scene)
 
-    def decide(view: View) -> list[Pending]:
-        state, written = view.whole(), Timeline(view).written(old.id)
-        if state.records.get(old.key) != old:
+    def effects(view: View) -> tuple[Snapshot, Snapshot]:
+        today = view.whole()
+        if today.records.get(old.key) != old:
             raise ConflictError("That scene was changed by someone else meanwhile.")
-        was = _as_last_read(view, written.tick, old.id)
-        patched = _patched(state, before, was, after, scene)
-        breaks = tuple(dict.fromkeys(_breaks(state, was, after, view, written.tick)))
-        revisions.append(Revision(scene=scene, changed=True, learned=learned(state, patched), breaks=breaks))
-        return [Pending("edit", f"Edited {written.summary}", patched.take(), context.label, old.id)]
+        return today, _patched(today, before, _as_last_read(view, before.tick + 1, old.id), after, scene)
 
-    store.commit(decide)
-    return revisions[-1]
+    def breaks(view: View) -> tuple[Break, ...]:
+        was = _as_last_read(view, before.tick + 1, old.id)
+        return tuple(dict.fromkeys(_breaks(now, was, after, view, before.tick + 1)))
+
+    broken = store.read(breaks)
+    admitted = Admitted(verdict, now.tick, "edit", f'Edited {old.heading} of "{told.title}"', context.label, scene)
+    outcome = commit_text(store, admitted, context.rules, effects=effects)
+    return Revision(scene=scene, changed=True, learned=outcome.learned, breaks=broken)
 
 
 def _step(disclosure: Disclosure) -> Disclosing:
-    seen = {"unseen": disclosure.unseen, "quote": disclosure.quote}
+    seen: dict[str, Any] = {"unseen": disclosure.unseen, "quote": disclosure.quote}
     if disclosure.how == "told":
         speech = {**seen, "speaker": disclosure.speaker, "to": disclosure.perceivers, "proof": disclosure.proof}
         return (
@@ -184,7 +189,7 @@ def _breaks(now: Snapshot, was: Snapshot, after: Snapshot, view: View, tick: int
         uses += [
             (scene.viewpoint, id, "has in mind")
             for id in scene.shown
-            if id in after.situations and id in was.situations
+            if scene.viewpoint and id in after.situations and id in was.situations
         ]
         for character, situation, how in uses:
             relearned = any(

@@ -11,14 +11,14 @@ from untold.engine.planning.focus.beats import stage_beat
 from untold.engine.planning.focus.outlook import Outlook, look
 from untold.engine.planning.focus.pacing import pace
 from untold.engine.planning.focus.staging import closing, stage
-from untold.engine.sight.brief import Briefing, brief_for
+from untold.engine.reading.path import GroundMovedError
+from untold.engine.sight.brief import Briefer, Briefing
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.story.canon import GroundMovedError, commit_scene
+from untold.engine.story.canon import commit_scene
 from untold.engine.story.choosing import choose
 from untold.engine.story.complications import complicate
 from untold.engine.story.drafting import Draft, compose
-from untold.engine.world.text.screenplay import prose_of
 from untold.schema.errors import StuckError
 from untold.schema.progress import Staged
 from untold.schema.readings import Passage
@@ -34,21 +34,31 @@ STATEMENTS = 12
 
 @dataclass(frozen=True)
 class Ready:
+    """A staging, and what its brief is drawn from, as of one moment."""
+
     outlook: Outlook
     staging: Staging
-    briefing: Briefing
+    briefer: Briefer
 
-    @property
-    def passage(self) -> Passage:
+    def passage(self, briefing: Briefing) -> Passage:
         """The reader is shown what the scene was for, what the writer was shown, and the secrets most at risk."""
-        staging, store = self.staging, self.briefing.snapshot
-        stakes = [id for id in (*(step.situation for step in staging.steps), staging.focus) if id in store.situations]
-        rivals = [rival.id for id in stakes for rival in store.rivals(id)[:2]]
+        story, staging, snapshot = self.outlook.story, self.staging, briefing.snapshot
+        stakes = [
+            id for id in (*(step.situation for step in staging.steps), staging.focus) if id in snapshot.situations
+        ]
+        rivals = [rival.id for id in stakes for rival in snapshot.rivals(id)[:2]]
         threads = [thread.id for thread in self.outlook.threads[:2]]
-        wanted = dict.fromkeys((*stakes, *rivals, *threads, *self.briefing.brief.shown))
-        situations = tuple(id for id in wanted if id in store.situations)[:STATEMENTS]
-        condition = "" if staging.role == "closing" else self.outlook.story.condition
-        return Passage("", staging.present, staging.viewpoint, staging.steps, situations, condition)
+        wanted = dict.fromkeys((*stakes, *rivals, *threads, *briefing.shown))
+        return Passage(
+            text="",
+            present=staging.present,
+            viewpoint=staging.viewpoint,
+            planned=staging.steps,
+            situations=tuple(id for id in wanted if id in snapshot.situations)[:STATEMENTS],
+            condition="" if staging.role == "closing" else story.condition,
+            form=story.form,
+            invent=story.invent,
+        )
 
 
 @dataclass
@@ -71,18 +81,19 @@ class Loop:
 
     def step(self) -> Scene:
         """Write one scene and commit it. A focus whose drafts all fail rests, and the scene is staged anew."""
-        resting: list[str] = []
+        resting: list[str | None] = []
         for attempt in range(STAGINGS + RESTAGINGS):
             ready = self._ready(resting)
             outlook, staging = ready.outlook, ready.staging
             heading = "Closing" if staging.role == "closing" else f"Scene {staging.number} of {outlook.story.target}"
             self.context.listen(Staged(heading, staging.why))
-            draft = self.draft(ready, outlook.story.seed + outlook.snapshot.tick * 100 + attempt * 10)
+            briefing = self.brief(ready)
+            draft = self.draft(ready, briefing, outlook.story.seed + outlook.snapshot.tick * 100 + attempt * 10)
             if draft.trouble:
                 resting.append(staging.focus)
             else:
                 try:
-                    return commit_scene(self.store, outlook, staging, ready.briefing, draft, self.context)
+                    return commit_scene(self.store, outlook, staging, briefing, draft, self.context)
                 except GroundMovedError:
                     self.context.say("The world moved while this was being written, so the scene is staged again.")
             self._keep(draft.text, f"{self.story}-{staging.number}")
@@ -90,26 +101,40 @@ class Loop:
                 raise StuckError(f"{heading} was staged twice, and no draft could be admitted: {draft.trouble}.")
         raise StuckError("Other writers keep changing what this scene rests on.")
 
-    def candidates(self, view: View, outlook: Outlook, floor: float, resting: list[str]) -> list[Staging]:
+    def candidates(self, view: View, outlook: Outlook, floor: float, resting: list[str | None]) -> list[Staging]:
         """Focus and stage: the closing if it is due, else the plan's next beat, else the heaviest threads."""
-        story, last = outlook.story, outlook.recent[-1] if outlook.recent else None
+        story, last = outlook.story, outlook.last
         if last and not last.ends and ((last.fulfils and story.condition) or last.number >= story.target):
             return list(filter(None, [closing(outlook)]))
-        if outlook.beat and (planned := stage_beat(outlook, outlook.beat)):
+        if outlook.beats and (planned := stage_beat(outlook, outlook.beats[0])):
             return [planned]
         return stage(outlook, floor, resting, CANDIDATES if story.choose else 1)
 
-    def brief(self, view: View, outlook: Outlook, staging: Staging) -> Briefing:
-        withheld = tuple(outlook.snapshot.situations)
-        return brief_for(view, outlook.story, staging, outlook.recent, self.context.rules, self.note, withheld)
+    def brief(self, ready: Ready) -> Briefing:
+        """Its texts are screened first if need be, and the author is told what was left out."""
+        briefer, outlook, context = ready.briefer, ready.outlook, self.context
+        briefing = briefer.briefing()
+        if not (viewpoint := briefing.brief.viewpoint):
+            return briefing
+        if context.screen(
+            self.store, briefer.secrets, [*briefing.sight.asked, briefer.note], outlook.story, outlook.beats
+        ):
+            briefing = briefer.briefing()
+        context.report_withheld(viewpoint, briefing.sight.withheld)
+        for _, spoiler in briefing.sight.spoilers(briefer.note):
+            if spoiler.reason != "unscreened":
+                secret = " ".join(spoiler.situations)
+                context.say_once(
+                    f"Your note goes to the writer whole, though it tells what {viewpoint} lacks: {secret}"
+                )
+        return briefing
 
-    def draft(self, ready: Ready, seed: int) -> Draft:
+    def draft(self, ready: Ready, briefing: Briefing, seed: int) -> Draft:
         """Write, read and admit."""
-        story = ready.outlook.story
-        earlier = [prose_of(scene.text, story.form) for scene in ready.outlook.recent]
-        return compose(self.context, ready.briefing, ready.passage, earlier, story.invent, seed)
+        earlier = [scene.text for scene in ready.outlook.recent]
+        return compose(self.context, briefing, ready.passage(briefing), earlier, seed)
 
-    def _ready(self, resting: list[str]) -> Ready:
+    def _ready(self, resting: list[str | None]) -> Ready:
         """The next beat or a worthwhile thread; else a complication; else whatever is left."""
         floor = self.context.rules.worthwhile
         for _ in range(COMPLICATIONS):
@@ -124,16 +149,16 @@ class Loop:
                 break
         if ready := self._staged(0.0, resting)[1]:
             return ready
-        raise StuckError("Nothing is left to tell in this world. Give someone a secret with `untold import`.")
+        raise StuckError("Nothing is left to tell in this world.", "add_secret")
 
-    def _staged(self, floor: float, resting: list[str]) -> tuple[Outlook, Ready | None]:
+    def _staged(self, floor: float, resting: list[str | None]) -> tuple[Outlook, Ready | None]:
         """A staging and its brief come from one moment. So if the model is to choose, the world is looked at twice."""
 
         def options(view: View) -> tuple[Outlook, list[Staging]]:
             story = view.story(self.story)
             plot = view.plot(story.id)
             outlook = look(view, story, self.context.rules, self.note, tuple(situations_of(plot)), everything=not floor)
-            outlook = replace(outlook, beat=next(iter(plot.ahead), None))
+            outlook = replace(outlook, beats=plot.ahead)
             return outlook, self.candidates(view, outlook, floor, resting)
 
         def briefed(view: View, pick: int | None = None) -> tuple[Outlook, list[Staging], Ready | None]:
@@ -141,7 +166,9 @@ class Loop:
             if not found or (found[1:] and pick is None):
                 return outlook, found, None
             staging = found[min(pick or 0, len(found) - 1)]
-            return outlook, found, Ready(outlook, staging, self.brief(view, outlook, staging))
+            at_risk = tuple(outlook.snapshot.situations)
+            briefer = Briefer(view, outlook.story, staging, outlook.recent, self.context.rules, self.note, at_risk)
+            return outlook, found, Ready(outlook, staging, briefer)
 
         outlook, found, ready = self.store.read(briefed)
         if found[1:]:

@@ -80,7 +80,9 @@ class _Opening:
         named.add(id)
         self._put(
             Entity(
-                id=id, kind=kind, **entry.model_dump(exclude={"at", "trusts", "guises", "members", "notes", "links"})
+                id=id,
+                kind=kind,
+                **entry.model_dump(exclude={"at", "trusts", "guises", "members", "notes", "links", "imported"}),
             )
         )
         if known and entry.model_fields_set == {"name"}:  # It only refers to them, so their aliases still work.
@@ -89,7 +91,7 @@ class _Opening:
     def _note(self, entry: EntityEntry) -> None:
         if entry.notes or entry.links:
             links = dict.fromkeys(self._snapshot.entity(name).id for name in entry.links)
-            self._put(Note(id=fold(entry.name), text=entry.notes, links=tuple(links)))
+            self._put(Note(id=fold(entry.name), text=entry.notes, links=tuple(links), imported=entry.imported))
 
     def _groups(self) -> None:
         for index, group in enumerate(self._file.groups):
@@ -156,7 +158,7 @@ class _Opening:
             if f"situation:{id}" in self._stated:
                 raise InputError(f'Two situations have the id "{id}".')
             by = self._snapshot.people(entry.by) if entry.guise else ()
-        self._put(Situation(id=id, statement=entry.statement, guise=entry.guise or "", by=by))
+        self._put(Situation(id=id, statement=entry.statement, guise=entry.guise, by=by))
         return id
 
     def _witnessed(self) -> set[str]:
@@ -170,6 +172,8 @@ class _Opening:
     def _situation(self, id: str, entry: SituationEntry, witnessed: bool) -> None:
         with at("by"):
             by = self._snapshot.people(entry.by)
+        with at("kept_by"):
+            kept_by = self._snapshot.people(entry.kept_by)
         with at("involves"):
             involves = self._involved(entry.involves)
         with at("concerns"):
@@ -185,7 +189,7 @@ class _Opening:
         if entry.public and truth in ("false", "past"):
             implied = dict.fromkeys(self._snapshot.living(), ("believes", 1.0))
         if truth != "later":
-            implied |= dict.fromkeys(by, ("disbelieves" if truth == "false" else "knows", 1.0))
+            implied |= dict.fromkeys((*by, *kept_by), ("disbelieves" if truth == "false" else "knows", 1.0))
         with at("unaware"):
             unaware = self._snapshot.people(entry.unaware)
         situation = Situation(
@@ -199,9 +203,10 @@ class _Opening:
             involves=tuple(dict.fromkeys((*involves, *by))),
             concerns=concerns,
             by=by,
+            kept_by=kept_by,
             contradicts=tuple(dict.fromkeys(contradicts)),
-            slot=fold(entry.slot or ""),
-            guise=entry.guise or "",
+            slot=fold(entry.slot) if entry.slot else None,
+            guise=entry.guise,
         )
         self._put(situation)
         for character, (kind, confidence) in (implied | stances).items():

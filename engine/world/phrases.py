@@ -3,6 +3,7 @@
 from untold.engine.world.beliefs.events import stances_moved
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.names import listed
+from untold.schema.results import Learned
 from untold.schema.steps import Deny, Discover, Forget, Mark, Set, Step, Tell, Witness, learners
 
 
@@ -26,10 +27,15 @@ def describe(step: Step, snapshot: Snapshot) -> str:
             return f"Forgotten by {who}: {statement}"
 
 
-def learned(before: Snapshot, changed: Snapshot) -> tuple[str, ...]:
-    """A line for each stance of a character that moved."""
+def learned(before: Snapshot, changed: Snapshot) -> tuple[Learned, ...]:
+    """Each stance of a character that moved."""
     return tuple(
-        f"{changed.name(stance.character)} now {stance.stance}: {situation.statement}"
+        Learned(
+            character=changed.name(stance.character),
+            stance=stance.stance,
+            id=situation.id,
+            statement=situation.statement,
+        )
         for situation in changed.situations.values()
         for stance in stances_moved(before, changed, situation.id)
         if changed.entities[stance.character].kind == "character"

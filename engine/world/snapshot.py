@@ -1,12 +1,12 @@
 """A world, or the part of one that a job needs, at one tick."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
+from untold.engine.world.names import Names
 from untold.schema.changes import Edits
-from untold.schema.errors import InputError
-from untold.schema.names import EVERYONE, fold, listed, unknown
-from untold.schema.records import Entity, EntityKind, Meeting, Record, Situation, Stance, Trust
+from untold.schema.names import EVERYONE, fold, unknown
+from untold.schema.records import Entity, EntityKind, Ids, Meeting, Record, Situation, Stance, Trust
 
 
 class Snapshot:
@@ -21,13 +21,16 @@ class Snapshot:
         self._slots: dict[str, set[str]] = defaultdict(set)
         self._contradicted_by: dict[str, set[str]] = defaultdict(set)
         self._guises: dict[str, Situation] = {}
-        self._name_parts: Counter[str] | None = None  # How many characters have each word in their name.
+        self._names: Names | None = None
         self._before: dict[str, Record | None] = {}
         for record in records:
             self._index(record)
 
-    def copy(self) -> "Snapshot":
-        return Snapshot(self.records.values(), self.tick)
+    def copy(self, with_edits: bool = False) -> "Snapshot":
+        """`with_edits`, its `take` also gives what has been put and dropped here."""
+        copied = Snapshot(self.records.values(), self.tick)
+        copied._before = dict(self._before) if with_edits else {}
+        return copied
 
     def load(self, record: Record) -> None:
         """Add a record that the world already has. That is no edit."""
@@ -56,12 +59,6 @@ class Snapshot:
             drop=tuple(old for key, old in before.items() if old and key not in self.records),
         )
 
-    def since(self, earlier: "Snapshot") -> "Snapshot":
-        """Itself, with all that differs from an earlier copy noted for `take`."""
-        keys = (*self.records, *(key for key in earlier.records if key not in self.records))
-        self._before = {key: old for key in keys if (old := earlier.records.get(key)) is not self.records.get(key)}
-        return self
-
     def stance(self, character: str, situation: str) -> Stance | None:
         if self.situations[situation].common:
             return Stance(character=character, situation=situation, stance="knows", confidence=1.0)
@@ -83,9 +80,14 @@ class Snapshot:
         return [stance for stance in stances if stance and stance.holds]
 
     def own_secret(self, character: str, situation: Situation) -> bool:
-        """Whether it is a thing about themselves that they hold and others may not."""
-        own = character in (situation.by or situation.involves) and situation.kind not in ("observation", "gossip")
-        return own and situation.truth != "false" and not situation.common and self.holds(character, situation.id)
+        """Whether it is a secret that they hold, and would guard."""
+        hidden = situation.truth != "false" and not situation.common
+        return hidden and character in situation.keepers and self.holds(character, situation.id)
+
+    def guards(self, character: str, situation: Situation, listeners: Ids, confidant: float) -> bool:
+        """People keep their secrets from strangers, and from whoever neither holds them nor is trusted outright."""
+        safe = [self.holds(id, situation.id) or (self.trust(character, id) or 0) >= confidant for id in listeners]
+        return self.own_secret(character, situation) and not (listeners and all(safe))
 
     def trust(self, character: str, other: str) -> float | None:
         found = self.records.get(Trust(character=character, other=other, trust=0).key)
@@ -105,39 +107,14 @@ class Snapshot:
     def name(self, entity: str) -> str:
         return self.entities[entity].name
 
-    def guises(self, character: str) -> list[Situation]:
-        return [each for each in self._guises.values() if each.true and character in each.by]
-
-    def names_of(self, entity: str) -> list[str]:
-        """Every name that it goes by, secret ones included."""
-        own = self.entities[entity]
-        return [own.name, *own.aliases, *(each.guise for each in self.guises(entity))]
-
-    def spellings(self, entity: str) -> list[str]:
-        """How prose might name it: by those names, or a person by a first or last name that is theirs alone."""
-        own = self.entities[entity]
-        if self._name_parts is None:
-            self._name_parts = Counter(part for each in self.of_kind("character") for part in set(each.id.split()))
-        parts = own.id.split() if own.living else []
-        alone = [part for part in parts[:1] + parts[-1:] if self._name_parts[part] == 1 and len(part.strip(".")) > 2]
-        return [*self.names_of(entity), *(part for part in alone if part not in ("the", "mrs", "mrs.", "old"))]
+    @property
+    def names(self) -> Names:
+        if self._names is None:
+            self._names = Names(self.entities, self._guises)
+        return self._names
 
     def entity(self, name: str, *kinds: EntityKind) -> Entity:
-        """The entity with this name, alias or guise, in any letter case. A first or last name will do."""
-        wanted = fold(name)
-        if (exact := self.entities.get(wanted)) and (not kinds or exact.kind in kinds):
-            return exact
-        pool = [each for each in self.entities.values() if (each.kind in kinds if kinds else each.kind != "reader")]
-        disguised = {id for each in self._guises.values() if fold(each.guise) == wanted for id in each.by}
-        found = [each for each in pool if each.id in disguised or wanted in map(fold, each.aliases)]
-        people = [each for each in pool if each.kind == "character"] if not found else []
-        found += [each for each in people if wanted in each.id.split()[:1] + each.id.split()[-1:]]
-        if len(found) > 1:
-            raise InputError(f'"{name}" could be {listed(each.name for each in found)}. Use the full name.')
-        if not found:
-            known = [spelling for each in pool for spelling in (each.name, *each.aliases)]
-            raise unknown(kinds[0] if kinds else "entity", name, known)
-        return found[0]
+        return self.names.resolve(name, *kinds)
 
     def people(self, names: Iterable[str]) -> tuple[str, ...]:
         """The ids of these characters, with groups and `everyone` spelled out as their living members."""
@@ -166,12 +143,17 @@ class Snapshot:
             case Stance():
                 self._stances[record.situation][record.character] = record
             case Entity():
-                self.entities[record.id], self._name_parts = record, None
+                self.entities[record.id] = record
+                if self._names:
+                    self._names.add(record)
             case Situation():
                 self.situations[record.id] = record
-                self._slots[record.slot].add(record.id)
+                if record.slot:
+                    self._slots[record.slot].add(record.id)
                 if record.guise:
                     self._guises[record.id] = record
+                    if self._names:
+                        self._names.changed()
                 for other in record.contradicts:
                     self._contradicted_by[other].add(record.id)
 
@@ -179,10 +161,12 @@ class Snapshot:
         match record:
             case Stance():
                 del self._stances[record.situation][record.character]
-            case Entity():
-                self._name_parts = None
+            case Entity() if self._names:
+                self._names.remove(record)
             case Situation():
-                self._guises.pop(record.id, None)
-                self._slots[record.slot].discard(record.id)
+                if self._guises.pop(record.id, None) and self._names:
+                    self._names.changed()
+                if record.slot:
+                    self._slots[record.slot].discard(record.id)
                 for other in record.contradicts:
                     self._contradicted_by[other].discard(record.id)

@@ -36,7 +36,7 @@ def state_file(snapshot: Snapshot, name: str | None = None, exported: str | None
     def entry(entity: Entity) -> dict[str, Any]:
         fields = entity.model_dump(include=_PLAIN, exclude_defaults=True)
         if isinstance(note := snapshot.records.get(f"note:{entity.id}"), Note):
-            fields |= {"notes": note.text, "links": list(map(snapshot.name, note.links))}
+            fields |= {"notes": note.text, "links": list(map(snapshot.name, note.links)), "imported": note.imported}
         if entity.kind == "group":
             fields["members"] = [each.name for each in snapshot.of_kind("character") if entity.id in each.groups]
         if entity.kind == "character":
@@ -54,8 +54,10 @@ def state_file(snapshot: Snapshot, name: str | None = None, exported: str | None
 
 
 def _situation(snapshot: Snapshot, situation: Situation) -> dict[str, Any]:
-    fields = {key: value for key, value in situation.model_dump(exclude={"record", "grew_from"}).items() if value != ""}
-    for key in ("involves", "concerns", "by"):
+    fields = {
+        key: value for key, value in situation.model_dump(exclude={"record", "grew_from"}).items() if value is not None
+    }
+    for key in ("involves", "concerns", "by", "kept_by"):
         fields[key] = [snapshot.name(id) for id in fields[key]]
     stances = sorted(snapshot.stances_on(situation.id), key=lambda each: each.character)
     stances = [each for each in stances if snapshot.entities[each.character].kind == "character"]
@@ -63,14 +65,16 @@ def _situation(snapshot: Snapshot, situation: Situation) -> dict[str, Any]:
         fields[kind] = {snapshot.name(each.character): each.confidence for each in stances if each.stance == kind}
     fields["knows"] = [snapshot.name(each.character) for each in stances if each.stance == "knows"]
     doers = situation.by
-    if situation.relation:
+    if situation.who and situation.of:
         doers = doers or (situation.who, situation.of)
         fields |= {
             "who": snapshot.name(situation.who),
             "of": snapshot.name(situation.of),
             "secret": not situation.public,
         }
-    fields["unaware"] = [snapshot.name(id) for id in doers if not snapshot.stance(id, situation.id)]
+    fields["unaware"] = [
+        snapshot.name(id) for id in (*doers, *situation.kept_by) if not snapshot.stance(id, situation.id)
+    ]
     return fields
 
 

@@ -2,9 +2,15 @@
 
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
+
+from untold.engine.world.text.safety import plain
+
+Json = dict[str, Any]
 
 
 def asset(path: str) -> str:
@@ -27,3 +33,20 @@ def _templates() -> jinja2.Environment:
 
 def render(template: str, **inputs: object) -> str:
     return _templates().get_template(template).render(inputs)
+
+
+def atlas_page(data: Json) -> bytes:
+    return render("atlas.html", atlas=_plain(data)).encode()
+
+
+def changes(values: list[str]) -> list[tuple[int, str]]:
+    """Each of an atlas's frames at which a value changes, with the new value."""
+    return [next(run) for _, run in groupby(enumerate(values), key=lambda numbered: numbered[1])]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return plain(value) if isinstance(value, str) else value

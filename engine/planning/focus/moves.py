@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from untold.engine.planning.focus.outlook import Outlook
 from untold.engine.planning.focus.pacing import Focus, seekers
 from untold.engine.world.beliefs.events import after, stances_moved
+from untold.schema.names import OMNISCIENT
 from untold.schema.records import Ids, Move
 from untold.schema.results import Thread
 from untold.schema.steps import Deny, Disclosing, Discover, Speech, Tell
@@ -15,7 +16,7 @@ from untold.schema.steps import Deny, Disclosing, Discover, Speech, Tell
 class Option:
     move: Move
     seeker: str
-    keeper: str
+    keeper: str | None
     present: Ids
     step: Disclosing | None = None
 
@@ -39,7 +40,7 @@ def options(outlook: Outlook, focus: Focus) -> list[Option]:
     return sorted(found, key=lambda option: last_used.get(option.move, 0))
 
 
-def with_viewpoint(outlook: Outlook, *people: str) -> Ids:
+def with_viewpoint(outlook: Outlook, *people: str | None) -> Ids:
     fixed = [outlook.story.pov] if outlook.story.pov in outlook.actors else []
     return tuple(dict.fromkeys(id for id in (*people, *fixed) if id))
 
@@ -51,13 +52,13 @@ def _least_seen(outlook: Outlook, but: Ids) -> list[str]:
 
 def _reckonings(outlook: Outlook, focus: Focus) -> Iterator[Option]:
     """Those at the heart of the matter live with it: first apart, and at the end face to face."""
-    situation = outlook.snapshot.situations.get(focus.situation)
+    situation = outlook.snapshot.situations.get(focus.situation) if focus.situation else None
     stakes = [id for id in (*situation.concerns, *situation.involves) if id in outlook.actors] if situation else []
     lead = outlook.story.lead
-    for seeker in list(dict.fromkeys(id for id in (lead, *stakes, *outlook.actors) if id in outlook.actors))[:2]:
+    for seeker in list(dict.fromkeys(id for id in (lead, *stakes, *outlook.actors) if id and id in outlook.actors))[:2]:
         involved = [id for id in situation.involves if id in outlook.actors] if situation else []
         others = _least_seen(outlook, (seeker, *involved))[:1]
-        for other in [*(others + involved if focus.role == "aftermath" else involved + others), ""]:
+        for other in [*(others + involved if focus.role == "aftermath" else involved + others), None]:
             if other != seeker:
                 yield Option("reckon", seeker, other, with_viewpoint(outlook, seeker, other))
 
@@ -87,14 +88,14 @@ class _Moves:
             if own and (self._climax or self._snapshot.stance(seeker, self._thread.id)):
                 yield Option("confront", seeker, keeper, present, said)
             yield Option("confess" if own else "reveal", seeker, keeper, present, said)
-        if self._keepers and not self._climax and self._outlook.story.pov in ("", "omniscient", seeker):
+        if self._keepers and not self._climax and self._outlook.story.pov in (None, OMNISCIENT, seeker):
             keeper = self._keepers[0]
             for other in [*self._keepers[1:], *_least_seen(self._outlook, (*audience, *self._keepers))][:1]:
                 said = self._speech(keeper, [other], self._own(keeper)).model_copy(update={"unseen": (seeker,)})
                 yield Option("overhear", seeker, keeper, (seeker, keeper, other), said)
         present = with_viewpoint(self._outlook, *audience)
         found = Discover(discover=self._thread.id, by=present, untrue=not self._thread.true)
-        yield Option("discover", seeker, "", present, found)
+        yield Option("discover", seeker, None, present, found)
 
     def quiet(self) -> Iterator[Option]:
         seeker = self._seeker
@@ -105,8 +106,8 @@ class _Moves:
                 if self._thread.true and self._own(keeper):
                     to = tuple(id for id in present if id != keeper)
                     yield Option("deceive", seeker, keeper, present, Tell(tell=lie.id, speaker=keeper, to=to))
-        for companion in [*_least_seen(self._outlook, (seeker, *self._keepers))[:2], ""]:
-            yield Option("setback", seeker, "", with_viewpoint(self._outlook, seeker, companion))
+        for companion in [*_least_seen(self._outlook, (seeker, *self._keepers))[:2], None]:
+            yield Option("setback", seeker, None, with_viewpoint(self._outlook, seeker, companion))
 
     def tried(self, option: Option) -> Option | None:
         """A move that should change something and wouldn't is given proof, or else skipped."""

@@ -22,11 +22,15 @@ class Outlook:
     recent: tuple[Scene, ...]
     staged: tuple[Scene, ...]  # Every earlier scene on one of the threads.
     note: str = ""
-    beat: Beat | None = None  # The next in the story's plan.
+    beats: tuple[Beat, ...] = ()  # Those of the story's plan that are still to be written.
+
+    @property
+    def last(self) -> Scene | None:
+        return self.recent[-1] if self.recent else None
 
     @property
     def number(self) -> int:
-        return self.recent[-1].number + 1 if self.recent else 1
+        return self.last.number + 1 if self.last else 1
 
     @cached_property
     def actors(self) -> Ids:
@@ -35,7 +39,7 @@ class Outlook:
         people = [each for id in cast if (each := self.snapshot.entities.get(id)) and each.living and not each.player]
         return tuple(each.id for each in people if not each.extra)
 
-    def thread(self, id: str) -> Thread | None:
+    def thread(self, id: str | None) -> Thread | None:
         return next((thread for thread in self.threads if thread.id == id), None)
 
 

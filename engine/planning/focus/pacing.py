@@ -16,7 +16,7 @@ IRONY, CLOSING_IN, NOTED = 1.25, 1.3, 3.0
 
 @dataclass(frozen=True)
 class Focus:
-    situation: str
+    situation: str | None
     role: Role
     discloses: bool
     why: str
@@ -47,7 +47,7 @@ def chapter_end(first: int, target: int, rules: Rules) -> int:
 def pace(outlook: Outlook, floor: float) -> Pacing | None:
     """Where the next scene stands. None if it needs a main thread, and none reaches the floor."""
     story, rules, number = outlook.story, outlook.rules, outlook.number
-    last = outlook.recent[-1] if outlook.recent else None
+    last = outlook.last
     pacing = last.pacing if last else Pacing()
     over = bool(last and last.ends)
     worthy = [thread for thread in outlook.threads if thread.weight >= floor and seekers(outlook, thread)]
@@ -58,8 +58,8 @@ def pace(outlook: Outlook, floor: float) -> Pacing | None:
             for _ in range(0 if story.condition else rules.arc_chapters - 1):
                 end = chapter_end(end + 1, story.target, rules) if end < story.target else end
             opened |= {"arc": pacing.arc + 1, "arc_last": end}
-            pacing = pacing.model_copy(update={"arc_main": worthy[0].id if worthy else ""})
-        pacing = pacing.model_copy(update={**opened, "main": "", "climaxed": False})
+            pacing = pacing.model_copy(update={"arc_main": worthy[0].id if worthy else None})
+        pacing = pacing.model_copy(update={**opened, "main": None, "climaxed": False})
     if pacing.climaxed or pacing.main in {thread.id for thread in outlook.threads if seekers(outlook, thread)}:
         return pacing
     # The arc's own thread is kept for its last chapter, unless there is nothing else.
@@ -104,7 +104,10 @@ def foci(outlook: Outlook, pacing: Pacing, floor: float) -> Iterator[Focus]:
     elif not final and (plan[number] == "aftermath" or (pacing.chapter_last >= story.target and not loose)):
         yield Focus(pacing.main, "aftermath", False, "The aftermath")
 
-    waiting = {pacing.arc_main if pacing.chapter_last < pacing.arc_last else "", "" if pacing.climaxed else pacing.main}
+    waiting = {
+        pacing.arc_main if pacing.chapter_last < pacing.arc_last else None,
+        None if pacing.climaxed else pacing.main,
+    }
     sides = [thread for thread in outlook.threads if thread.id not in waiting and thread.weight >= floor]
     slots = sum(role == "side" for at, role in plan.items() if at >= number)
     slack = slots > len(sides) and not final and all(scene.role in ("side", "climax") for scene in outlook.recent[-1:])

@@ -1,25 +1,25 @@
 """Puts a focus and a move in a place, before a pair of eyes."""
 
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from untold.engine.planning.focus.moves import Option, options
 from untold.engine.planning.focus.outlook import Outlook
 from untold.engine.planning.focus.pacing import Focus, foci, heavy, pace, seekers
 from untold.schema.names import OMNISCIENT
-from untold.schema.records import Pacing, Scene
+from untold.schema.records import Pacing, Scene, Story
 from untold.schema.staging import Staging
 from untold.schema.steps import Discover
 
 CLOSING_THREADS = 3
 
 
-def stage(outlook: Outlook, floor: float, resting: Collection[str], count: int) -> list[Staging]:
+def stage(outlook: Outlook, floor: float, resting: Collection[str | None], count: int) -> list[Staging]:
     """The best scenes that haven't been staged before, on threads of at least this weight. Each has its own move."""
     if not (pacing := pace(outlook, floor)):
         return []
     side_floor = min(floor, outlook.rules.tau * pacing.main_weight)
-    found: dict[tuple[str, str], Staging] = {}
+    found: dict[tuple[str | None, str], Staging] = {}
     for focus in sorted(foci(outlook, pacing, side_floor), key=lambda focus: focus.situation in resting):
         if found and focus.role != next(iter(found.values())).role:  # No choice may skip the climax.
             break
@@ -73,16 +73,14 @@ def _signature(scene: Scene | Staging) -> tuple[object, ...]:
     return scene.focus, scene.move, frozenset(scene.present), scene.location, scene.ends and scene.move == "reckon"
 
 
-def staging_of(outlook: Outlook, pacing: Pacing, focus: Focus, option: Option, location: str) -> Staging:
-    story = outlook.story
-    preferred = [story.pov, *([] if option.move == "overhear" else [story.lead]), option.seeker]
+def staging_of(outlook: Outlook, pacing: Pacing, focus: Focus, option: Option, location: str | None) -> Staging:
     return Staging(
         number=outlook.number,
         pacing=pacing,
         role=focus.role,
         move=option.move,
         focus=focus.situation,
-        viewpoint="" if story.pov == OMNISCIENT else next(id for id in preferred if id in option.present),
+        viewpoint=viewpoint_of(outlook.story, option),
         present=option.present,
         seeker=option.seeker,
         keeper=option.keeper,
@@ -91,6 +89,14 @@ def staging_of(outlook: Outlook, pacing: Pacing, focus: Focus, option: Option, l
         ends=focus.ends,
         why=_why(outlook, focus, option),
     )
+
+
+def viewpoint_of(story: Story, option: Option) -> str | None:
+    """None for an omniscient narrator."""
+    if story.pov == OMNISCIENT:
+        return None
+    preferred = (story.pov, None if option.move == "overhear" else story.lead, option.seeker)
+    return next(id for id in preferred if id in option.present)
 
 
 def _why(outlook: Outlook, focus: Focus, option: Option) -> str:
@@ -103,10 +109,10 @@ def _why(outlook: Outlook, focus: Focus, option: Option) -> str:
     return f"{focus.why} ({option.move}). {thread.statement} {seeker} {lack if thread.true else 'wrongly believes it'}."
 
 
-def locations(outlook: Outlook, focus: Focus, option: Option) -> list[str]:
+def locations(outlook: Outlook, focus: Focus, option: Option) -> Sequence[str | None]:
     """By access times relevance. A place that the story has just been in is less relevant."""
     snapshot = outlook.snapshot
-    situation = snapshot.situations.get(focus.situation)
+    situation = snapshot.situations.get(focus.situation) if focus.situation else None
     chance = random.Random(f"{outlook.story.seed} {outlook.number}")
     been = [scene.location for scene in outlook.recent]
     scores = {}
@@ -115,4 +121,4 @@ def locations(outlook: Outlook, focus: Focus, option: Option) -> list[str]:
         if situation and place.id in situation.involves:
             relevance += 9 if option.move == "discover" else 1
         scores[place.id] = place.access * relevance * 0.5 ** been[-2:].count(place.id) * 0.8 ** been.count(place.id)
-    return sorted(scores, key=lambda id: -scores[id]) or [""]
+    return sorted(scores, key=lambda id: -scores[id]) if scores else [None]

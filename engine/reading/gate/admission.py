@@ -4,100 +4,98 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from untold.engine.reading.gate.disclosures import (
-    Candidate,
-    as_step,
-    claimed,
-    could_know,
-    fulfilled,
-    in_order,
-    item,
-    sighted,
-)
-from untold.engine.reading.gate.evidence import Evidence
+from untold.engine.reading.gate.accounts import accounts, tagged
+from untold.engine.reading.gate.disclosures import Candidate, as_step, claimed, could_know, fulfilled, in_order
+from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.reading.gate.facts import Fact, admit_fact, incidental
-from untold.engine.reading.gate.novelties import DroppedError, Novelties
+from untold.engine.reading.gate.novelties import admit_entity, admit_shift
 from untold.engine.world.beliefs.events import Events
 from untold.engine.world.beliefs.scenes import settle
 from untold.engine.world.snapshot import Snapshot
-from untold.schema.proposals import Alleged, ProposedReading
-from untold.schema.readings import Passage, Reading, Verdict
+from untold.engine.world.text.speakers import Speakers
+from untold.engine.world.text.words import one_line
+from untold.schema.proposals import Alleged, AuthoredFault, ProposedReading, ReadingWithScreening, Shift, Spoiler
+from untold.schema.readings import Fault, FaultKind, Passage, Reading, Verdict
 from untold.schema.records import Record, Stance, StanceKind
+from untold.schema.screening import Screening, Tag
 from untold.schema.settings import Rules
-from untold.schema.staging import Fault, FaultKind
 from untold.schema.steps import Disclosing, Step, learners
 
 MOST_NEW, MOST_AUTHORED = 2, 6
 
 
-def admit(passage: Passage, reading: Reading, snapshot: Snapshot, rules: Rules, invent: bool = True) -> Verdict:
+def admit(passage: Passage, reading: Reading, snapshot: Snapshot, rules: Rules) -> Verdict:
     """What may be recorded of a text, and what is wrong with it."""
-    return _Admission(passage, reading, snapshot, rules, invent).verdict()
+    return _Admission(passage, reading, snapshot, rules).verdict()
 
 
 class _Admission:
-    def __init__(self, passage: Passage, reading: Reading, snapshot: Snapshot, rules: Rules, invent: bool) -> None:
+    def __init__(self, passage: Passage, reading: Reading, snapshot: Snapshot, rules: Rules) -> None:
         self._passage = passage
         self._reading = reading
-        self._invent = invent
         self._rules = rules
         self._before = snapshot
         self._snapshot = snapshot.copy()  # It moves on as the text does, so one can repeat what one has just heard.
         self._events = Events(self._snapshot, rules)
-        self._evidence = Evidence(passage.text, snapshot, passage.present)
-        self._novelties = Novelties(self._snapshot, reading, self._evidence, rules, passage)
+        self._evidence = Evidence(passage, reading, self._snapshot)
         self._steps: list[Step] = []
         self._disclosed: list[Disclosing] = []
         self._new: list[Record] = []
         self._settled: dict[str, bool] = {}
         self._surprised: list[tuple[str, str]] = []
         self._aired: list[tuple[str, str]] = []
-        self._faults: list[Fault] = []
+        self._faults: dict[tuple[str, str | None, str | None], Fault] = {}
         self._dropped: list[str] = []
+        self._tags: list[Tag] = []
+        self._screenings: list[Screening] = []
 
     def verdict(self) -> Verdict:
-        proposal = self._reading.proposal
+        passage, proposal = self._passage, self._reading.proposal
         self._voices()
-        for candidate in in_order(self._candidates()):
+        for candidate in in_order(list(self._candidates())):
             with self._dropping():
                 self._disclosure(candidate)
-        if proposal:
-            for alleged in proposal.faults:
-                with self._dropping():
-                    self._alleged(alleged)
-            self._additions(proposal)
-        summary = " ".join(proposal.summary.split())[:240] if proposal else ""
+        for alleged in proposal.faults:
+            with self._dropping():
+                self._alleged(alleged)
+        self._additions(proposal)
+        for aside in proposal.asides:
+            self._tag(aside.line, *self._evidence.situations(aside.gives_away))
+        recalled = list(accounts(self._evidence, [step for step in self._steps if isinstance(step, Disclosing)]))
+        self._screenings += [screening for _, screening in recalled]
+        if self._reading.judged:
+            self._screenings.append(tagged(passage.text, self._tags))
         return Verdict(
             steps=tuple(self._steps),
             new=tuple(self._new),
             settled=tuple(self._settled.items()),
             surprised=tuple(self._surprised),
             aired=tuple(self._aired),
-            faults=tuple(
-                {(fault.kind, fault.character, fault.situation): fault for fault in reversed(self._faults)}.values()
-            )[::-1],
+            faults=tuple(self._faults.values()),
             dropped=tuple(self._dropped),
-            summary="" if self._novelties.gives_away(summary) else summary,
-            happened=all(fulfilled(planned, self._disclosed) for planned in self._passage.planned),
-            fulfils=bool(proposal and proposal.condition_met and self._passage.condition),
-            judged=proposal is not None and self._reading.judged,
+            summary=one_line(proposal.summary, 240),
+            recollections=tuple(recollection for recollection, _ in recalled),
+            screenings=tuple(self._screenings),
+            screened=_screened(proposal),
+            happened=all(fulfilled(planned, self._disclosed) for planned in passage.planned),
+            fulfils=proposal.condition_met and bool(passage.condition),
+            judged=self._reading.judged,
         )
 
-    def _candidates(self) -> list[Candidate]:
-        if not self._reading.proposal:
-            return sighted(self._passage, self._evidence, self._snapshot)
-        found = [claimed(claim, self._reading, self._evidence) for claim in self._reading.proposal.events]
-        self._dropped += [each for each in found if isinstance(each, str)]
-        return [each for each in found if isinstance(each, Candidate)]
+    def _candidates(self) -> Iterator[Candidate]:
+        for claim in self._reading.proposal.events:
+            situation = self._evidence.situation(claim.statement)
+            if not situation or not self._snapshot.situations[situation].common:
+                with self._dropping():
+                    yield claimed(claim, self._evidence)
 
     def _disclosure(self, candidate: Candidate) -> None:
-        snapshot, speaker = self._snapshot, candidate.speaker
+        snapshot, speaker, authored = self._snapshot, candidate.speaker, self._passage.authored
         situation = snapshot.situations[candidate.situation]
-        if situation.common:
-            return None
+        self._tag(candidate.sentence, situation.id)
         if speaker and not snapshot.entities[speaker].living:
             raise DroppedError(f"a disclosure by {snapshot.name(speaker)}, who is dead")
-        if candidate.thought:
+        if speaker and candidate.thought:
             return self._thought(speaker, situation.id, candidate.thought)
         # To have just heard a thing denied is no way to know that it is so.
         informed = (
@@ -105,24 +103,23 @@ class _Admission:
         )
         if not candidate.against and not informed:
             slight = situation.invented and situation.importance < self._rules.worthwhile
-            if slight or (incidental(situation) and not self._passage.authored):
+            if slight or (incidental(situation) and not authored):
                 raise DroppedError(f'a use of "{situation.statement}", a detail whose witnesses were never sure')
             self._fault("leak", candidate.sentence, speaker, situation.id)
-            if not self._passage.authored:  # A writer's slip stands, so those who hear it have heard it.
+            if not authored:  # A writer's slip stands, so those who hear it have heard it.
                 return None
-        to, unseen = (
-            [id for id in some if id != speaker and self._there(id)] for some in (candidate.to, candidate.unseen)
-        )
-        aloud = self._passage.authored and to + unseen and self._evidence.lines[candidate.sentence - 1].spoken
-        if candidate.used and not aloud:
+        to = tuple(id for id in candidate.to if id != speaker and self._there(id))
+        unseen = tuple(id for id in candidate.unseen if id != speaker and self._there(id))
+        aloud = authored and (to or unseen) and self._evidence.lines[candidate.sentence - 1].spoken
+        if speaker and candidate.used and not aloud:
             return self._aired.append((situation.id, speaker))
         if not to and not unseen:
             raise DroppedError(f'"{situation.statement}", since nobody who is there takes it in')
-        step = as_step(replace(candidate, to=tuple(to), unseen=tuple(unseen)), self._passage, snapshot)
-        if self._passage.authored and self._reading.judged and (candidate.proof or not speaker):
+        step = as_step(replace(candidate, to=to, unseen=unseen), self._passage, snapshot)
+        if authored and self._reading.judged and (candidate.proof or not speaker):
             self._settle(situation.id, not candidate.against)
         self._surprised += [(situation.id, id) for id in to if candidate.news and not candidate.against]
-        if not any(step.model_copy(update={"quote": each.quote}) == each for each in self._disclosed):
+        if not any(step.model_copy(update={"quote": earlier.quote}) == earlier for earlier in self._disclosed):
             self._disclosed.append(step)
             self._play(step)
         return None
@@ -138,55 +135,65 @@ class _Admission:
             settle(self._snapshot, situation, true)
 
     def _there(self, character: str) -> bool:
-        named = character in self._passage.present or self._evidence.names(character)
+        named = character in self._passage.present or character in self._evidence.named
         return named and self._snapshot.entities[character].living
 
     def _voices(self) -> None:
-        """The dead don't speak, and the engine doesn't speak for a player."""
-        for line in self._evidence.lines:
-            if line.spoken and (speaker := self._evidence.tagged(line)):
-                if self._snapshot.entities[speaker].player and not self._passage.authored:
+        """The engine doesn't speak for a player."""
+        passage, entities = self._passage, self._snapshot.entities
+        if not passage.authored and any(entities[id].player for id in self._evidence.named):
+            speakers = Speakers(passage.text, self._snapshot, passage.present, passage.form)
+            for line in speakers.lines:
+                if line.spoken and (speaker := speakers.tagged(line)) and entities[speaker].player:
                     self._fault("voiced", line.number, speaker)
-                elif not self._snapshot.entities[speaker].living and not self._reading.proposal:
-                    self._fault("dead", line.number, speaker)
 
     def _alleged(self, alleged: Alleged) -> None:
-        snapshot = self._snapshot
-        if not self._evidence.line(alleged.sentence):
+        snapshot, evidence, viewpoint = self._snapshot, self._evidence, self._passage.viewpoint
+        if not evidence.line(alleged.sentence):
             raise DroppedError("a fault that cites no sentence")
-        person, other = item(self._reading.people, alleged.about), self._evidence.line(getattr(alleged, "other", 0))
-        if alleged.kind != "contradiction":
-            if person and alleged.kind == "dead" and not snapshot.entities[person].living:
+        person, situation = evidence.person(alleged.about), evidence.situation(alleged.about)
+        if alleged.kind == "contradiction":
+            # Narration that follows a mistaken viewpoint is no contradiction.
+            mistaken = situation and viewpoint and snapshot.held_rivals(viewpoint, situation)
+            if situation and snapshot.situations[situation].truth == "true" and not mistaken:
+                self._fault("contradiction", alleged.sentence, situation=situation)
+        elif person and alleged.kind == "dead":
+            if not snapshot.entities[person].living:
                 self._fault("dead", alleged.sentence, person)
-            elif person and alleged.kind != "dead" and other:
-                self._fault("place", alleged.sentence, person, against=other.text)
-            return
-        situation = snapshot.situations.get(item(self._reading.situations, alleged.about))
-        viewpoint = self._passage.viewpoint
-        # Narration that follows a mistaken viewpoint is no contradiction.
-        mistaken = situation and viewpoint and snapshot.held_rivals(viewpoint, situation.id)
-        if situation and situation.truth == "true" and not mistaken:
-            self._fault("contradiction", alleged.sentence, situation=situation.id)
+        elif person and isinstance(alleged, AuthoredFault) and (other := evidence.line(alleged.other)):
+            self._fault("place", alleged.sentence, person, against=other.text)
 
     def _additions(self, proposal: ProposedReading) -> None:
-        for entity in proposal.new_names[:MOST_NEW] if self._invent else ():
+        passage = self._passage
+        for entity in proposal.new_names[:MOST_NEW] if passage.invent else ():
             with self._dropping():
-                self._add([self._novelties.entity(entity)])
-        faulty = {fault.sentence for fault in self._faults if fault.kind == "contradiction"}
-        for proposed in proposal.new_facts[: MOST_AUTHORED if self._passage.authored else MOST_NEW]:
+                self._add([admit_entity(entity, self._evidence)])
+        faulty = {fault.sentence for fault in self._faults.values() if fault.kind == "contradiction"}
+        for proposed in proposal.new_facts[: MOST_AUTHORED if passage.authored else MOST_NEW]:
             with self._dropping():
-                if self._invent and proposed.sentence not in faulty:
-                    self._fact(admit_fact(proposed, self._novelties))
-        for shift in sorted(proposal.changes, key=lambda each: each.what == "dies"):
+                if passage.invent and proposed.sentence not in faulty:
+                    self._fact(admit_fact(proposed, self._evidence, self._rules))
+        for shift in sorted(proposal.changes, key=lambda change: change.what == "dies"):
             with self._dropping():
-                self._play(self._novelties.shift(shift))
+                self._shift(shift)
 
     def _fact(self, fact: Fact) -> None:
-        self._add(fact.records)
+        self._add([fact.situation, *fact.stances])
+        self._tag(fact.sentence, fact.situation.id)
         if fact.refutes:
             self._settle(fact.refutes, False)
         if fact.step:
             self._play(fact.step)
+
+    def _shift(self, shift: Shift) -> None:
+        self._play(step := admit_shift(shift, self._evidence, self._rules))
+        if written := step.mood or step.goal:
+            tags = [Tag(0, len(written), id) for id in self._evidence.situations(shift.gives_away)]
+            self._screenings.append(tagged(written, tags, about=step.set))
+
+    def _tag(self, sentence: int, *situations: str) -> None:
+        if line := self._evidence.line(sentence):
+            self._tags += [Tag(line.start, line.end, id) for id in situations]
 
     def _add(self, records: list[Record]) -> None:
         self._new += records
@@ -198,17 +205,23 @@ class _Admission:
         self._events.play([step])
         if isinstance(step, Disclosing) and (told := learners(step)):
             viewpoint = self._passage.viewpoint
-            self._aired.append(
-                (step.situation, viewpoint if self._snapshot.stance(viewpoint, step.situation) else told[0])
-            )
+            has_it = viewpoint and self._snapshot.stance(viewpoint, step.situation)
+            self._aired.append((step.situation, viewpoint if viewpoint and has_it else told[0]))
 
     def _fault(
-        self, kind: FaultKind, sentence: int, character: str = "", situation: str = "", against: str = ""
+        self,
+        kind: FaultKind,
+        sentence: int,
+        character: str | None = None,
+        situation: str | None = None,
+        against: str = "",
     ) -> None:
+        """Of several that are alike, the first counts."""
         quote = self._evidence.lines[sentence - 1].text
-        self._faults.append(
-            Fault(kind=kind, sentence=sentence, quote=quote, character=character, situation=situation, against=against)
+        fault = Fault(
+            kind=kind, sentence=sentence, quote=quote, character=character, situation=situation, against=against
         )
+        self._faults.setdefault((kind, character, situation), fault)
 
     @contextmanager
     def _dropping(self) -> Iterator[None]:
@@ -216,3 +229,9 @@ class _Admission:
             yield
         except DroppedError as reason:
             self._dropped.append(str(reason))
+
+
+def _screened(proposal: ProposedReading) -> tuple[Spoiler, ...] | None:
+    if isinstance(proposal, ReadingWithScreening) and "spoilers" in proposal.model_fields_set:
+        return proposal.spoilers
+    return None

@@ -1,11 +1,13 @@
 """Which of the disclosures in a text are admitted, and which show a character knowing too much."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from untold.engine.reading.gate.evidence import Evidence
+from untold.engine.reading.gate.citations import cited
+from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.proposals import AuthoredClaim, Claim
-from untold.schema.readings import Passage, Reading
+from untold.schema.readings import Passage
 from untold.schema.records import Ids, StanceKind
 from untold.schema.steps import Deny, Disclosing, Discover, Speech, Tell, Witness, against, learners
 
@@ -14,12 +16,12 @@ _THOUGHTS: dict[str, StanceKind] = {"believed": "believes", "suspected": "suspec
 
 @dataclass(frozen=True)
 class Candidate:
-    """A disclosure that the reader or the code has found, by ids."""
+    """A disclosure that the reader has found, by ids."""
 
     sentence: int
     quote: str
     situation: str
-    speaker: str = ""
+    speaker: str | None = None
     to: Ids = ()
     unseen: Ids = ()
     against: bool = False
@@ -29,55 +31,29 @@ class Candidate:
     news: bool = False
 
 
-def item(ids: Ids, number: int) -> str:
-    return ids[number - 1] if 1 <= number <= len(ids) else ""
-
-
-def claimed(proposed: Claim, reading: Reading, evidence: Evidence) -> Candidate | str:
-    """The claim by ids, or why it is dropped."""
+def claimed(proposed: Claim, evidence: Evidence) -> Candidate:
     claim = AuthoredClaim(**proposed.model_dump())
-    situation, line = item(reading.situations, claim.statement), evidence.line(claim.sentence)
-    by = item(reading.people, claim.by)
-    to, unseen = (
-        tuple(filter(None, (item(reading.people, each) for each in some))) for some in (claim.to, claim.unseen)
-    )
-    if not situation or not line:
-        return "a disclosure that cites no listed statement or sentence"
+    situation, speaker, to = evidence.situation(claim.statement), evidence.person(claim.by), evidence.people(claim.to)
+    if not situation:
+        raise DroppedError("a disclosure that cites no listed statement")
+    line = cited(evidence, claim.sentence, evidence.snapshot.situations[situation].statement)
     if claim.how in ("found", "disproved"):
-        by, to = "", tuple(dict.fromkeys(filter(None, (by, *to))))
-    elif not by:
-        return f"a disclosure with no speaker, in sentence {line.number}"
-    denial, used = claim.how in ("denied", "disproved"), claim.how == "used"
-    thought = _THOUGHTS.get(claim.how)
-    return Candidate(line.number, line.text, situation, by, to, unseen, denial, claim.proof, used, thought, claim.news)
-
-
-def sighted(passage: Passage, evidence: Evidence, snapshot: Snapshot) -> list[Candidate]:
-    """What is plainly said, by a speaker who is named or was planned; and planned discoveries that are plainly made."""
-    found = []
-    for situation in passage.situations:
-        plan = next((step for step in passage.planned if step.situation == situation), None)
-        planned_speaker = plan.speaker if isinstance(plan, Speech) else ""
-        unseen = plan.unseen if plan else ()
-        there = tuple(id for id in passage.present if id == passage.viewpoint or evidence.names(id))
-        if not plan and not passage.authored:
-            borrowed = evidence.borrowings(situation, passage.present)
-            found += [Candidate(line.number, line.text, situation, head, used=True) for line, head in borrowed]
-        for sighting in evidence.sightings(situation):
-            if sighting.against != bool(plan and against(plan)):
-                continue
-            if not plan and not evidence.stands_out(situation, sighting):
-                continue
-            speaker = sighting.speaker or planned_speaker
-            if isinstance(plan, Discover) and not (sighting.speaker and snapshot.stance(speaker, situation)):
-                speaker, to = "", tuple(id for id in plan.by if id in there)
-            elif sighting.aloud and speaker:
-                to = tuple(id for id in there if id != speaker and id not in unseen)
-            else:
-                continue
-            hidden = tuple(id for id in unseen if id in there and id != speaker)
-            found.append(Candidate(sighting.sentence, sighting.quote, situation, speaker, to, hidden, sighting.against))
-    return found
+        speaker, to = None, evidence.people((claim.by, *claim.to))
+    elif not speaker:
+        raise DroppedError(f"a disclosure with no speaker, in sentence {line.number}")
+    return Candidate(
+        sentence=line.number,
+        quote=line.text,
+        situation=situation,
+        speaker=speaker,
+        to=to,
+        unseen=evidence.people(claim.unseen),
+        against=claim.how in ("denied", "disproved"),
+        proof=claim.proof,
+        used=claim.how == "used",
+        thought=_THOUGHTS.get(claim.how),
+        news=claim.news,
+    )
 
 
 def in_order(candidates: list[Candidate]) -> list[Candidate]:
@@ -100,7 +76,7 @@ def could_know(snapshot: Snapshot, character: str, situation: str) -> bool:
 
 def as_step(candidate: Candidate, passage: Passage, snapshot: Snapshot) -> Disclosing:
     situation = snapshot.situations[candidate.situation]
-    common = {"unseen": candidate.unseen, "quote": candidate.quote[:2000]}
+    common: dict[str, Any] = {"unseen": candidate.unseen, "quote": candidate.quote[:2000]}
     if not candidate.speaker:
         if situation.truth == "later" and not candidate.against:
             return Witness(witness=situation.id, by=candidate.to, **common)
@@ -109,7 +85,12 @@ def as_step(candidate: Candidate, passage: Passage, snapshot: Snapshot) -> Discl
         isinstance(step, Speech) and step.proof and (step.situation, step.speaker) == (situation.id, candidate.speaker)
         for step in passage.planned
     )
-    speech = {**common, "speaker": candidate.speaker, "to": candidate.to, "proof": candidate.proof or owned_up}
+    speech: dict[str, Any] = {
+        **common,
+        "speaker": candidate.speaker,
+        "to": candidate.to,
+        "proof": candidate.proof or owned_up,
+    }
     return Deny(deny=situation.id, **speech) if candidate.against else Tell(tell=situation.id, **speech)
 
 

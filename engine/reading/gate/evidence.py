@@ -1,92 +1,55 @@
-"""What code alone can find in a text: whether a statement is plainly said."""
+"""A text and its reading, as every part of the gate needs them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import TypeVar
 
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.sentences import LEARNING, REPORTING, UNSURE, Sentence
-from untold.engine.world.text.speakers import Speakers
-from untold.engine.world.text.words import content, coverage, mentions, negated, words
+from untold.engine.world.text.sentences import Sentence, sentences
+from untold.schema.readings import Passage, Reading
 from untold.schema.records import Ids
 
-PLAINLY = 0.6
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Sighting:
-    """A place where a statement is plainly made."""
-
-    sentence: int
-    quote: str
-    aloud: bool
-    speaker: str  # Empty if the text doesn't make it clear.
-    against: bool
+class DroppedError(Exception):
+    """A claim that the text or the world doesn't support."""
 
 
-class Evidence(Speakers):
-    def __init__(self, text: str, snapshot: Snapshot, present: Ids) -> None:
-        super().__init__(text, snapshot, present)
-        self.text = text
+def item(items: Sequence[T], number: int) -> T | None:
+    """What a model's number points at, if anything."""
+    return items[number - 1] if 1 <= number <= len(items) else None
+
+
+def items(among: Sequence[T | None], numbers: Sequence[int]) -> tuple[T, ...]:
+    """Each once, and without those that point at nothing."""
+    return tuple(dict.fromkeys(found for number in numbers if (found := item(among, number))))
+
+
+class Evidence:
+    def __init__(self, passage: Passage, reading: Reading, snapshot: Snapshot) -> None:
+        self.passage = passage
+        self.reading = reading
+        self.snapshot = snapshot
+        self.lines = sentences(passage.text, passage.form)
+        self.named = snapshot.names.people_in(passage.text)
 
     def line(self, number: int) -> Sentence | None:
-        return self.lines[number - 1] if 1 <= number <= len(self.lines) else None
+        return item(self.lines, number)
 
-    def names(self, character: str) -> bool:
-        return mentions(self.text, self._snapshot.spellings(character))
+    def person(self, number: int) -> str | None:
+        return item(self.reading.people, number)
 
-    def sightings(self, situation: str) -> Iterator[Sighting]:
-        statement = self._snapshot.situations[situation].statement
-        about = [id for id, each in self.spellings.items() if mentions(" ".join(statement.split()[:2]), each)]
-        needed = PLAINLY if len(content(statement) - content(*self.all_names)) > 2 else 1.0
-        for size in (1, 2):
-            for start in range(len(self.lines) - size + 1):
-                run = self.lines[start : start + size]
-                if run[0].paragraph != run[-1].paragraph:
-                    continue
-                spoken, narrated = " ".join(each.spoken for each in run), " ".join(each.narrated for each in run)
-                for said, aloud in ((spoken, True), (narrated, False)):
-                    if coverage(statement, said, self.all_names) < needed or UNSURE.search(said):
-                        continue
-                    line = max(run, key=lambda each: coverage(statement, each.text, self.all_names))
-                    reported = not aloud and bool(REPORTING.search(said))
-                    speaker = self.speaker(line) if aloud or reported else ""
-                    if not self._about_the_same(about, said, speaker):
-                        continue
-                    if aloud or reported or LEARNING.search(said):
-                        against = negated(line.spoken if aloud else line.narrated) != negated(statement)
-                        yield Sighting(
-                            line.number, " ".join(each.text for each in run), aloud or reported, speaker, against
-                        )
+    def people(self, numbers: Sequence[int]) -> Ids:
+        return items(self.reading.people, numbers)
 
-    def borrowings(self, situation: str, present: Ids) -> Iterator[tuple[Sentence, str]]:
-        """Where someone says its words, or is said to have done it, with none who holds it named.
+    def living(self, number: int) -> str:
+        person = self.person(number)
+        if not person or not self.snapshot.entities[person].living:
+            raise DroppedError("a claim about someone who is unlisted or dead")
+        return person
 
-        A weak writer hands the viewpoint's secret to whoever else is there. Narration must open with their name,
-        since "she" may well be the viewpoint.
-        """
-        statement, snapshot = self._snapshot.situations[situation].statement, self._snapshot
-        own = content(statement) - content(*self.all_names)
-        needed = max(2, PLAINLY * len(own))
-        for turn in self.turns(present) if len(own & content(self.text)) >= needed else ():
-            line = turn.line
-            opening = "".join(self.named(" ".join(line.text.split()[:2]))[:1])
-            said, head = (line.spoken, turn.speaker) if line.spoken else (line.text, opening)
-            plain = len(own & content(said)) >= needed and not UNSURE.search(said) and not negated(said)
-            if head and plain and not any(snapshot.stance(id, situation) for id in self.named(said)):
-                yield line, head
+    def situation(self, number: int) -> str | None:
+        return item(self.reading.situations, number)
 
-    def stands_out(self, situation: str, sighting: Sighting) -> bool:
-        """Whether the words fit this statement better than any rival, and are enough to be more than chance."""
-
-        def matched(statement: str) -> int:
-            return len((content(statement) - content(*self.all_names)) & content(sighting.quote))
-
-        rivals = [matched(each.statement) for each in self._snapshot.rivals(situation)]
-        return matched(self._snapshot.situations[situation].statement) > max([1, *rivals])
-
-    def _about_the_same(self, about: list[str], said: str, speaker: str) -> bool:
-        """Names don't count toward a match, so 'I took it' must come from the one who did."""
-        if not about or mentions(said, self.spellings[about[0]]):
-            return True
-        own = bool({"i", "my", "we"} & set(words(said)))
-        return speaker in ("", about[0]) or not own
+    def situations(self, numbers: Sequence[int]) -> Ids:
+        return items(self.reading.situations, numbers)

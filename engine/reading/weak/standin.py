@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from untold.engine.reading.weak.speech import as_reported
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.sentences import LEARNING, REPORTING, UNSURE
-from untold.engine.world.text.speakers import Speakers, Turn
-from untold.engine.world.text.speech import as_reported
-from untold.engine.world.text.words import content, coverage, mentions
+from untold.engine.world.text.speakers import LEARNING, REPORTING, UNSURE, Speakers, Turn
+from untold.engine.world.text.words import content, coverage
 from untold.schema.proposals import AuthoredClaim, AuthoredFault, ProposedStudy
 from untold.schema.readings import Passage, Reading
 
@@ -41,9 +40,9 @@ class _StandIn:
     def __init__(self, passage: Passage, snapshot: Snapshot) -> None:
         self._passage = passage
         self._snapshot = snapshot
-        self._speakers = Speakers(passage.text, snapshot, (*passage.present, *passage.spoken_of))
+        self._speakers = Speakers(passage.text, snapshot, (*passage.present, *passage.spoken_of), passage.form)
         self._turns = list(self._speakers.turns(passage.present))
-        self._people = tuple(self._speakers.spellings)
+        self._people = self._speakers.people
         self._names = self._speakers.all_names + [each.name for each in snapshot.of_kind("location")]
 
     def reading(self, entailment: Entailment) -> Reading:
@@ -107,27 +106,34 @@ class _StandIn:
         things = [
             each for each in self._snapshot.situations[id].involves if self._snapshot.entities[each].kind != "location"
         ]
-        return len(excerpt.turns) == 1 and any(
-            mentions(excerpt.text, self._snapshot.spellings(each)) for each in things
-        )
+        return len(excerpt.turns) == 1 and not set(things).isdisjoint(self._snapshot.names.named(excerpt.text))
 
     def _claim(self, excerpt: _Excerpt, turn: Turn, id: str, number: int) -> AuthoredClaim | None:
-        cited = {"statement": number, "sentence": turn.line.number}
         by = excerpt.speaker or turn.subject
         if not by or not self._snapshot.entities[by].living:
             return None
         if excerpt.speaker or REPORTING.search(excerpt.text):
             to = [self._people.index(each) + 1 for each in self._listeners(by, turn)]
-            return AuthoredClaim(**cited, how="told" if to else "used", by=self._people.index(by) + 1, to=tuple(to))
+            return AuthoredClaim(
+                statement=number,
+                sentence=turn.line.number,
+                how="told" if to else "used",
+                by=self._people.index(by) + 1,
+                to=tuple(to),
+            )
         around = " ".join(
             each.line.narrated for each in self._turns if 0 <= turn.line.paragraph - each.line.paragraph <= 1
         )
         alone = len(self._passage.present) == 1
         if LEARNING.search(around) and (alone or LEARNING.search(turn.line.text)):
-            return AuthoredClaim(**cited, how="found", to=(self._people.index(by) + 1,))
-        own = by in self._speakers.named(turn.line.narrated) or re.search(r"\b(?:he|she)\b", turn.line.text, re.I)
+            return AuthoredClaim(
+                statement=number, sentence=turn.line.number, how="found", to=(self._people.index(by) + 1,)
+            )
+        own = by in self._snapshot.names.people_in(turn.line.narrated) or re.search(
+            r"\b(?:he|she)\b", turn.line.text, re.I
+        )
         return (
-            AuthoredClaim(**cited, how="used", by=self._people.index(by) + 1)
+            AuthoredClaim(statement=number, sentence=turn.line.number, how="used", by=self._people.index(by) + 1)
             if own and len(excerpt.turns) == 1
             else None
         )
@@ -142,7 +148,7 @@ class _StandIn:
     def _dead(self) -> Iterator[AuthoredFault]:
         for turn in self._turns:
             opening = " ".join(turn.line.narrated.split()[:3])
-            for id in filter(None, {self._speakers.tagged(turn.line), *self._speakers.named(opening)[:1]}):
+            for id in filter(None, {self._speakers.tagged(turn.line), *self._snapshot.names.people_in(opening)[:1]}):
                 acts = re.match(
                     rf"{re.escape(self._snapshot.name(id))} (?!was\b)", self._speakers.in_full(turn.line.narrated)
                 )

@@ -32,7 +32,7 @@ def _trace(
             depth=depth,
         )
     for each in disclosures:
-        story, _, number = each.scene.rpartition(":")
+        story, _, number = (each.scene or "").rpartition(":")
         yield Link(
             character=snapshot.name(character),
             statement=snapshot.situations[each.situation].statement,

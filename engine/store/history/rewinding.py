@@ -1,15 +1,23 @@
-"""Takes a story's last scene back, so that it can be written again."""
+"""Winds a world back to look at it, or takes a story's last scene back so that it can be written again."""
 
 from untold.engine.store.history.timeline import Timeline
+from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
 from untold.schema.changes import Pending
 from untold.schema.errors import ConflictError, InputError
 
 
-def take_back(view: View, story: str, expected: str = "", since: str = "") -> Pending:
+def rewind(editor: Editor, timeline: Timeline, to_tick: int, from_tick: int) -> None:
+    """For a transaction that is rolled back, and that so far shows the world as of `from_tick`."""
+    if later := timeline.changes[to_tick:from_tick]:
+        edits = timeline.reversal(tuple(change.tick for change in later), timeline.subjects(later, "touched"))
+        editor.apply(Pending("undo", "Rewound", edits))
+
+
+def take_back(view: View, story: str, expected: str | None = None, since: str | None = None) -> Pending:
     """The reversal of a story's last scene, or of all from the scene `since`, and of any edits to them."""
     if not (last := view.scenes(view.story(story).id, 1)):
-        raise InputError(f'"{story}" has no scene to rewrite yet. Write one with `untold continue`.')
+        raise InputError(f'"{story}" has no scene to rewrite yet.', "continue_story", story=story)
     if expected and last[0].id != expected:
         raise ConflictError(f'"{story}" has been continued meanwhile.')
     timeline = Timeline(view)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
+from typing import Any
 
 from untold.engine.store.view import View
 from untold.schema.changes import Change, ChangeKind, Edits, Pending
@@ -77,14 +78,14 @@ class Timeline:
             return headed[-1].tick
         if when.isdecimal():
             if int(when) > self._view.tick:
-                raise InputError(f"There is no tick {when} yet. The world is at {self._view.tick}; see `untold log`.")
+                raise InputError(f"There is no tick {when} yet. The world is at {self._view.tick}.", "see_log")
             return int(when)
         story, _, number = when.rpartition(":")
         if story and (number.strip().isdecimal() or fold(number) == "closing"):
             return self.written(self.scene(story, number)).tick
         labels = {each.label for each in self.standing() if each.label}
-        advice = hint(when, labels) or " Give a tick, a label or STORY:SCENE; `untold log` lists them."
-        raise InputError(f'There is no label "{when}".{advice}')
+        advice = hint(when, labels) or " Give a tick, a label or STORY:SCENE."
+        raise InputError(f'There is no label "{when}".{advice}', "see_log")
 
     def scene(self, story: str, number: str | int) -> str:
         """The id of a story's scene, by its number or as 'closing'."""
@@ -179,5 +180,5 @@ def story_text(view: View, name: str, at: str | int | None = None) -> StoryText:
     scenes = sorted(
         (each for each in records if isinstance(each, Scene) and each.story == story.id), key=lambda each: each.id
     )
-    then = {"scenes": scenes[-1].number if scenes else 0, "finished": bool(scenes and scenes[-1].ends)}
+    then: dict[str, Any] = {"scenes": scenes[-1].number if scenes else 0, "finished": bool(scenes and scenes[-1].ends)}
     return StoryText(**info.model_dump() | then, form=story.form, language=story.language, text=tuple(scenes))

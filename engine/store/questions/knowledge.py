@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from untold.engine.store.history import provenance
+from untold.engine.store.history.rewinding import rewind
 from untold.engine.store.history.timeline import Timeline, moment
-from untold.engine.store.stored import StoredWorld
+from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.beliefs.nested import thinks
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import coverage
-from untold.schema.changes import Pending
 from untold.schema.errors import InputError
 from untold.schema.names import READER, fold, listed
 from untold.schema.records import Situation
@@ -25,17 +25,12 @@ def gaps(
         people = view.snapshot().people(about) if about else ()
         return view.threads(rules, cast and tuple({*cast, *people}), limit, people)
 
-    def rewind(view: View) -> list[Pending]:
-        timeline, tick = Timeline(view), moment(view, at)
-        later = timeline.changes[tick:]
-        touched = timeline.subjects(later, "touched")
-        return (
-            [Pending("undo", "Rewound", timeline.reversal(tuple(each.tick for each in later), touched))]
-            if later
-            else []
-        )
+    def ask_then(editor: Editor) -> list[Thread]:
+        if at is not None:
+            rewind(editor, Timeline(editor), moment(editor, at), editor.tick)
+        return ask(editor)
 
-    return store.read(ask) if at is None else store.suppose(rewind, ask)
+    return store.suppose(ask_then)
 
 
 def perspective(view: View, snapshot: Snapshot, name: str, story: str) -> str:
@@ -50,7 +45,9 @@ def knows(view: View, chain: list[str], story: str, at: str | int | None, rules:
         return view.knowledge(ids[0], tick)
     snapshot = view.whole(tick)
     if entities.entities[ids[0]].kind == "reader":
-        raise InputError("The reader isn't in any scene, so --thinks starts from a character.")
+        raise InputError(
+            "The reader isn't in any scene, so what someone thinks that another holds starts from a character."
+        )
     thought = [
         Knowledge(
             id=each.id, statement=each.statement, true=each.true, **stance.model_dump(include={"stance", "confidence"})

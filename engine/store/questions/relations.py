@@ -16,10 +16,13 @@ def relations(view: View, seen_by: str, story: str, at: str | int | None) -> lis
     found = []
     for tie in view.relations(tick):
         stance = held[tie.id].stance if tie.id in held else None
-        if stance not in (None, "disbelieves") if seen_by else tie.true:
+        stands = stance not in (None, "disbelieves") if seen_by else tie.true
+        if stands and tie.who and tie.relation and tie.of:
             who, of = (snapshot.name(id) if id in snapshot.entities else id for id in (tie.who, tie.of))
-            shared = {"id": tie.id, "stance": stance, "secret": not tie.public, "true": tie.true}
-            found.append(Relation(who=who, relation=tie.relation, of=of, **shared))
+            relation = Relation(
+                id=tie.id, who=who, relation=tie.relation, of=of, stance=stance, secret=not tie.public, true=tie.true
+            )
+            found.append(relation)
             if other := inverse(tie.relation):
-                found.append(Relation(who=of, relation=other, of=who, **shared))
+                found.append(relation.model_copy(update={"who": of, "relation": other, "of": who}))
     return sorted(found, key=lambda each: (each.who, each.of, each.relation))

@@ -15,7 +15,7 @@ from untold.schema.steps import Deny, Discover, Forget, Set, Step, Tell, Witness
 _DAMNING = ("crime", "betrayal", "deception")
 
 
-def after(snapshot: Snapshot, steps: Iterable[Step], rules: Rules, scene: str = "") -> Snapshot:
+def after(snapshot: Snapshot, steps: Iterable[Step], rules: Rules, scene: str | None = None) -> Snapshot:
     """A copy of the world in which the steps have happened. Its `take` gives the change."""
     changed = snapshot.copy()
     Events(changed, rules, scene).play(steps)
@@ -25,7 +25,7 @@ def after(snapshot: Snapshot, steps: Iterable[Step], rules: Rules, scene: str = 
 class Events:
     """Applies steps to a working copy of a world."""
 
-    def __init__(self, snapshot: Snapshot, rules: Rules, scene: str = "") -> None:
+    def __init__(self, snapshot: Snapshot, rules: Rules, scene: str | None = None) -> None:
         self._snapshot = snapshot
         self._rules = rules
         self._scene = scene

@@ -1,29 +1,48 @@
-"""What an admitted scene does to a world."""
+"""What an admitted text does to a world."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
 from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.readings import Verdict
-from untold.schema.records import Scene, Stance
+from untold.schema.records import Account, Entity, Scene, Stance, account_id, reader_of
 from untold.schema.settings import Rules
 
 
-def after_scene(snapshot: Snapshot, scene: Scene, verdict: Verdict, reader: str, rules: Rules) -> Snapshot:
-    """A copy of the world with the scene in it. Its `take` gives the change."""
-    changed = snapshot.copy()
-    if scene.key not in changed.records:
-        changed.put(scene)
+def after_text(snapshot: Snapshot, verdict: Verdict, rules: Rules, scene: Scene | None = None) -> Snapshot:
+    """A copy of the world in which an admitted text has had its effects. Its `take` gives the change."""
+    changed = with_entities(snapshot, verdict.entities)
     add_new(changed, verdict)
-    for character in scene.present if scene.location else ():
-        changed.put(changed.entities[character].model_copy(update={"at": scene.location}))
-    for one, other in combinations(scene.present, 2):
-        met = changed.meeting(one, other)
-        changed.put(met.model_copy(update={"scenes": met.scenes + 1}))
-    Events(changed, rules, scene.id).play(verdict.steps)
-    for situation, character in verdict.aired:
-        _follow(changed, reader, character, situation)
+    if scene:
+        _add_scene(changed, scene, verdict)
+    Events(changed, rules, scene.id if scene else None).play(verdict.steps)
+    if scene:
+        for situation, character in verdict.aired:
+            _follow(changed, reader_of(scene.story), character, situation)
     return changed
+
+
+def with_entities(snapshot: Snapshot, entities: Iterable[Entity]) -> Snapshot:
+    """A copy with these entities. One that the world has only gains their new names."""
+    changed = snapshot.copy(with_edits=True)
+    for entity in entities:
+        if known := changed.entities.get(entity.id):
+            aliases = tuple(dict.fromkeys((*known.aliases, *entity.aliases)))
+            entity = known.model_copy(update={"aliases": aliases, "extra": known.extra and entity.extra})
+        changed.put(entity)
+    return changed
+
+
+def _add_scene(snapshot: Snapshot, scene: Scene, verdict: Verdict) -> None:
+    snapshot.put(scene)
+    for recollection in verdict.recollections:
+        snapshot.put(Account(id=account_id(scene.id, recollection.character), scene=scene.id, **vars(recollection)))
+    for character in scene.present if scene.location else ():
+        snapshot.put(snapshot.entities[character].model_copy(update={"at": scene.location}))
+    for one, other in combinations(scene.present, 2):
+        met = snapshot.meeting(one, other)
+        snapshot.put(met.model_copy(update={"scenes": met.scenes + 1}))
 
 
 def add_new(snapshot: Snapshot, verdict: Verdict) -> None:

@@ -1,21 +1,18 @@
-"""Prose as numbered sentences, each parted into what is said aloud and what is narrated."""
+"""A text as numbered sentences, each parted into what is said aloud and what is narrated."""
 
 import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-SAYING = (
-    "said|says|asked|asks|replied|answered|whispered|muttered|murmured|shouted|cried|snapped|added|continued|began"
-    "|exclaimed|admitted|confessed|explained|revealed|demanded|called|told"
-    "|repeated|insisted|pressed|stammered|breathed|sighed|growled|hissed|spat|protested|declared|stated|responded"
-)
-REPORTING = re.compile(r"\b(?:told|tells|confess\w+|admit\w+|reveal\w+|explain\w+|inform\w+|announc\w+)\b", re.I)
-LEARNING = re.compile(
-    r"\b(?:reali[sz]\w+|discover\w+|learn\w+|found|finds|understood|read|proof|proved|evidence)\b", re.I
-)
-UNSURE = re.compile(r"\?|\b(?:if|whether|maybe|perhaps|might|wonder\w*|little did|unaware|no idea)\b", re.I)
-_END = re.compile(
-    r"""(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bProf)(?<!\bCapt)(?<!\b[A-HJ-Z])"""
-    r"""[.!?…]+["”’'»*_)]*(?=\s+[^a-z\s]|\s*$)|[。！？]+[」』”]*"""
+from untold.engine.world.text.fountain import script_lines
+from untold.schema.records import Form
+
+_STOP = re.compile(r"""(?<![.!?…])[.!?…؟।]++["”’'»*_)]*+(?=\s|$)|[。！？]++[」』”]*+""")
+# An initial, a capitalised word with no vowel such as "Sgt", or a title that has one.
+_ABBREVIATION = re.compile(
+    r"(?<![\w'’])(?:[A-HJ-ZА-ЮЁ]|(?!Hm|Mm|Sh|Ps|Ts|Br|Gr|Pf)[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}"
+    r"|Prof|Capt|Col|Gen|Gov|Hon|Insp|Det|Maj|Adm|Rev|Sen|Supt|Lieut|Messrs|Mme|Mlle|Sra|Srta|Dra|Sig|vs|e\.g|i\.e)$"
 )
 _SPEECH = re.compile(
     r""""[^"]*(?:"|$)|„[^“”]*[“”]|“[^”]*(?:”|$)|«[^»]*»|「[^」]*」|^—.*"""
@@ -27,31 +24,77 @@ _SPEECH = re.compile(
 class Sentence:
     number: int
     paragraph: int
+    start: int  # Where it stands in the whole text.
     text: str
     spoken: str
     narrated: str
+    cue: str | None = None  # In a screenplay, the name that it is spoken under.
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
     @property
     def whole(self) -> bool:
-        return any(match.end() == len(self.text) for match in _END.finditer(self.text))
+        return len(self.text) in _stops(self.text)
 
 
-def sentences(prose: str) -> list[Sentence]:
+def sentences(text: str, form: Form = "prose") -> list[Sentence]:
+    """In prose each line is a paragraph. In a screenplay each block is, and cues and transitions are no sentences."""
     found: list[Sentence] = []
-    for index, paragraph in enumerate(line.strip() for line in prose.splitlines() if line.strip()):
-        aloud = {place for match in _SPEECH.finditer(paragraph) for place in range(*match.span())}
-        start = 0
-        for end in (*(match.end() for match in _END.finditer(paragraph)), len(paragraph)):
-            if text := paragraph[start:end].strip():
-                spoken = "".join(paragraph[place] for place in range(start, end) if place in aloud)
-                narrated = "".join(paragraph[place] for place in range(start, end) if place not in aloud)
-                found.append(Sentence(len(found) + 1, index, text, spoken.strip(), narrated.strip()))
-            start = end
+    if form == "screenplay":
+        for line in script_lines(text):
+            for start, part in _parts(line.text):
+                spoken, narrated = (part, "") if line.aloud else ("", part)
+                found.append(Sentence(len(found) + 1, line.block, line.start + start, part, spoken, narrated, line.cue))
+        return found
+    for paragraph, match in enumerate(re.finditer(r"\S[^\n\r\u2028\u2029]*", text)):
+        aloud = {place for speech in _SPEECH.finditer(match[0]) for place in range(*speech.span())}
+        for start, part in _parts(match[0]):
+            spoken = "".join(char for place, char in enumerate(part, start) if place in aloud).strip()
+            narrated = "".join(char for place, char in enumerate(part, start) if place not in aloud).strip()
+            found.append(Sentence(len(found) + 1, paragraph, match.start() + start, part, spoken, narrated))
     return found
 
 
-def joined(some: list[Sentence]) -> str:
-    paragraphs: dict[int, list[str]] = {}
-    for sentence in some:
-        paragraphs.setdefault(sentence.paragraph, []).append(sentence.text)
-    return "\n\n".join(" ".join(paragraph) for paragraph in paragraphs.values())
+def excerpt(text: str, lines: list[Sentence]) -> str:
+    """The text from the first of these sentences to the last, exactly as it stands."""
+    return text[lines[0].start : lines[-1].end] if lines else ""
+
+
+def keeping(text: str, kept: Collection[Sentence]) -> str:
+    """Some of a prose text's sentences, with the spacing and the paragraphs that they had."""
+    pieces: list[str] = []
+    gaps: list[str] = []  # Those since the last sentence that was kept.
+    end = 0
+    for line in sentences(text):
+        gaps.append(text[end : line.start])
+        end = line.end
+        if line in kept:
+            pieces += [max(gaps, key=lambda gap: gap.count("\n")) if pieces else "", line.text]
+            gaps = []
+    return "".join(pieces)
+
+
+def passages(text: str) -> list[str]:
+    """A writer's prose in runs of a few sentences."""
+    lines = sentences(text)
+    return [excerpt(text, lines[start : start + 6])[:900] for start in range(0, len(lines), 6)]
+
+
+def _parts(line: str) -> Iterator[tuple[int, str]]:
+    """Each sentence of one line, with where it starts."""
+    for start, end in pairwise([0, *_stops(line), len(line)]):
+        if part := line[start:end].strip():
+            yield line.index(part, start), part
+
+
+def _stops(line: str) -> Iterator[int]:
+    for stop in _STOP.finditer(line):
+        following = line[stop.end() : stop.end() + 8].lstrip()
+        abbreviated = (
+            stop[0] == "." and following and _ABBREVIATION.search(line[max(stop.start() - 8, 0) : stop.start()])
+        )
+        goes_on = following[:1].islower() and stop[0][0] not in "。！？"
+        if not abbreviated and not goes_on:
+            yield stop.end()

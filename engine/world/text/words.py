@@ -1,9 +1,10 @@
-"""The content words of a text, and how far two texts say the same thing. Stems and stop words are English."""
+"""The content words of a text, and how far two texts say the same thing. Stop words are English."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from untold.schema.names import fold
 
@@ -11,11 +12,26 @@ _STOP = frozenset(files(__package__).joinpath("stopwords.txt").read_text(encodin
 # Scripts that are written without spaces count a character at a time.
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_WITH_ACCENTS = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}][\u0300-\u036f]*)+")
 _NEGATION = re.compile(r"\b(?:not|never|nobody|nothing|no(?![,.!]))\b|n't\b")
+
+
+class Word(NamedTuple):
+    text: str  # Folded.
+    start: int
+    end: int
 
 
 def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
+
+
+def located_words(text: str) -> list[Word]:
+    return [Word(word, *found.span()) for found in _WITH_ACCENTS.finditer(text) for word in words(found[0])]
+
+
+def is_stop_word(word: str) -> bool:
+    return word in _STOP
 
 
 def plain_words(text: str) -> list[str]:
@@ -23,15 +39,16 @@ def plain_words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     import snowballstemmer  # It loads every language, which a command that reads no prose shouldn't wait for.
 
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+    language = "russian" if "а" <= word[0] <= "я" else "english"
+    return str(snowballstemmer.stemmer(language).stemWord(word))
 
 
 @lru_cache(maxsize=8192)
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(_stem, plain_words(text)))
+    return frozenset(map(stem, plain_words(text)))
 
 
 def content(*texts: str) -> frozenset[str]:
@@ -48,28 +65,20 @@ def negated(text: str) -> bool:
     return bool(_NEGATION.search(fold(text)))
 
 
-def mentions(text: str, names: Iterable[str]) -> bool:
-    return any(_padded(name).strip() and _padded(name) in _padded(text) for name in names)
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whether a text has these words in a row. Whom it names is for `Names` to say."""
+    return bool(_padded(phrase).strip()) and _padded(phrase) in _padded(text)
+
+
+def one_line(text: str, most: int = 600) -> str:
+    """A model's value as one printable line, without quotation marks around it."""
+    line = " ".join("".join(char if char.isprintable() else " " for char in text).split())[:most].strip(" ,;")
+    return re.sub(r"""^(['"])(.*)\1[.,]?$""", r"\2", line)
 
 
 @lru_cache(maxsize=8192)
 def _padded(text: str) -> str:
     return f" {' '.join(words(text))} "
-
-
-def betrays(text: str, secrets: Iterable[str], safe: Iterable[str], tolerance: int = 1) -> bool:
-    """Whether a text shares more than `tolerance` words with one secret, safe words aside.
-
-    One shared word is often chance, but not a name or a number that only the secret has. Those count three times.
-    """
-    harmless = content(*safe)
-    said = content(text) - harmless
-    for secret in secrets if said else ():
-        if shared := said & _stems(secret):
-            marked = content(*(word for word in _WORD.findall(secret)[1:] if not word.islower()))
-            if len(shared) + 2 * len(shared & marked) > min(tolerance, len(_stems(secret) - harmless) - 1):
-                return True
-    return False
 
 
 def likeness(text: str, other: str, size: int = 4) -> float:

@@ -2,9 +2,9 @@
 
 import json
 
-from untold.engine.sight.handout import Handout
 from untold.engine.world.text.safety import plain
-from untold.engine.world.text.words import mentions, plain_words
+from untold.engine.world.text.words import has_phrase, plain_words
+from untold.schema.sight import Handout
 
 KEYS = 8
 
@@ -14,10 +14,12 @@ _USUAL = {"keysecondary": [], "selective": False, "order": 100, "position": 0, "
 
 def lorebook(handout: Handout) -> bytes:
     """An entry comes into a chat when one of its keys is said: a name in it, or one of its longer words."""
-    figures = [each for id, each in (handout.people | handout.things).items() if id not in handout.eyes]
-    entries = [(handout.name, list[str](), f"{handout.name} wants: {handout.goal}")] * bool(handout.goal)
-    for statement, certainty in handout.thoughts.values():
-        names = [each.name for each in figures if mentions(statement, [each.name])]
+    figures = [*handout.people, *handout.things]
+    entries: list[tuple[str, list[str], str]] = []
+    if handout.goal:
+        entries.append((handout.name, [], f"{handout.name} wants: {handout.goal}"))
+    for statement, certainty in ((thought.statement, thought.certainty) for thought in handout.thoughts):
+        names = [figure.name for figure in figures if has_phrase(statement, figure.name)]
         longer = sorted(
             set(plain_words(statement)) - set(plain_words(handout.name)), key=lambda word: (-len(word), word)
         )

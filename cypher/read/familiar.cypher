@@ -1,0 +1,14 @@
+// On what had this character a stance at tick $at, or one that something in the story had ended by then?
+// A stance that an undo or a correction took away never was, so its end must have a disclosure that still stands.
+CALL () {
+  MATCH (:Untold {world: $world, key: 'entity:' + $character})-[stance:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES]->(s:Untold)
+  WHERE stance.since <= $at
+  RETURN s.id AS id
+  UNION
+  MATCH (stance:Untold {world: $world, character: $character}) WHERE stance.record = 'stance' AND stance.since <= $at
+  WITH stance, 'disclosure:' + toString(stance.until) + '.' AS prefix
+  WHERE stance.until > $at OR EXISTS { MATCH (d:Untold {world: $world}) WHERE d.key STARTS WITH prefix }
+  RETURN stance.situation AS id
+}
+WITH id ORDER BY id
+RETURN collect(id) AS ids

@@ -1,0 +1,184 @@
+"""The one resolver of names: whom a typed name means, and whom a text mentions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from slugify import slugify
+
+from untold.engine.world.text.words import located_words, words
+from untold.schema.errors import AmbiguousNameError
+from untold.schema.names import fold, listed, unknown
+from untold.schema.records import Entity, EntityKind, Ids, Situation
+
+LONGEST_NAME = 12  # In words.
+
+# These begin or end many a name, and stand for nobody by themselves.
+_NO_NAMES = frozenset({"the", "old", "young", "mrs", "miss", "sir", "lord", "lady"})
+# "Will you go?" names nobody.
+_ASKS = re.compile(r" (?:I|you|he|she|it|we|they|there)\b")
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    entity: str
+    guise: bool  # It is by the name of a guise.
+
+
+class Names:
+    """An index of a world's names. Its snapshot keeps it up to date."""
+
+    def __init__(self, entities: Mapping[str, Entity], guises: Mapping[str, Situation]) -> None:
+        self._entities = entities
+        self._guises = guises
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        self._by_part: dict[str, set[str]] = defaultdict(set)
+        self._phrases: dict[Phrase, list[tuple[str, str]]] | None = None
+        for entity in entities.values():
+            self.add(entity)
+
+    def add(self, entity: Entity) -> None:
+        for name in (entity.name, *entity.aliases):
+            self._by_name[fold(name)].add(entity.id)
+        for part in _parts(entity):
+            self._by_part[fold(part)].add(entity.id)
+        self.changed()
+
+    def remove(self, entity: Entity) -> None:
+        for name in (entity.name, *entity.aliases):
+            self._by_name[fold(name)].discard(entity.id)
+        for part in _parts(entity):
+            self._by_part[fold(part)].discard(entity.id)
+        self.changed()
+
+    def changed(self) -> None:
+        self._phrases = None
+
+    def guises(self, character: str) -> list[Situation]:
+        return [guise for guise in self._guises.values() if guise.true and character in guise.by]
+
+    def of(self, entity: str) -> list[str]:
+        """Every name that it goes by, secret ones included."""
+        own = self._entities[entity]
+        return [own.name, *own.aliases, *(guise.guise for guise in self.guises(entity) if guise.guise)]
+
+    def spellings(self, entity: str) -> list[str]:
+        """How prose might name it: by those names, or a person by a first or last name that is theirs alone."""
+        names = self.of(entity)
+        for part in _parts(self._entities[entity]):
+            usable = len(part.strip(".")) > 2 and fold(part).strip(".") not in _NO_NAMES
+            if usable and self._by_part[fold(part)] == {entity} and not self._by_name.get(fold(part)):
+                names.append(part)
+        return names
+
+    def candidates(self, name: str, *kinds: EntityKind) -> list[Entity]:
+        """What a name could mean, in any letter case: by name, else by alias or guise, else by first or last name.
+
+        A thing's name may come with "the" or without.
+        """
+        wanted = fold(name)
+        if (exact := self._entities.get(wanted)) and (not kinds or exact.kind in kinds):
+            return [exact]
+        disguised = {id for guise in self._guises.values() if fold(guise.guise or "") == wanted for id in guise.by}
+        other_form = wanted.removeprefix("the ") if wanted.startswith("the ") else f"the {wanted}"
+        for ids in (
+            self._by_name.get(wanted, set()) | disguised,
+            self._by_part.get(wanted, set()),
+            self._by_name.get(other_form, set()),
+        ):
+            if found := [entity for id in sorted(ids) if _is_of(entity := self._entities.get(id), kinds) and entity]:
+                return found
+        return []
+
+    def find(self, name: str, *kinds: EntityKind) -> Entity | None:
+        """What a name means, if that is one thing."""
+        found = self.candidates(name, *kinds)
+        return found[0] if len(found) == 1 else None
+
+    def resolve(self, name: str, *kinds: EntityKind) -> Entity:
+        found = self.candidates(name, *kinds)
+        if len(found) > 1:
+            names = [entity.name for entity in found]
+            message = f'"{name}" could be {listed(names)}. Use the full name.'
+            raise AmbiguousNameError(message, name=name, candidates=names)
+        if not found:
+            pool = [entity for entity in self._entities.values() if _is_of(entity, kinds)]
+            known = [spelling for entity in pool for spelling in (entity.name, *entity.aliases)]
+            raise unknown(kinds[0] if kinds else "entity", name, known)
+        return found[0]
+
+    def mentions(self, text: str, *kinds: EntityKind, any_case: bool = False) -> Iterator[Mention]:
+        """In the order in which they come. Of "Mrs Quill" and "Quill", the longer name wins.
+
+        A person's one-word name needs its capital, so "Ada will go" doesn't mention Will, unless the text has none.
+        """
+        found, phrases, at = located_words(text), self._indexed(), 0
+        any_case = any_case or text.islower()
+        while at < len(found):
+            size = 1
+            for length in range(min(LONGEST_NAME, len(found) - at), 0, -1):
+                start, end = found[at].start, found[at + length - 1].end
+                owners = phrases.get(tuple(word.text for word in found[at : at + length]), ())
+                meant = {
+                    id: spelling
+                    for id, spelling in reversed(owners)
+                    if _is_of(self._entities[id], kinds)
+                    and (any_case or length > 1 or self._stands_as_name(id, spelling, text, start, end))
+                }
+                if meant:
+                    for id, spelling in sorted(meant.items()):
+                        yield Mention(start, end, id, any(guise.guise == spelling for guise in self.guises(id)))
+                    size = length
+                    break
+            at += size
+
+    def named(self, text: str, *kinds: EntityKind) -> Ids:
+        """The ids of what a text mentions, each once."""
+        return tuple(dict.fromkeys(mention.entity for mention in self.mentions(text, *kinds)))
+
+    def people_in(self, text: str, present: Ids = ()) -> Ids:
+        """Those known to be present, then every other character whom it names."""
+        return tuple(dict.fromkeys((*present, *self.named(text, "character"))))
+
+    def opening(self, text: str) -> str | None:
+        """The character whose name a text starts with, or has after one word."""
+        for mention in self.mentions(text, "character"):
+            return mention.entity if len(words(text[: mention.start])) <= 1 else None
+        return None
+
+    def _stands_as_name(self, entity: str, spelling: str, text: str, start: int, end: int) -> bool:
+        if self._entities[entity].kind != "character" or not spelling[:1].isupper():
+            return True
+        opens_question = not text[:start].rstrip()[-1:].isalnum() and _ASKS.match(text, end) and "?" in text[end:]
+        return not text[start].islower() and not opens_question
+
+    def _indexed(self) -> dict[Phrase, list[tuple[str, str]]]:
+        if self._phrases is None:
+            self._phrases = defaultdict(list)
+            for entity in self._entities.values():
+                for spelling in self.spellings(entity.id):
+                    phrase = tuple(words(spelling))
+                    self._phrases[phrase].append((entity.id, spelling))
+                    if entity.kind != "character" and len(phrase) > 1 and phrase[0] == "the":
+                        self._phrases[phrase[1:]].append((entity.id, spelling))
+        return self._phrases
+
+
+def slug(title: str) -> str:
+    """The id of a story, or the name of a world, with this title."""
+    return slugify(title, max_length=48, word_boundary=True, allow_unicode=True) or "story"
+
+
+def _parts(entity: Entity) -> list[str]:
+    """A character's first and last name."""
+    parts = entity.name.split()
+    return [parts[0], parts[-1]] if entity.kind == "character" and len(parts) > 1 else []
+
+
+def _is_of(entity: Entity | None, kinds: tuple[EntityKind, ...]) -> bool:
+    return entity is not None and (entity.kind in kinds if kinds else entity.kind != "reader")
