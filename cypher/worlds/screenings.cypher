@@ -1,6 +1,6 @@
 // Keep what a model has said of some texts. These are no records: they have no tick, and no change touches them.
 MATCH (w:Untold {world: $world, key: 'world'})
-SET w.screenings = coalesce(w.screenings, 0) + 1
+SET w.screenings = coalesce(w.screenings, timestamp()) + 1  // Above any that an earlier world of this name gave out.
 WITH w
 UNWIND $rows AS row
 MERGE (n:Untold {world: $world, key: row.key})

@@ -17,6 +17,7 @@ from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import one_line
 from untold.schema.errors import ReplyError
+from untold.schema.names import OMNISCIENT
 from untold.schema.plots import Issue, Plot, ProposedRewordings
 from untold.schema.records import Beat, Story
 from untold.schema.settings import Rules
@@ -69,6 +70,8 @@ class Preview:
 def reword_spoilers(store: StoredWorld, board: Board) -> None:
     """Screen the beats, together with all else that the story will show. The planner gets one try at each spoiler."""
     context, plot = board.context, board.plot
+    if board.story.pov == OMNISCIENT:
+        return None
     preview = store.read(lambda view: Preview.of(view, board.story, plot, board.snapshot, context.rules))
     context.screen(store, preview.secrets, [texts.card(beat) for beat in plot.ahead], board.story, plot.ahead)
     spoilers = [

@@ -4,6 +4,7 @@ It looks for the statement itself: word for word, or all of its terms close toge
 enough, so a harmless text passes, and so does a paraphrase. That is for a model to find.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -49,6 +50,9 @@ _CIRCUMSTANCE = frozenset(
         "после",
     ]
 )
+_BECOMING = ("going", "getting", "becoming", "growing")  # To be going blind is one secret with being blind.
+_MANNER = ("slowly", "quietly", "nearly", "almost", "already", "still", "quite", "truly", "fact", "truth")
+_CLAUSE = re.compile(r"[,;:()—–，；：、]|\b(?:and|but|who|that|because|though)\b", re.I)
 _GRAVE = frozenset(
     map(
         stem,
@@ -67,12 +71,13 @@ _GRAVE = frozenset(
         ],
     )
 )
+SHORT = 6  # A statement of no more terms may have only one that isn't a name.
 LONG = 3  # A statement of so many terms is told by them alone, whatever its people are called.
 
 
 @lru_cache(maxsize=50_000)
 def _term(word: str) -> str | None:
-    if is_stop_word(word) or word in _FUNCTION_WORDS:
+    if is_stop_word(word) or word in _FUNCTION_WORDS or word in _BECOMING:
         return None
     return "".join(char for char in unicodedata.normalize("NFD", stem(word)) if not "\u0300" <= char <= "\u036f")
 
@@ -96,25 +101,23 @@ class _Claim:
 class _Line:
     sentence: Sentence
     words: list[tuple[str, bool]]  # Those that are terms, each with whether it is part of a name.
+    predicates: frozenset[str]  # The first such word of each clause, or after a name.
     named: frozenset[str]
     meant: frozenset[str]  # Also whom it describes, and whom "she" may go back to.
 
 
 def restatements(text: str, about: str | None, secrets: Iterable[Situation], names: Names) -> Iterator[Tag]:
     """`about` is whom the text describes."""
-    said, located = terms_of(text), located_words(text)
-    lines: list[_Line] | None = None
+    said, located, lines = terms_of(text), located_words(text), _lines(text, about, names)
+    beyond_names = {_term(word) for line in lines for word, is_name in line.words if not is_name}
     for secret in secrets:
         wanted = terms_of(secret.statement)
-        if wanted and wanted.isdisjoint(said):
-            continue
         if wanted <= said:
             yield from (Tag(start, end, secret.id) for start, end in _verbatim(secret.statement, located))
-        if len(wanted & said) > 1 or len(wanted) <= 2 * LONG:
-            lines = _lines(text, about, names) if lines is None else lines
+        if not wanted.isdisjoint(beyond_names) and (len(wanted & said) > 1 or len(wanted) <= SHORT):
             claims = [claim for claim in _claims(secret.statement, names) if said.issuperset(map(_term, claim.words))]
-            for line in lines if claims else ():
-                if any(_makes(line, claim) for claim in claims):
+            for line in lines:
+                if any(_makes(line, claim, bool(secret.guise)) for claim in claims):
                     yield Tag(line.sentence.start, line.sentence.end, secret.id)
 
 
@@ -167,18 +170,26 @@ def _lines(text: str, about: str | None, names: Names) -> list[_Line]:
             found.entity for found in names.mentions(sentence.text, "character", any_case=True) if not found.guise
         }
         meant = loosely | ({about} if about else set()) | (lines[-1].named if lines else set())
-        lines.append(_Line(sentence, terms, frozenset(owners.values()), frozenset(meant)))
+        lines.append(
+            _Line(sentence, terms, _predicates(sentence.text, owners), frozenset(owners.values()), frozenset(meant))
+        )
     return lines
 
 
-def _makes(line: _Line, claim: _Claim) -> bool:
+def _predicates(sentence: str, owners: dict[int, str]) -> frozenset[str]:
+    clauses = _CLAUSE.split("".join("," if place in owners else char for place, char in enumerate(sentence)))
+    firsts = (next((word for word in words(clause) if _term(word) and word not in _MANNER), None) for clause in clauses)
+    return frozenset(filter(None, firsts))
+
+
+def _makes(line: _Line, claim: _Claim, is_guise: bool) -> bool:
     if claim.negated and not negated(line.sentence.text):
         return False
     told_by_terms = len(claim.words) >= LONG and not claim.core and line.named <= claim.people
     if not claim.people <= line.meant and not told_by_terms:
         return False
-    if len(claim.words) == 1:  # To fear vampires is not to be a vampire.
-        return any(word == claim.words[0] for word, _ in line.words)
+    if len(claim.words) == 1 and not claim.core and not is_guise:  # To fear a vampire is not to be one.
+        return claim.words[0] in line.predicates
     wanted = [_term(word) for word in claim.words]
     found = [_term(word) for word, is_name in line.words if not is_name or _term(word) in wanted]
     if claim.core:

@@ -51,7 +51,7 @@ class Sight:
 
     def statement(self, id: str) -> Seen:
         if not self.may_see(id):
-            raise PermissionError(f'"{id}" is out of sight.')
+            raise LookupError(f'"{id}" is out of sight.')
         return Seen(self.secrets.situations[id].statement)
 
     def name(self, character: str) -> Seen:

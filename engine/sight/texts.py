@@ -81,7 +81,7 @@ def inner(entity: Entity, field: str) -> Text:
 
 
 def name_of(thing: Entity) -> Text:
-    return Text(thing.name, Provenance.NAME, f"the name of a {thing.kind}", thing.id)
+    return Text(thing.name, Provenance.NAME, "a name", thing.id)
 
 
 def title(written: str) -> Text:

@@ -12,8 +12,6 @@ from untold.schema.errors import AmbiguousNameError
 from untold.schema.names import fold, listed, unknown
 from untold.schema.records import Entity, EntityKind, Ids, Situation
 
-LONGEST_NAME = 12  # In words.
-
 # These begin or end many a name, and stand for nobody by themselves.
 _NO_NAMES = frozenset({"the", "old", "young", "mrs", "miss", "sir", "lord", "lady"})
 # "Will you go?" names nobody.
@@ -38,7 +36,7 @@ class Names:
         self._guises = guises
         self._by_name: dict[str, set[str]] = defaultdict(set)
         self._by_part: dict[str, set[str]] = defaultdict(set)
-        self._phrases: dict[Phrase, list[tuple[str, str]]] | None = None
+        self._phrases: dict[str, list[tuple[Phrase, dict[str, str]]]] | None = None
         for entity in entities.values():
             self.add(entity)
 
@@ -117,25 +115,20 @@ class Names:
 
         A person's one-word name needs its capital, so "Ada will go" doesn't mention Will, unless the text has none.
         """
-        found, phrases, at = located_words(text), self._indexed(), 0
+        found, after = located_words(text), 0
         any_case = any_case or text.islower()
-        while at < len(found):
-            size = 1
-            for length in range(min(LONGEST_NAME, len(found) - at), 0, -1):
-                start, end = found[at].start, found[at + length - 1].end
-                owners = phrases.get(tuple(word.text for word in found[at : at + length]), ())
-                meant = {
-                    id: spelling
-                    for id, spelling in reversed(owners)
-                    if _is_of(self._entities[id], kinds)
-                    and (any_case or length > 1 or self._stands_as_name(id, spelling, text, start, end))
-                }
-                if meant:
-                    for id, spelling in sorted(meant.items()):
+        for at, first in enumerate(found):
+            for phrase, owners in self._starting_with(first.text) if at >= after else ():
+                if phrase != tuple(word.text for word in found[at : at + len(phrase)]):
+                    continue
+                start, end = first.start, found[at + len(phrase) - 1].end
+                for id, spelling in owners.items():
+                    as_name = any_case or len(phrase) > 1 or self._stands_as_name(id, spelling, text, start, end)
+                    if as_name and _is_of(self._entities[id], kinds):
+                        after = at + len(phrase)
                         yield Mention(start, end, id, any(guise.guise == spelling for guise in self.guises(id)))
-                    size = length
+                if after > at:
                     break
-            at += size
 
     def named(self, text: str, *kinds: EntityKind) -> Ids:
         """The ids of what a text mentions, each once."""
@@ -157,16 +150,20 @@ class Names:
         opens_question = not text[:start].rstrip()[-1:].isalnum() and _ASKS.match(text, end) and "?" in text[end:]
         return not text[start].islower() and not opens_question
 
-    def _indexed(self) -> dict[Phrase, list[tuple[str, str]]]:
+    def _starting_with(self, word: str) -> list[tuple[Phrase, dict[str, str]]]:
+        """The names that begin so, longest first, each with its owners and how they spell it."""
         if self._phrases is None:
-            self._phrases = defaultdict(list)
+            owners: dict[Phrase, dict[str, str]] = defaultdict(dict)
             for entity in self._entities.values():
-                for spelling in self.spellings(entity.id):
+                for spelling in filter(words, self.spellings(entity.id)):
                     phrase = tuple(words(spelling))
-                    self._phrases[phrase].append((entity.id, spelling))
+                    owners[phrase].setdefault(entity.id, spelling)
                     if entity.kind != "character" and len(phrase) > 1 and phrase[0] == "the":
-                        self._phrases[phrase[1:]].append((entity.id, spelling))
-        return self._phrases
+                        owners[phrase[1:]].setdefault(entity.id, spelling)
+            self._phrases = defaultdict(list)
+            for phrase in sorted(owners, key=len, reverse=True):
+                self._phrases[phrase[0]].append((phrase, owners[phrase]))
+        return self._phrases.get(word, [])
 
 
 def slug(title: str) -> str:

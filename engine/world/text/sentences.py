@@ -14,6 +14,7 @@ _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:[A-HJ-ZА-ЮЁ]|(?!Hm|Mm|Sh|Ps|Ts|Br|Gr|Pf)[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}"
     r"|Prof|Capt|Col|Gen|Gov|Hon|Insp|Det|Maj|Adm|Rev|Sen|Supt|Lieut|Messrs|Mme|Mlle|Sra|Srta|Dra|Sig|vs|e\.g|i\.e)$"
 )
+_SHORTENED = re.compile(r"(?:\.\w|\d|\b(?:\w|etc|approx|mr|mrs|ms|dr|st|no|ft|lb|oz))$", re.I)
 _SPEECH = re.compile(
     r""""[^"]*(?:"|$)|„[^“”]*[“”]|“[^”]*(?:”|$)|«[^»]*»|「[^」]*」|^—.*"""
     r"""|(?<!\w)['‘](?=[A-Z]).*?[,.!?…—]['’](?!\w)"""
@@ -90,11 +91,12 @@ def _parts(line: str) -> Iterator[tuple[int, str]]:
 
 
 def _stops(line: str) -> Iterator[int]:
+    """A small letter carries a sentence on, except after a plain full stop: some people type with no capitals."""
     for stop in _STOP.finditer(line):
-        following = line[stop.end() : stop.end() + 8].lstrip()
-        abbreviated = (
-            stop[0] == "." and following and _ABBREVIATION.search(line[max(stop.start() - 8, 0) : stop.start()])
-        )
-        goes_on = following[:1].islower() and stop[0][0] not in "。！？"
-        if not abbreviated and not goes_on:
+        before, after = line[max(stop.start() - 8, 0) : stop.start()], line[stop.end() : stop.end() + 8].lstrip()
+        if stop[0] == ".":
+            goes_on = after and (_ABBREVIATION.search(before) or (after[0].islower() and _SHORTENED.search(before)))
+        else:
+            goes_on = after[:1].islower() and stop[0][0] not in "。！？"
+        if not goes_on:
             yield stop.end()
