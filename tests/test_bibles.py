@@ -15,6 +15,7 @@ from scripted import Puppet, gullible
 from untold.engine.api import Models
 from untold.engine.files import documents
 from untold.engine.importing import tables
+from untold.engine.importing.applying import PRIVATE_PROSE
 from untold.engine.importing.sources import fitted, read_source
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import InputError
@@ -23,7 +24,7 @@ ENTRY = {
     "keys": ["Saltmarsh", "/fen(s)?/i", "the fens"],
     "content": "{{user}}: Where?\n{{char}}: {{char}} was born here.",
 }
-CARD = {"name": "Zoë", "description": "A ferrywoman. She owes {{user}} money.", "personality": "wry, patient"}
+CARD = {"name": "Zoë", "description": "Public: A ferrywoman.\nShe owes {{user}} money.", "personality": "wry, patient"}
 
 
 def saved(path, content):
@@ -63,14 +64,85 @@ def test_cards_of_each_version_give_one_character(tmp_path):
     ]
     for file in (loaded(path).file for path in files):
         (zoe,) = file.characters
-        assert (zoe.name, zoe.traits, zoe.description) == (
-            "Zoë",
-            ("wry", "patient"),
-            "A ferrywoman. She owes the player money.",
-        )
-    assert [(each.name, each.aliases, each.description) for each in file.concepts] == [
-        ("Saltmarsh", ("the fens",), "Zoë was born here.")
+        assert (zoe.name, zoe.traits, zoe.description, zoe.imported) == ("Zoë", (), "A ferrywoman.", True)
+        assert zoe.notes == "Public: A ferrywoman.\nShe owes the player money.\n\nwry, patient"
+    (marsh,) = file.concepts
+    assert (marsh.name, marsh.aliases, marsh.description) == ("Saltmarsh", ("the fens",), "")
+    assert marsh.notes.endswith("Zoë was born here.")
+
+
+def all_but_notes(file):
+    entries = [entry.model_dump_json(exclude={"notes"}) for _, entry in file.entities]
+    return " ".join([*entries, *(situation.statement for situation in file.situations)])
+
+
+@pytest.mark.parametrize(
+    ("note", "public"),
+    [
+        ("The innkeeper, who is secretly a canary.", ""),
+        ("## Geheimnis\nA canary.", ""),
+        ("> [!secret]\n> A wolf\nand a canary.\n\nA canary too.", ""),
+        ("---\nsummary: A canary.\npersonality: [canary]\n---", ""),
+        ("---\nname: a: canary: c\nPublic: canary\n---", ""),
+        ("public:: canary\n\nPublic:: canary\n\n## Public enemies\nA canary.", ""),
+        ("%%\n## Public\nA canary.", ""),
+        ("```\nPublic: A canary.\n```", ""),
+        ("---\ndescription: A smith.\nappearance: Tall.\n---\nA canary.", "A smith. Tall."),
+        (
+            "A canary.\n\n## Public\nA **smith**.\n\n- At [[Quay|the quay]].\n### More\nA canary.",
+            "A smith. At the quay.",
+        ),
+        ("# public:\nA smith.\n\n**GM only**\nA canary.", "A smith."),
+        ("## Public\nA smith.\n\nThe canary\n---\nA canary.", "A smith."),
+        ("## Public\nA smith.\n\n> [!secret]\n> A wolf\nand a canary.", "A smith."),
+        (
+            '## Public\nA smith. ||A canary.|| <span class="secret">A canary.</span> ![[canary.png]] %%canary',
+            "A smith.",
+        ),
+        ("> [!PUBLIC]- At a glance\n> A smith.\n>\n> Tall.\nA canary.", "A smith. Tall."),
+        ("> [!public]\n> A smith.\n> > [!secret]\n> > A canary.\n> A canary.", "A smith."),
+        ("A canary.\n\n**Public:** A smith\nby the river.\n\nA canary.", "A smith by the river."),
+        ("Public: A smith.\nSecret: A canary.", "A smith."),
+        ("Public: A smith. He limps (spoiler).", "A smith. He limps (spoiler)."),
+    ],
+)
+def test_only_what_a_note_marks_public_leaves_its_notes(tmp_path, note, public):
+    file = loaded(saved(tmp_path / "vault/People/Olaf.md", note).parent.parent).file
+    (olaf,) = file.characters
+    assert (olaf.description, olaf.imported) == (public, True)
+    assert "canary" not in all_but_notes(file)
+
+
+def test_an_event_is_stated_by_its_public_part_or_by_its_name(tmp_path):
+    saved(tmp_path / "Events/Flood.md", "---\nparticipants: [Ada]\n---\nAda fed the canary to the sluice.")
+    saved(tmp_path / "Events/Fair.md", "Public: It rained.\n\nA canary was sold.")
+    assert [event.statement for event in loaded(tmp_path).file.situations] == ["Fair: It rained.", "Flood took place."]
+
+
+def test_no_description_may_be_drawn_from_a_restricted_entry_or_a_table(tmp_path):
+    entries = [
+        {"comment": "Open", "content": "A canary.", "characterFilter": {"isExclude": False, "names": [], "tags": []}},
+        {"comment": "Filtered", "content": "A canary.", "characterFilter": {"names": ["Zoë"]}},
+        {"comment": "In a card", "content": "A canary.", "extensions": {"character_filter": {"tags": ["gm"]}}},
+        {"comment": "Hidden", "content": "A canary.", "hidden": True},
+        {"comment": "Joined", "content": "A bell.", "extensions": []},
+        {"comment": "Joined", "content": "A canary.", "characterFilter": {"isExclude": True, "names": ["Zoë"]}},
+        {"content": "The canary has no title."},
     ]
+    file = loaded(saved(tmp_path / "book.json", {"entries": entries})).file
+    assert [entry.name for entry in file.concepts if entry.imported] == ["Open", "Entry 7 of book"]
+    assert "canary" not in all_but_notes(file)
+    table = loaded(saved(tmp_path / "cast.csv", "name,description,traits,notes\nAda,A clerk.,shy,A canary.\n")).file
+    (ada,) = table.characters
+    assert (ada.description, ada.traits, ada.notes, ada.imported) == ("A clerk.", ("shy",), "A canary.", False)
+
+
+def test_a_table_names_keepers_and_people_by_the_one_resolver(engine, tmp_path):
+    cast = saved(tmp_path / "cast.yaml", "characters: [{name: Zoë Marsh, guises: [{name: Mr Reed}]}, Bram]")
+    facts = saved(tmp_path / "facts.csv", "id,statement,Kept by\nwell,The well is dry.,Marsh; Mr Reed; Bram; Ines\n")
+    done, world = imported(engine, cast, facts)
+    assert state(world)["situation:well"].kept_by == ("zoë marsh", "bram", "ines")
+    assert PRIVATE_PROSE not in done.remarks
 
 
 def test_a_lorebook_says_what_it_skips_and_doubles_nothing(engine, tmp_path):
@@ -84,7 +156,7 @@ def test_a_lorebook_says_what_it_skips_and_doubles_nothing(engine, tmp_path):
     ]
     path = saved(tmp_path / "a.lorebook", {"entries": entries, "categories": [{"id": "c1", "name": "Characters"}]})
     done, world = imported(engine, path)
-    assert [each.partition(": ")[2][:16] for each in done.remarks[1:]] == [
+    assert [each.partition(": ")[2][:16] for each in done.remarks[1:-1]] == [
         "it is turned off",
         "it has no text.",
         '"Everyone" is re',
@@ -97,13 +169,13 @@ def test_a_lorebook_says_what_it_skips_and_doubles_nothing(engine, tmp_path):
     assert imported(engine, path, world=world)[0].changed == 0
     info = saved(tmp_path / "b.json", {"entries": {"0": {"key": ["Zoë"], "content": "Something else."}}})
     assert "has a character of that name" in imported(engine, info, world=world)[0].remarks[0]
-    assert state(world)["entity:zoë"].description == "She rows."
+    assert state(world)["note:zoë"].text.startswith("She rows.")
 
 
 @pytest.fixture
 def vault(tmp_path):
     notes = {
-        "People/Ines.md": '\ufeff---\r\nAliases: [the clerk]\r\nfather: [[Bram Stoll]]\r\nfaction: "[[Guild]]"\r\n---\r\n# Ines\r\n\r\n%%A draft%%\r\nA clerk at [[Places/Quay#East|the quay]], who fears [[Moss]]. ![[ines.png]]\r\n\r\n## Secrets\r\nSecretly, Ines drowned the CANARY bird.',
+        "People/Ines.md": '\ufeff---\r\nAliases: [the clerk]\r\nfather: [[Bram Stoll]]\r\nfaction: "[[Guild]]"\r\n---\r\n# Ines\r\n\r\n%%A draft%%\r\nPublic: A clerk at [[Places/Quay#East|the quay]], who fears [[Moss]]. ![[ines.png]]\r\n\r\n## Secrets\r\nSecretly, Ines drowned the CANARY bird.',
         "People/Bram Stoll.md": "---\ndaughter: Ines\n---\n## GM only\nHe is CANARY.",
         "Places/Quay.md": "Wet stones.",
         "Templates/Person.md": "Who?",
@@ -137,6 +209,8 @@ def test_a_vault_gives_entities_links_groups_and_relations(engine, vault):
         word in " ".join(done.remarks) for word in ("ines.png", "Person.md", "Other.md", "Broken.md, line 2", "Moss")
     )
     assert imported(engine, vault, world=world)[0].changed == 0
+    card = saved(vault.parent / "card.json", CARD)
+    assert imported(engine, vault, card)[0].remarks.count(PRIVATE_PROSE) == 1
     saved(vault / "People/Moss.md", "A bailiff.")
     imported(engine, vault, world=world)
     assert world.query(

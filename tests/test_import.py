@@ -172,6 +172,30 @@ def test_an_exported_state_can_be_edited_and_imported_here_or_anywhere(engine, m
     assert "going-blind" not in stances(lighthouse, "Pell")
 
 
+@pytest.mark.parametrize("key", ["description", "traits", "goal", "mood", "atmosphere"])
+def test_a_mark_must_name_a_situation(make, key):
+    section = "locations" if key == "atmosphere" else "characters"
+    text = f"situations: [{{id: the-debt, statement: S}}]\n{section}:\n  - name: Ada\n    {key}: Poor (spoiler for ID)."
+    with pytest.raises(InputError, match=rf'line 4 \({section} > entry 1 > {key}.*Did you mean "the-debt"'):
+        make(text.replace("ID", "the-det"))
+    make(text.replace("ID", "The-Debt"))
+
+
+def test_keepers_imported_notes_and_marks_survive_an_export_and_a_merge(engine, make, tmp_path):
+    ada = {"name": "Ada", "description": "Poor (spoiler for debt). ||Shy.||", "notes": "A clerk.", "imported": True}
+    debt = {"id": "debt", "statement": "Ada is in debt.", "kept_by": ["Bram"]}
+    world = make({"characters": [ada, "Bram", "Cleo"], "situations": [debt]})
+    path = world.export(tmp_path / "state.yaml")
+    assert facts(make(path)) == facts(world)
+    assert engine.import_files([path], world.name)[0].changed == 0
+    text = path.read_text(encoding="utf-8")
+    path.write_text(text.replace("kept_by: [Bram]", "kept_by: [Cleo]").replace("A clerk.", "A cook."), encoding="utf-8")
+    engine.import_files([path], world.name)
+    records = state(world)
+    assert (records["situation:debt"].kept_by, records["entity:ada"].description) == (("cleo",), ada["description"])
+    assert (records["note:ada"].text, records["note:ada"].imported) == ("A cook.", True)
+
+
 def test_much_ado(make):
     world = make(EXAMPLES / "much-ado.yaml")
     church = {

@@ -30,6 +30,7 @@ class Loaded:
     origin: Origin
     mentions: tuple[tuple[str, EntityKind], ...] | None = None  # Only another tool's file may name what it lacks.
     remarks: tuple[str, ...] = ()
+    has_prose: bool = False  # Another tool's free text, which became private notes.
 
     @property
     def foreign(self) -> bool:

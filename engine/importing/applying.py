@@ -8,9 +8,10 @@ from untold.engine.files.worldfiles import Loaded, placed
 from untold.engine.importing.merging import merge
 from untold.engine.importing.sources import fitted
 from untold.engine.store.catalogue import Catalogue
+from untold.engine.store.migration import mended_export
 from untold.engine.store.view import View
 from untold.engine.world.beliefs.events import Events
-from untold.engine.world.from_file import opening
+from untold.engine.world.from_file import check_marks, opening
 from untold.engine.world.phrases import describe
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import state_file
@@ -19,35 +20,42 @@ from untold.schema.errors import InputError
 from untold.schema.records import Record, Source
 from untold.schema.results import Imported
 from untold.schema.settings import Rules
-from untold.schema.steps import Mark
+from untold.schema.steps import Mark, Step
 from untold.schema.worldfile import WorldFile, at
 
+PRIVATE_PROSE = (
+    "Imported prose is kept as private notes, which no character sees. To make a part public, start its paragraph "
+    'with "Public:". In a Markdown note, a section headed "Public" or a `description` in the front matter does too.'
+)
 
-def import_files(catalogue: Catalogue, name: str, files: list[Loaded], rules: Rules, label: str = "") -> Imported:
+
+def import_files(catalogue: Catalogue, world_name: str, files: list[Loaded], rules: Rules, label: str = "") -> Imported:
     """All of the files go in, or none does."""
     made: list[Pending] = []
     remarks: list[str] = []
 
-    def changes(state: Snapshot, view: View | None) -> list[Pending]:
-        made[:], remarks[:] = [], []
-        for loaded in (fitted(each, state) for each in files):
-            made.extend(_changes(loaded, state, view, rules, label))
-            remarks.extend(f"{loaded.path.name}: {each}" if files[1:] else each for each in loaded.remarks)
+    def changes(snapshot: Snapshot, view: View | None) -> list[Pending]:
+        made.clear()  # A commit may be run again.
+        remarks.clear()
+        for given in files:
+            loaded = fitted(given, snapshot)
+            made.extend(_changes(loaded, snapshot, view, rules, label))
+            remarks.extend(f"{loaded.path.name}: {remark}" if len(files) > 1 else remark for remark in loaded.remarks)
         return made
 
     with _uncollected():
-        if world := catalogue.find(name):
-            world.commit(lambda editor: [editor.apply(change) for change in changes(editor.whole(), editor)])
+        if store := catalogue.find(world_name):
+            store.commit(lambda editor: [editor.apply(change) for change in changes(editor.whole(), editor)])
         else:
-            catalogue.begin(name, changes(Snapshot(), None))
+            catalogue.begin(world_name, changes(Snapshot(), None))
+    if any(loaded.has_prose for loaded in files):
+        remarks.append(PRIVATE_PROSE)
     openings = [change for change in made if change.summary.startswith("Imported ")]
-    changed = sum(
-        not isinstance(each, Source) for change in openings for each in (*change.edits.put, *change.edits.drop)
-    )
+    edited = [record for change in openings for record in (*change.edits.put, *change.edits.drop)]
     return Imported(
-        world=world.name if world else name,
-        created=not world,
-        changed=changed,
+        world=store.name if store else world_name,
+        created=not store,
+        changed=len([record for record in edited if not isinstance(record, Source)]),
         steps=len(made) - len(openings),
         remarks=tuple(remarks),
     )
@@ -65,59 +73,64 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def _changes(loaded: Loaded, state: Snapshot, view: View | None, rules: Rules, label: str) -> Iterator[Pending]:
-    file = loaded.file
-    sources = {
-        each.id: WorldFile.model_validate_json(each.file) for each in state.records.values() if isinstance(each, Source)
-    }
-    own = sources.pop(loaded.source, None)
-    exported = own and own.exported != file.exported
+def _changes(loaded: Loaded, snapshot: Snapshot, view: View | None, rules: Rules, label: str) -> Iterator[Pending]:
+    file = mended_export(loaded.file, snapshot)
+    sources = [record for record in snapshot.records.values() if isinstance(record, Source)]
+    other_files = {source.id: WorldFile.model_validate_json(source.file) for source in sources}
+    last_import = other_files.pop(loaded.source, None)
+    # A new export saved over the file is no edit of what stood there, and has none of its history.
+    overwritten = last_import is not None and last_import.exported != file.exported
     with placed(loaded.path, loaded.origin):
-        before = (None if own and not exported else _exported(file, view)) or own
-        others = {key: record for each in sources.values() for key, record in _stated(each, state, rules).items()}
-        played = 0 if exported else _played(file, [own] if own else list(sources.values()))
-        stated = opening(file, state, rules)
-        merge(state, file, stated, _stated(before, state, rules) if before else {}, others)
-        history = max(file.history, own.history if own and not exported else (), key=len)
-        state.put(
-            Source(
-                id=loaded.source,
-                file=file.model_copy(update={"history": history}).model_dump_json(exclude_defaults=True),
-            )
-        )
-        if edits := state.take():
+        if last_import and not overwritten:
+            before: WorldFile | None = last_import
+            played, history = _played(file, [last_import]), max(file.history, last_import.history, key=len)
+        else:
+            before = _exported(file, view) or last_import
+            played, history = 0 if overwritten else _played(file, list(other_files.values())), file.history
+        others: dict[str, Record] = {}
+        for other_file in other_files.values():
+            others |= _stated(other_file, snapshot, rules)
+        stated = opening(file, snapshot, rules)
+        merge(snapshot, file, stated, _stated(before, snapshot, rules) if before else {}, others)
+        check_marks(file, snapshot)
+        remembered = file.model_copy(update={"history": history})
+        snapshot.put(Source(id=loaded.source, file=remembered.model_dump_json(exclude_defaults=True)))
+        if edits := snapshot.take():
             yield Pending("import", f"Imported {loaded.path.name}", edits, label)
         else:
-            state.tick -= 1
+            snapshot.tick -= 1  # Nothing changed, so the tick that `take` counted isn't used.
         for index, step in enumerate(file.history[played:], played):
             with at("history", index):
-                summary = describe(step, state)
-                Events(state, rules).play([step])
-            yield Pending("import", f"History: {summary}", state.take(), step.mark if isinstance(step, Mark) else label)
+                summary = describe(step, snapshot)
+                Events(snapshot, rules).play([step])
+            step_label = step.mark if isinstance(step, Mark) else label
+            yield Pending("import", f"History: {summary}", snapshot.take(), step_label)
 
 
-def _stated(file: WorldFile, state: Snapshot, rules: Rules) -> dict[str, Record]:
+def _stated(file: WorldFile, snapshot: Snapshot, rules: Rules) -> dict[str, Record]:
     with suppress(InputError):  # It names something that has since been removed, so it no longer says anything.
-        return opening(file, state, rules)
+        return opening(file, snapshot, rules)
     return {}
 
 
 def _exported(file: WorldFile, view: View | None) -> WorldFile | None:
     """The file as Untold exported it, before its owner edited it."""
-    ticks = (
-        [change.tick for change in view.log() if f"{change.write}-{change.tick}" == file.exported]
-        if view and file.exported
-        else []
-    )
-    return state_file(view.whole(ticks[-1])) if view and ticks else None
+    if not (view and file.exported):
+        return None
+    ticks = [change.tick for change in view.log() if f"{change.write}-{change.tick}" == file.exported]
+    return state_file(view.whole(ticks[-1])) if ticks else None
 
 
 def _played(file: WorldFile, earlier: list[WorldFile]) -> int:
     """How many of its steps an earlier import has played. Steps can be added at the end, and no others changed."""
-    related = [each.history for each in earlier if any(step in file.history for step in each.history)]
+    related = [other.history for other in earlier if any(step in file.history for step in other.history)]
     if not related:
         return 0
-    history = max(related, key=lambda steps: sum(old == new for old, new in zip(steps, file.history, strict=False)))
+
+    def likeness(steps: tuple[Step, ...]) -> int:
+        return len([old for old, new in zip(steps, file.history, strict=False) if old == new])
+
+    history = max(related, key=likeness)
     for index, (old, new) in enumerate(zip(history, file.history, strict=False)):
         if old != new:
             with at("history", index):

@@ -10,12 +10,12 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from untold.engine.files.documents import load
 from untold.engine.files.worldfiles import Loaded, validated
-from untold.engine.importing.bible import Bible, kind_of, opening_of
+from untold.engine.importing.bible import Bible, kind_of
+from untold.engine.importing.public import public_in_text
 from untold.schema.errors import InputError
 
 _CHUNKS = ("ccv3", "chara", "naidata")  # In a PNG, the newest form first.
 _CARD_KEYS = {"spec", "first_mes", "personality", "mes_example", "char_name"}
-_TRAITS = re.compile(r"personality\s*[=:(]([^\]\n);]*)", re.I)
 _TYPE = re.compile(r"^\W*type\s*:\s*(\w+)", re.I | re.M)
 
 _Words = Annotated[
@@ -40,6 +40,17 @@ class _Lenient(BaseModel):
         return {key.lower(): value for key, value in data.items() if value not in (None, "")}
 
 
+class _Filter(_Lenient):
+    """The characters for whom an entry is used, or from whom it is kept."""
+
+    names: _Words = ()
+    tags: _Words = ()
+
+
+class _Extensions(_Lenient):
+    filter: _Filter | None = _any_of("characterfilter", "character_filter", default=None)
+
+
 class _Entry(_Lenient):
     title: str = _any_of("displayname", "name", "comment")
     keys: _Words = _any_of("keys", "key", default=())
@@ -47,6 +58,15 @@ class _Entry(_Lenient):
     category: str = _any_of("category", "group")
     enabled: bool = True
     disable: bool = False
+    hidden: bool = False
+    filter: _Filter | None = _any_of("characterfilter", "character_filter", default=None)
+    extensions: Annotated[_Extensions | None, BeforeValidator(lambda value: value or None)] = None
+
+    @property
+    def restricted(self) -> bool:
+        """Whether its own tool keeps it from some characters, or from the player."""
+        filters = [self.filter, self.extensions.filter if self.extensions else None]
+        return self.hidden or any(filter.names or filter.tags for filter in filters if filter)
 
 
 class _Category(_Lenient):
@@ -94,7 +114,8 @@ def embedded(data: bytes, path: Path) -> object:
 
 def read_lore(document: Any, path: Path) -> Loaded:
     bible, fields = Bible(path), {key.lower(): value for key, value in document.items()}
-    fields = fields["data"] if isinstance(fields.get("data"), dict) else fields
+    if isinstance(fields.get("data"), dict):
+        fields = fields["data"]
     if "entries" in map(str.lower, fields):
         _book(bible, validated(_Book, fields, path), "the character")
     else:
@@ -105,20 +126,10 @@ def read_lore(document: Any, path: Path) -> Loaded:
 def _card(bible: Bible, card: _Card) -> None:
     if not card.name.strip():
         raise InputError(f"{bible.path} is a character card with no name.")
-    description, personality, scenario = (
-        _plain(text, card.name) for text in (card.description, card.personality, card.scenario)
-    )
-    listed = personality or "".join(_TRAITS.findall(description)[:1])
-    traits = [trait for part in re.split("[,+]", listed) if (trait := part.strip(" \n\"“”'."))]
-    bible.entity(
-        "the card",
-        "character",
-        card.name,
-        aliases=[card.nickname],
-        description=opening_of(re.sub(r"\A\W*[^\n]{0,40}personality\s*[=:(].*", "", description, flags=re.I)),
-        traits=traits[:8] if all(len(trait.split()) <= 4 and len(trait) < 60 for trait in traits) else [],
-        notes="\n\n".join(filter(None, (description, personality, scenario))),
-    )
+    parts = (_plain(part, card.name) for part in (card.description, card.personality, card.scenario))
+    text = "\n\n".join(part for part in parts if part)
+    public = public_in_text(text)
+    bible.entity("the card", "character", card.name, aliases=[card.nickname], description=public, **bible.prose(text))
     if card.chat:
         bible.skip("the card's greetings, example chats and prompts", "they steer a chat, and say nothing of a world")
     if card.character_book:
@@ -126,31 +137,30 @@ def _card(bible: Bible, card: _Card) -> None:
 
 
 def _book(bible: Bible, book: _Book, character: str) -> None:
-    categories = {each.id: each.name for each in book.categories}
+    categories = {category.id: category.name for category in book.categories}
     for number, entry in enumerate(book.entries, 1):
         keys = [_plain(key, character) for key in entry.keys if key.strip() and not re.fullmatch(r"/.+/\w*", key)]
         titled = entry.title.strip() not in ("", "New Lorebook Entry") and len(entry.title) <= 100
-        name = _plain(entry.title, character) if titled else "".join(keys[:1])
+        name = _plain(entry.title, character) if titled else next(iter(keys), None)
         where = f'entry {number} ("{name[:40]}")' if name else f"entry {number}"
         if entry.disable or not entry.enabled:
             bible.skip(where, "it is turned off")
         elif not entry.text.strip():
             bible.skip(where, "it has no text")
         else:
-            answer = re.sub(r"^\{\{user\}\}:.*|^\{\{char\}\}:", "", entry.text, flags=re.I | re.M)
+            text = _plain(entry.text, character)
             bible.entity(
                 where,
                 kind_of([categories.get(entry.category, entry.category), *_TYPE.findall(entry.text)]),
-                name or " ".join(_plain(entry.text, character).split()[:6])[:60],
+                name or f"Entry {number} of {bible.path.stem[:100]}",
                 aliases=keys,
-                description=opening_of(_plain(answer, character)),
-                notes=_plain(entry.text, character),
+                description=public_in_text(text),
+                **bible.prose(text, entry.restricted),
             )
 
 
 def _plain(text: str, character: str) -> str:
     """With its macros spelled out."""
     text = re.sub(r"\{\{char\}\}|<(?:bot|char)>", lambda _: character, text, flags=re.I)
-    return re.sub(
-        r"\{\{//[^}]*\}\}|<START>", "", re.sub(r"\{\{user\}\}|<user>", "the player", text, flags=re.I)
-    ).strip()
+    text = re.sub(r"\{\{user\}\}|<user>", "the player", text, flags=re.I)
+    return re.sub(r"\{\{//[^}]*\}\}|<START>", "", text).strip()

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from untold.engine.files.documents import read_text, read_zip
 from untold.engine.files.worldfiles import Loaded
@@ -22,9 +22,25 @@ HEADER_WITHIN = 50
 
 Table = list[list[str]]
 
+
+class _Header(NamedTuple):
+    known: int  # How many of its headings are known.
+    row: int
+    subject: str  # What the table is of.
+
+
+class _Cell(NamedTuple):
+    key: str | None  # None in a column that Untold doesn't know.
+    heading: str
+    text: str
+
+
 # Each key of the world file, with the other headings that people give its column.
 _HELD = "knows,known by,known to,who knows;believes,believed by;suspects,suspected by;disbelieves;unaware"
-_FACT = f"id;kind,type;importance,weight;truth,true;public;involves,about;concerns;by,done by;contradicts;slot;{_HELD}"
+_FACT = (
+    "id;kind,type;importance,weight;truth,true;public;involves,about;concerns;by,done by;kept_by,kept by;"
+    f"contradicts;slot;{_HELD}"
+)
 _COLUMNS = {
     "relations": f"who;is,relation;of;secret;{_FACT}",
     "situations": f"statement,situation,fact,secret,event;{_FACT}",
@@ -42,16 +58,17 @@ _OWN = {
     "location": ("atmosphere", "access"),
 }
 _NAMED: dict[str, EntityKind] = {"at": "location", "involves": "concept"}
-_NAMED |= dict.fromkeys(("who", "of", "by", "concerns", "knows", "unaware"), "character")
+_NAMED |= dict.fromkeys(("who", "of", "by", "kept_by", "concerns", "knows", "unaware"), "character")
 _WEIGHED = ("believes", "suspects", "disbelieves", "trusts")
-_LISTS = ("aliases", "traits", "groups", "involves", "concerns", "by", "contradicts", "knows", "unaware")
+_LISTS = ("aliases", "traits", "groups", "involves", "concerns", "by", "kept_by", "contradicts", "knows", "unaware")
 _WORDS = dict.fromkeys(("yes", "y", "x", "1"), "true") | dict.fromkeys(("no", "n", "0"), "false")
 _SHARE = re.compile(r"(.+?)(?:\s*[:=(]\s*([\d.,]+ ?%?)\)?| (\d*[.,]\d+|\d+ ?%))")
 
 
 def read_tables(path: Path) -> Loaded:
     bible = Bible(path)
-    sheets = dict(_sheets(path)) if path.suffix.lower() == ".xlsx" else {"": _delimited(path)}
+    is_workbook = path.suffix.lower() == ".xlsx"
+    sheets: dict[str | None, Table] = dict(_sheets(path)) if is_workbook else {None: _delimited(path)}
     headers = {name: _header(table) for name, table in sheets.items()}
     if not any(headers.values()):
         raise InputError(f'{path} has no header row. It needs a column headed "name" or "statement".')
@@ -59,7 +76,7 @@ def read_tables(path: Path) -> Loaded:
         if len(table) > MOST_ROWS:
             raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows. Split it into several files.")
         if header := headers[name]:
-            _read(bible, name, table, *header[1:])
+            _read(bible, name, table, header.row, header.subject)
         elif any(map(any, table)):
             bible.skip(f'the sheet "{name}"', 'it has no column headed "name" or "statement"')
     return bible.loaded()
@@ -78,8 +95,11 @@ def _delimited(path: Path) -> Table:
         except csv.Error as error:
             raise InputError(f"{path}, line {lines.line_num}: {error}. Is a quotation mark unpaired?") from error
 
-    best = max(",;\t|", key=lambda separator: (_header(rows(separator, HEADER_WITHIN, False)) or (0,))[0])
-    return rows(best, MOST_ROWS + 1, True)
+    def known_headings(separator: str) -> int:
+        header = _header(rows(separator, HEADER_WITHIN, strict=False))
+        return header.known if header else 0
+
+    return rows(max(",;\t|", key=known_headings), MOST_ROWS + 1, strict=True)
 
 
 def _sheets(path: Path) -> Iterator[tuple[str, Table]]:
@@ -95,57 +115,56 @@ def _heading(cell: str) -> str:
     return fold(re.sub(r"\(.*\)|[_:?*-]", " ", cell))
 
 
-def _header(table: Table) -> tuple[int, int, str] | None:
-    """How many headings the best row has, its index, and what the table is of. A title above it has fewer."""
+def _header(table: Table) -> _Header | None:
+    """The row with the most known headings, and then the most cells. A title above it has fewer."""
     found = []
     for index, row in enumerate(table[:HEADER_WITHIN]):
         for subject, needed in _NEEDED.items():
             keys = {_KEYS[subject].get(_heading(cell)) for cell in row} - {None}
             if needed <= keys:
-                found.append((len(keys), index, subject))
-    return max(found, key=lambda each: (each[0], sum(map(bool, table[each[1]]))), default=None)
+                found.append(_Header(len(keys), index, subject))
+    return max(found, key=lambda header: (header.known, len(list(filter(None, table[header.row])))), default=None)
 
 
-def _read(bible: Bible, sheet: str, table: Table, start: int, subject: str) -> None:
+def _read(bible: Bible, sheet: str | None, table: Table, start: int, subject: str) -> None:
     header = table[start]
-    keys = [_KEYS[subject].get(_heading(cell), "") for cell in header]
-    if twice := [cell for cell, key in zip(header, keys, strict=True) if key and keys.count(key) > 1]:
+    keys = [_KEYS[subject].get(_heading(heading)) for heading in header]
+    if twice := [heading for heading, key in zip(header, keys, strict=True) if key and keys.count(key) > 1]:
         raise InputError(f'{bible.path}: the columns "{twice[0]}" and "{twice[1]}" say the same thing. Rename one.')
-    for cell in (cell for cell, key in zip(header, keys, strict=True) if cell and not key):
-        fate = "kept as notes" if subject == "entities" else "skipped"
-        bible.remark(f'The column "{cell}" is not one that Untold knows, so it was {fate}.')
+    for heading, key in zip(header, keys, strict=True):
+        if heading and not key:
+            fate = "kept as notes" if subject == "entities" else "skipped"
+            bible.remark(f'The column "{heading}" is not one that Untold knows, so it was {fate}.')
     for number, row in enumerate(table[start + 1 :], start + 2):
-        where = f"{f'{sheet}, ' if sheet else ''}row {number}"
+        where = f"{sheet}, row {number}" if sheet else f"row {number}"
         if any(row[len(header) :]):
             raise InputError(
                 f"{bible.path}, {where}: there are more cells than headings. Quote text with a separator in it."
             )
-        cells = [
-            (key, heading, cell)
-            for key, heading, cell in zip(keys, header, row, strict=False)
-            if words(cell) and fold(cell) != "n/a"
-        ]
+        cells = [cell for cell in map(_Cell, keys, header, row) if words(cell.text) and fold(cell.text) != "n/a"]
         if not cells or row == header:
             continue
-        if missing := _NEEDED[subject] - {key for key, _, _ in cells}:
+        if missing := _NEEDED[subject] - {cell.key for cell in cells}:
             bible.skip(where, f'its "{header[keys.index(min(missing))]}" is empty')
         elif subject == "entities":
             _entity(bible, where, sheet, cells)
         else:
-            bible.add(where, subject, {key: _value(bible, key, cell) for key, _, cell in cells if key})
+            bible.add(where, subject, {cell.key: _value(bible, cell.key, cell.text) for cell in cells if cell.key})
 
 
-def _entity(bible: Bible, where: str, sheet: str, cells: list[tuple[str, str, str]]) -> None:
-    given = {key: cell for key, _, cell in cells}
-    labels = [given.get("kind", ""), sheet, *re.split(r"[\W_]+", bible.path.stem)]
-    kind = kind_of([*labels, "character"])
+def _entity(bible: Bible, where: str, sheet: str | None, cells: list[_Cell]) -> None:
+    given = {cell.key: cell.text for cell in cells if cell.key}
+    labels = [given.get("kind"), sheet, *re.split(r"[\W_]+", bible.path.stem), "character"]
+    kind, name = kind_of(label for label in labels if label), given["name"]
     own = {"aliases", "description", *_OWN.get(kind, ())}
     if fold(given.get("status", "")) not in ("alive", "dead", "deceased"):
         own.discard("status")
-    used = {*own, "name", "kind", *(("groups", "secret") if kind == "character" else ())}
-    notes = [cell if key == "notes" else f"{heading}: {cell}" for key, heading, cell in cells if key not in used]
-    fields = {key: _value(bible, key, cell) for key, cell in given.items() if key in own}
-    if bible.entity(where, kind, name := given["name"], notes="\n".join(notes), **fields) and kind == "character":
+    used = {*own, "name", "kind"}
+    if kind == "character":
+        used |= {"groups", "secret"}
+    notes = [text if key == "notes" else f"{heading}: {text}" for key, heading, text in cells if key not in used]
+    fields = {key: _value(bible, key, text) for key, text in given.items() if key in own}
+    if bible.entity(where, kind, name, notes="\n".join(notes), **fields) and kind == "character":
         for group in _parts(given.get("groups", "")):
             bible.join(where, name, group)
         if secret := given.get("secret"):
@@ -155,14 +174,21 @@ def _entity(bible: Bible, where: str, sheet: str, cells: list[tuple[str, str, st
 
 def _value(bible: Bible, key: str, cell: str) -> Any:
     if key in _WEIGHED:
-        found = [(part, _SHARE.fullmatch(part)) for part in _parts(cell)]
-        shares = {match[1] if match else part: match and _share(match[2] or match[3]) for part, match in found}
-        return {bible.mention(name, "character"): share for name, share in shares.items()}
-    for name in (_parts(cell) if key in _LISTS else [cell]) if key in _NAMED else ():
-        bible.mention(name, _NAMED[key])
+        return {bible.mention(name, "character"): share for name, share in map(_weighed, _parts(cell))}
+    if key in _NAMED:
+        for name in _parts(cell) if key in _LISTS else [cell]:
+            bible.mention(name, _NAMED[key])
     if key in ("truth", "public", "player", "secret", "status"):
         return {**_WORDS, "deceased": "dead"}.get(fold(cell), cell)
-    return _parts(cell) if key in _LISTS else _share(cell) if key in ("importance", "access") else cell
+    if key in _LISTS:
+        return _parts(cell)
+    return _share(cell) if key in ("importance", "access") else cell
+
+
+def _weighed(part: str) -> tuple[str, str | float | None]:
+    """A name with its share, if it has one, as in "Emma: 0.8"."""
+    match = _SHARE.fullmatch(part)
+    return (match[1], _share(match[2] or match[3])) if match else (part, None)
 
 
 def _parts(cell: str) -> list[str]:
@@ -171,5 +197,6 @@ def _parts(cell: str) -> list[str]:
 
 
 def _share(cell: str) -> str | float:
-    percent = re.fullmatch(r"(\d+(?:[.,]\d+)?)\s*%", cell := fold(cell))
+    cell = fold(cell)
+    percent = re.fullmatch(r"(\d+(?:[.,]\d+)?)\s*%", cell)
     return round(float(percent[1].replace(",", ".")) / 100, 6) if percent else cell

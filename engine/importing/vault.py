@@ -9,7 +9,8 @@ from typing import Any
 
 from untold.engine.files.documents import MOST_BYTES, front_matter, load, read_text
 from untold.engine.files.worldfiles import Loaded
-from untold.engine.importing.bible import Bible, kind_of, opening_of
+from untold.engine.importing.bible import Bible, kind_of
+from untold.engine.importing.public import public_in_note
 from untold.schema.errors import InputError
 from untold.schema.names import RESERVED, fold, listed
 from untold.schema.records import EntityKind
@@ -18,7 +19,7 @@ from untold.schema.relations import inverse
 MOST_FILES = 50_000
 
 _LINK = re.compile(r"(!?)\[\[([^\[\]|#^\n]*)[^\[\]|\n]*(?:\|([^\[\]\n]*))?\]\]")
-_PRIVATE = re.compile(r"^(?:#+|\*\*)[^\n]*\b(?:secrets?|spoilers?|[gd]m|hidden|private)\b", re.I | re.M)
+_EMBED = re.compile(r"!\[\[[^\[\]\n]*\]\]|!\[[^\[\]\n]*\]\([^()\n]*\)")
 _PLURALS = {"children": "child", "allies": "ally", "enemies": "enemy"}
 _LISTS: dict[EntityKind, tuple[str, ...]] = {
     "character": ("leader", "members", "participants"),
@@ -32,20 +33,22 @@ class _Note:
     path: Path  # Inside the vault.
     fields: dict[str, Any]
     body: str
+    description: str  # What its author gave or marked as public.
 
     def texts(self, *keys: str) -> list[str]:
         return [text for key in keys for text in _texts(self.fields.get(key))]
 
     def listed(self, *keys: str) -> list[str]:
         """A list, which may also be typed as one line with commas."""
-        lines = [
-            self.fields[key].split(",") if isinstance(self.fields.get(key), str) else self.texts(key) for key in keys
-        ]
-        return [_unlinked(text).strip() for line in lines for text in line if text.strip()]
+        items: list[str] = []
+        for key in keys:
+            value = self.fields.get(key)
+            items += value.split(",") if isinstance(value, str) else self.texts(key)
+        return [_unlinked(item).strip() for item in items if item.strip()]
 
     @property
     def name(self) -> str:
-        return _unlinked([*self.texts("name", "title"), self.path.stem][0])
+        return _unlinked(next(iter(self.texts("name", "title")), self.path.stem))
 
     @property
     def kind(self) -> EntityKind:
@@ -67,7 +70,7 @@ def _notes(bible: Bible, root: Path) -> Iterator[_Note]:
     if root.is_dir() and sum(path.stat().st_size for path in notes) > MOST_BYTES:
         raise InputError(f"The notes in {root} pass the limit of {MOST_BYTES // 2**20} MB. Import a folder at a time.")
     if others := sorted(set(paths) - set(notes)):
-        bible.skip(listed((each.name for each in others), 4), "only notes are read")
+        bible.skip(listed((path.name for path in others), 4), "only notes are read")
     templates = []
     for path in notes:
         inner, (front, body) = path.relative_to(folder), front_matter(read_text(path))
@@ -76,24 +79,39 @@ def _notes(bible: Bible, root: Path) -> Iterator[_Note]:
         elif fold(path.stem) in ("readme", "license") and not front:
             bible.skip(str(inner), "it describes the folder")
         else:
-            try:
-                fields = load(f"\n{front}".encode(), inner)
-            except InputError as error:
-                bible.remark(f"Kept the front matter as plain text. {error}")
-                fields = {}
-            fields = {fold(key): value for key, value in fields.items()} if isinstance(fields, dict) else {}
-            yield _Note(inner, fields, f"{body}\n\n{front}".strip() if not fields else body.strip())
+            fields = _fields(bible, front, inner)
+            text = body if fields else f"{body}\n\n{front}"
+            yield _Note(inner, fields, text.strip(), _description(fields, body))
     if templates:
         bible.skip(listed(templates, 4), "a template describes nothing")
+
+
+def _fields(bible: Bible, front: str, path: Path) -> dict[str, Any]:
+    try:
+        fields = load(f"\n{front}".encode(), path)  # The blank line stands for "---", so errors give the right line.
+    except InputError as error:
+        bible.remark(f"Kept the front matter as plain text. {error}")
+        return {}
+    return {fold(key): value for key, value in fields.items()} if isinstance(fields, dict) else {}
+
+
+def _description(fields: dict[str, Any], body: str) -> str:
+    given = [*_texts(fields.get("description")), *_texts(fields.get("appearance"))]
+    text = " ".join([*given, public_in_note(body)])
+    return " ".join(_unlinked(_EMBED.sub("", text)).replace("**", "").split())
 
 
 def _files(root: Path) -> list[Path]:
     found: list[Path] = []
     folders = [root]
     while folders:
-        for path in (each for each in folders.pop().iterdir() if not each.name.startswith(".")):
-            if not path.is_dir() or not path.is_symlink():
-                (folders if path.is_dir() else found).append(path)
+        for path in folders.pop().iterdir():
+            if path.name.startswith("."):
+                continue
+            if not path.is_dir():
+                found.append(path)
+            elif not path.is_symlink():
+                folders.append(path)
         if len(found) + len(folders) > MOST_FILES:
             raise InputError(f"{root} holds more than the limit of {MOST_FILES:,} files. Import a folder inside it.")
     return sorted(path for path in found if path.is_file())
@@ -103,22 +121,24 @@ class _Vault:
     def __init__(self, bible: Bible, notes: list[_Note]) -> None:
         self._bible = bible
         self._notes = notes
-        # A link often leaves a title out.
-        untitled = Counter(fold(note.name).partition(" ")[2] for note in notes)
-        self._named = {
-            name: note for note in notes if " " in (name := fold(note.name).partition(" ")[2]) and untitled[name] == 1
-        }
+        # A link often leaves a title out, so "Bram Stoll" leads to "Captain Bram Stoll" if there is only one.
+        untitled = [(fold(note.name).partition(" ")[2], note) for note in notes]
+        counts = Counter(name for name, _ in untitled)
+        self._named = {name: note for name, note in untitled if " " in name and counts[name] == 1}
         self._named |= {fold(alias): note for note in notes for alias in note.listed("aliases", "alias")}
         self._named |= {fold(name): note for note in notes for name in (note.path.stem, note.name)}
 
     def collect(self) -> None:
         for note in self._notes:
             self._entity(note)
-        for note in (each for each in self._notes if fold(each.name) not in RESERVED):
+        for note in self._notes:
+            if fold(note.name) in RESERVED:
+                continue
             if note.kind == "character":
                 self._ties(note)
-            for member in self._linked(note, "character", "leader", "members") if note.kind == "group" else ():
-                self._bible.join(str(note.path), member, note.name)
+            if note.kind == "group":
+                for member in self._linked(note, "character", "leader", "members"):
+                    self._bible.join(str(note.path), member, note.name)
             if "event" in map(fold, note.texts("type", "kind")) or "events" in map(fold, note.path.parts):
                 self._event(note)
 
@@ -129,12 +149,11 @@ class _Vault:
         links = [self._target(target, "concept") for embed, target, _ in linked if not (embed and "." in target)]
         fields: dict[str, Any] = {}
         if note.kind == "character":
-            personality = note.fields.get("personality")
             fields = {
-                "traits": [each for each in (*note.listed("traits"), *_texts(personality)) if len(each) < 60],
+                "traits": [trait for trait in note.listed("traits") if len(trait) < 60],
                 "goal": "; ".join(map(_unlinked, note.texts("goal", "goals"))),
-                "at": "".join(self._linked(note, "location", "at", "location")[:1]),
-                "status": "dead" if {"dead", "deceased"} & set(map(fold, note.texts("status"))) else "",
+                "at": next(iter(self._linked(note, "location", "at", "location")), None),
+                "status": "dead" if {"dead", "deceased"} & set(map(fold, note.texts("status"))) else None,
                 "player": "true" in map(fold, note.texts("player")),
             }
         facts = [f"{key}: {', '.join(texts)}" for key in note.fields if (texts := note.texts(key))]
@@ -143,57 +162,74 @@ class _Vault:
             note.kind,
             note.name,
             aliases=[*note.listed("aliases", "alias"), note.path.stem],
-            description=_description(note),
-            notes=_unlinked("\n\n".join([note.body, "\n".join(facts)])),
+            description=note.description,
             links=[name for name in dict.fromkeys(links) if name and name != note.name],
+            **self._bible.prose(_unlinked("\n\n".join([note.body, "\n".join(facts)]))),
             **fields,
         )
 
     def _ties(self, note: _Note) -> None:
         """`father: "[[X]]"` says that X is their father, and `father_of` the reverse."""
-        listed = note.fields.get("relationships") or note.fields.get("relations")
-        given = [
-            (key, value, False) for key, value in (note.fields | (listed if isinstance(listed, dict) else {})).items()
-        ]
-        for each in (each for each in listed if isinstance(each, dict)) if isinstance(listed, list) else ():
-            words = [fold(word) for key in ("type", "status", "relation") for word in _texts(each.get(key))]
-            secret = "secret" in words or "true" in map(fold, _texts(each.get("secret")))
-            given += [(word, each.get("target"), secret) for word in words]
-        for key, value, secret in given:
-            word = re.sub("[ _-]of$", "", key := fold(key))
-            word = next((each for each in (word, _PLURALS.get(word, ""), word[:-1]) if inverse(each)), "")
+        for key, value, secret in _stated_ties(note):
+            word = _relation_word(key)
             for text in _texts(value):
                 if key in _LISTS["group"] and (group := self._target(text, "group")):
                     self._bible.join(str(note.path), note.name, group)
-                elif word and (other := self._target(text, "character")) not in ("", note.name):
+                elif word and (other := self._target(text, "character")) and other != note.name:
                     who, of = (note.name, other) if key.endswith("of") else (other, note.name)
                     self._bible.add(str(note.path), "relations", {"who": who, "is": word, "of": of, "secret": secret})
 
     def _event(self, note: _Note) -> None:
         """Those who took part know of it. Whether anyone else does is for the note to say."""
-        if summary := _description(note):
-            people = self._linked(note, "character", "participants")
-            entry = {
-                "id": note.path.stem,
-                "statement": f"{note.name}: {summary}",
-                "kind": "event",
-                "involves": [note.name, *people, *self._linked(note, "location", "location", "locations")],
-                "knows": people,
-                "public": "true" in map(fold, note.texts("public")),
-            }
-            self._bible.add(str(note.path), "situations", entry)
+        if not (note.description or note.body or note.texts("summary")):
+            return
+        people = self._linked(note, "character", "participants")
+        entry = {
+            "id": note.path.stem,
+            "statement": f"{note.name}: {note.description}" if note.description else f"{note.name} took place.",
+            "kind": "event",
+            "involves": [note.name, *people, *self._linked(note, "location", "location", "locations")],
+            "knows": people,
+            "public": "true" in map(fold, note.texts("public")),
+        }
+        self._bible.add(str(note.path), "situations", entry)
 
     def _linked(self, note: _Note, kind: EntityKind, *keys: str) -> list[str]:
         return [name for text in note.texts(*keys) if (name := self._target(text, kind))]
 
-    def _target(self, text: str, kind: EntityKind) -> str:
-        """The name that a link leads to. Empty if that is a note of another kind than is needed."""
+    def _target(self, text: str, kind: EntityKind) -> str | None:
+        """The name that a link leads to. None if that is a note of another kind than is needed."""
         link = _LINK.search(text)
-        name = (link[2] if link else text).rpartition("/")[2].strip(" \\").removesuffix(".md")
-        note = self._named.get(fold(name))
-        if fold(name := note.name if note else name) in (*RESERVED, "none", "unknown") or not 0 < len(name) <= 100:
-            return ""
-        return self._bible.mention(name, kind) if not note else name if kind in (note.kind, "concept") else ""
+        written = (link[2] if link else text).rpartition("/")[2].strip(" \\").removesuffix(".md")
+        note = self._named.get(fold(written))
+        name = note.name if note else written
+        if fold(name) in (*RESERVED, "none", "unknown") or not 0 < len(name) <= 100:
+            return None
+        if not note:
+            return self._bible.mention(name, kind)
+        return name if kind in (note.kind, "concept") else None
+
+
+def _stated_ties(note: _Note) -> Iterator[tuple[str, object, bool]]:
+    """Each key that may name a tie, with its value and whether it is secret."""
+    relationships = note.fields.get("relationships") or note.fields.get("relations")
+    keyed = note.fields | relationships if isinstance(relationships, dict) else note.fields
+    for key, value in keyed.items():
+        yield fold(key), value, False
+    if not isinstance(relationships, list):
+        return
+    for tie in relationships:
+        if isinstance(tie, dict):
+            words = [fold(word) for key in ("type", "status", "relation") for word in _texts(tie.get(key))]
+            secret = "secret" in words or "true" in map(fold, _texts(tie.get("secret")))
+            yield from ((word, tie.get("target"), secret) for word in words)
+
+
+def _relation_word(key: str) -> str | None:
+    """The relation that a key such as `father`, `father_of` or `friends` names."""
+    word = re.sub("[ _-]of$", "", key)
+    singular = _PLURALS.get(word, word[:-1])
+    return next((form for form in (word, singular) if inverse(form)), None)
 
 
 def _texts(value: object) -> Iterator[str]:
@@ -204,17 +240,9 @@ def _texts(value: object) -> Iterator[str]:
         case str() if value.strip():
             yield value
         case list() | dict():
-            for each in value.values() if isinstance(value, dict) else value:
-                yield from _texts(each)
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from _texts(item)
 
 
 def _unlinked(text: str) -> str:
     return _LINK.sub(lambda link: link[3] or link[2].rpartition("/")[2], text)
-
-
-def _description(note: _Note) -> str:
-    """From the first plain paragraph. Comments, callouts and whatever follows a heading about secrets stay private."""
-    text = re.sub(r"%%.*?%%|<!--.*?-->|```.*?```", "", _PRIVATE.split(note.body)[0], flags=re.S)
-    text = re.sub(r"^\s*(?:[#>|!]|[-*+] |---|\w[\w ]*::).*", "\n", text, flags=re.M)
-    paragraphs = [*note.texts("description", "summary"), *re.split(r"\n\s*\n", text.strip())]
-    return opening_of(" ".join(_unlinked(paragraphs[0]).replace("**", "").split()))

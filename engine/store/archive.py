@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from untold.engine.store.migration import PRIVATE_PROSE_FORMAT, migrated
 from untold.schema.changes import FORMAT, Change, History, Version, newer_format
 from untold.schema.errors import InputError
 from untold.schema.fields import Name
@@ -49,14 +50,15 @@ def unpack(path: Path) -> tuple[str, History]:
             fields = json.loads(archive.read("untold.json"))
             if fields["format"] > FORMAT:
                 raise InputError(newer_format(str(path), fields["format"]))
+            screenings = _lines(archive, "screenings.jsonl") if fields["format"] >= 3 else ()
             history = History(
                 changes=tuple(map(Change.model_validate, _lines(archive, "changes.jsonl"))),
                 versions=tuple(map(Version.model_validate, _lines(archive, "records.jsonl"))),
-                screenings=tuple(
-                    map(Screening.model_validate, _lines(archive, "screenings.jsonl") if fields["format"] >= 3 else ())
-                ),
+                screenings=tuple(map(Screening.model_validate, screenings)),
             )
         _check(history)
+        if fields["format"] < PRIVATE_PROSE_FORMAT:
+            history = migrated(history)
         return Manifest(**fields).name, history
     except FileNotFoundError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error

@@ -66,6 +66,16 @@ def caption(node: Node) -> str:
     return node.record
 
 
+def rewriting(version: Version, record: Record) -> Row | None:
+    """The row that turns a node's version into `record` where it lies. None if they are the same."""
+    if record == version.record or not isinstance(record, Node):
+        return None
+    old, new = _properties(version.record), _properties(record)
+    changed = {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+    properties = {**changed, "name": caption(record)}
+    return {"subject": record.subject, "record": record.record, "since": version.since, "properties": properties}
+
+
 def edge_of(record: Stance | Tie) -> tuple[str, str, str]:
     """The key that it leaves, its type, and the key that it reaches."""
     if isinstance(record, Stance):

@@ -8,6 +8,7 @@ from uuid import uuid4
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.cypher_text import SURE
 from untold.engine.store.graph import Layout, Row
+from untold.engine.store.upgrading import mend_prose
 from untold.engine.store.view import Cache, View
 from untold.schema.changes import FORMAT, Change, Pending, Version, newer_format
 from untold.schema.errors import ConflictError, DatabaseError
@@ -96,14 +97,23 @@ class StoredWorld:
             self.cache.screenings.update({screening.key: screening for screening in screenings})
 
     def upgrade(self) -> None:
-        """From format 1, which has no ceilings. All else that later formats add is optional."""
+        """From format 1 or 2. The new format is noted last, so an upgrade that is interrupted is made again."""
 
-        def work(transaction: Transaction) -> None:
-            view = self.lock(transaction)[0]
-            bound(view, (row["key"] for row in view.run("read/keys", prefix="situation:")))
+        def in_turn(work: Callable[[View], None]) -> None:
+            def if_still_old(transaction: Transaction) -> None:
+                view, _ = self.lock(transaction)
+                if view.run("worlds/lock")[0]["format"] < FORMAT:
+                    work(view)
+
+            self.connection.transact(if_still_old)
+
+        def finish(view: View) -> None:
+            if view.run("worlds/lock")[0]["format"] == 1:  # It has no ceilings.
+                bound(view, (row["key"] for row in view.run("read/keys", prefix="situation:")))
             view.run("worlds/upgraded", format=FORMAT)
 
-        self.connection.transact(work)
+        mend_prose(in_turn)
+        in_turn(finish)
 
     def lock(self, transaction: Transaction, builder: str | None = None) -> tuple[View, Layout]:
         """Take the world's turn: as anyone once it is published, or as its builder while it is hidden."""

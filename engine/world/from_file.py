@@ -5,20 +5,42 @@ from collections.abc import Iterator
 from slugify import slugify
 
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.marks import read_marks
 from untold.schema.errors import InputError
-from untold.schema.names import RESERVED, fold
+from untold.schema.fields import Place
+from untold.schema.names import RESERVED, fold, hint
 from untold.schema.records import Entity, EntityKind, Ids, Note, Record, Situation, Stance, StanceKind, Trust
 from untold.schema.relations import stated, tie
 from untold.schema.settings import Rules
 from untold.schema.steps import Witness
 from untold.schema.worldfile import KINDS, EntityEntry, RelationEntry, SituationEntry, WorldFile, at
 
-_Place = tuple[str | int, ...]
-
 
 def opening(file: WorldFile, snapshot: Snapshot, rules: Rules) -> dict[str, Record]:
     """The records that the file states, by key. It may refer to what the world already has."""
     return _Opening(file, snapshot, rules).records()
+
+
+def check_marks(file: WorldFile, snapshot: Snapshot) -> None:
+    """A mark that named no situation would keep its sentence from everyone. `snapshot` has the file's situations."""
+    ids = {fold(id) for id in snapshot.situations}
+    for place, text in _marked_texts(file):
+        for mark in read_marks(text).marks:
+            if mark.situation and fold(mark.situation) not in ids:
+                advice = hint(mark.situation, snapshot.situations) or " Give the id of one."
+                with at(*place):
+                    raise InputError(f'The mark "(spoiler for {mark.situation})" names no situation.{advice}')
+
+
+def _marked_texts(file: WorldFile) -> Iterator[tuple[Place, str]]:
+    """The texts in which marks are read."""
+    for kind in KINDS:
+        for index, entry in enumerate(getattr(file, f"{kind}s")):
+            for key in ("description", "atmosphere", "goal", "mood"):
+                if text := getattr(entry, key, None):
+                    yield (f"{kind}s", index, key), text
+            for number, trait in enumerate(getattr(entry, "traits", ())):
+                yield (f"{kind}s", index, "traits", number), trait
 
 
 def situation_id(statement: str, snapshot: Snapshot) -> str:
@@ -111,7 +133,7 @@ class _Opening:
                     if other != id:
                         self._put(Trust(character=id, other=other, trust=trust))
 
-    def _situations(self) -> Iterator[tuple[_Place, SituationEntry]]:
+    def _situations(self) -> Iterator[tuple[Place, SituationEntry]]:
         for index, character in enumerate(self._file.characters):
             for number, guise in enumerate(character.guises):
                 entry = SituationEntry(
@@ -151,7 +173,7 @@ class _Opening:
         }
         return entry.model_copy(update={**update, "who": who.id, "of": of.id})
 
-    def _declare(self, place: _Place, entry: SituationEntry) -> str:
+    def _declare(self, place: Place, entry: SituationEntry) -> str:
         """Every situation gets its id first, so that entries can name those below them."""
         id = entry.id or situation_id(entry.statement, self._snapshot)
         with at(*place):
