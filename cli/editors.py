@@ -1,8 +1,8 @@
 """Commands that set up a shell and an editor."""
 
-import click
+import json
 
-from untold.cli.output import out_json
+import click
 
 
 @click.command()
@@ -26,7 +26,7 @@ def schema() -> None:
     """Print the world file's JSON Schema, for an editor."""
     from untold.schema.worldfile import json_schema
 
-    out_json(json_schema())
+    click.echo(json.dumps(json_schema(), indent=2, ensure_ascii=False))
 
 
 COMMANDS = [completion, schema]

@@ -15,18 +15,20 @@ from untold.cli import (
     plans,
     questions,
     servers,
+    sight,
     stories,
     table,
     views,
     worlds,
 )
-from untold.engine.world.text.safety import plain
+from untold.cli.advice import explained
+from untold.cli.output import plain
 from untold.schema.errors import UntoldError
 
 SECTIONS = {
     "Stories": stories.COMMANDS + plans.COMMANDS,
     "Your own text": manuscripts.COMMANDS,
-    "Who knows what": questions.COMMANDS,
+    "Who knows what": questions.COMMANDS + sight.COMMANDS,
     "Seeing a world": views.COMMANDS,
     "At the table": table.COMMANDS,
     "Worlds": worlds.COMMANDS,
@@ -42,17 +44,19 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError, EOFError):
             raise
-        except (UntoldError, OSError) as error:
+        except UntoldError as error:
+            raise click.ClickException(plain(explained(error))) from error
+        except OSError as error:
             raise click.ClickException(plain(str(error))) from error
         except Exception as error:
-            from untold.cli.session import report_bug
+            from untold.cli.bugs import report_bug
 
             raise click.ClickException(report_bug(error)) from error
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{each.name:10}", each.get_short_help_str(66)) for each in commands])
+                formatter.write_dl([(f"{command.name:10}", command.get_short_help_str(66)) for command in commands])
 
 
 @click.group(

@@ -8,25 +8,39 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from untold.cli import options as shared
+from untold.cli.advice import advised, explained
 from untold.cli.options import force_option, json_option, label_option, model_options, models_of, world_option
-from untold.cli.output import EXIT, counted, note, report, spent
+from untold.cli.output import (
+    FAILED,
+    INTERRUPTED,
+    OK,
+    counted,
+    exit_after,
+    exit_with,
+    note,
+    report,
+    spent,
+    warn,
+)
+from untold.cli.session import open_untold
 
 if TYPE_CHECKING:
     from untold.schema.manuscripts import Manuscript
-    from untold.schema.results import Finding, Read
+    from untold.schema.results import Checked, Finding, Read
+
+UNJUDGED = 2  # The exit status of a check that found nothing, but couldn't judge it all.
 
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True), default="-")
 
 
 def _opened(file: Path) -> "Path | Manuscript":
-    from untold.engine.files.documents import MOST_BYTES, as_text
-    from untold.engine.manuscript.parting import typed_manuscript
+    from untold.engine.api import piped_manuscript
 
     if str(file) != "-":
         return file
     if sys.stdin.isatty():
         raise click.UsageError("Name a file, or pipe the text in.")
-    return typed_manuscript(as_text(sys.stdin.buffer.read(MOST_BYTES), "The text"))
+    return piped_manuscript(sys.stdin.buffer)
 
 
 def _summary(done: "Read") -> Iterator[str]:
@@ -45,20 +59,20 @@ def _summary(done: "Read") -> Iterator[str]:
 
 @click.command()
 @file_argument
-@click.option("--story", default="", help="The story that it is, or is the next part of. By default, its own title.")
+@click.option("--story", help="The story that it is, or is the next part of. By default, its own title.")
 @click.option("--propose", type=shared.PATH, metavar="OUT", help="Change nothing, and write a world file to review.")
 @force_option
 @model_options
 @label_option
-@click.option("--world", metavar="NAME", help="The world, if not the current one. It is made if need be.")
+@click.option("--world", "world_name", metavar="NAME", help="The world, if not the current one. It is made if need be.")
 @json_option
 def read(
     file: Path,
-    story: str,
+    story: str | None,
     propose: Path | None,
     force: bool,
-    label: str,
-    world: str | None,
+    label: str | None,
+    world_name: str | None,
     as_json: bool,
     **given: Any,
 ) -> None:
@@ -67,24 +81,24 @@ def read(
     FILE is .md, .txt, .docx, .epub or .fountain, or - for standard input. Run it again to go on after a stop, or
     after an edit.
     """
-    untold, models = shared.engine(), models_of(given)
+    untold, models = open_untold(), models_of(given)
     if propose:
-        done = untold.propose(_opened(file), propose, world, models, force)
+        done = untold.propose(_opened(file), propose, world_name, models, force)
         note(f"Wrote {propose}. When it is right: untold import {propose}")
     else:
-        done = untold.read(_opened(file), world, story, models, label)
+        done = untold.read(_opened(file), world_name, story, models, label)
     report(done, as_json, _summary)
-    if done.stopped:
-        note(f"Stopped. {done.stopped} What was read is kept. Run this again to go on.", fg="yellow")
+    if done.error:
+        warn(f"Stopped. {explained(done.error)} What was read is kept. Run this again to go on.")
     note(spent(done.usage))
-    click.get_current_context().exit(EXIT[done.cause])
+    exit_after(done)
 
 
-def _findings(found: "tuple[Finding, ...]") -> Iterator[str]:
-    for each in found:
-        where = f"{each.chapter}, line {each.line}" if each.chapter else f"Line {each.line}"
-        yield f"{where}: {each.message}  [{each.kind} {each.id}]"
-        yield f"  | {each.quote}\n  Against it: {each.evidence}\n"
+def _findings(findings: "tuple[Finding, ...]") -> Iterator[str]:
+    for finding in findings:
+        where = f"{finding.chapter}, line {finding.line}" if finding.chapter else f"Line {finding.line}"
+        yield f"{where}: {finding.message}  [{finding.kind} {finding.id}]"
+        yield f"  | {finding.quote}\n  Against it: {finding.evidence}\n"
 
 
 @click.command()
@@ -100,7 +114,7 @@ def check(
     at: str | None,
     ignore: tuple[str, ...],
     everything: bool,
-    world: str | None,
+    world_name: str | None,
     as_json: bool,
     **given: Any,
 ) -> None:
@@ -108,23 +122,30 @@ def check(
 
     The exit status is 1 if there are findings, and 2 if there are none but the model couldn't judge it all.
     """
-    ids = [id for each in ignore for id in shared.names(each)]
-    done = shared.engine().check(_opened(file), world, at, ids, models_of(given))
-    found = (*done.findings, *done.ignored) if everything else done.findings
-    report(found, as_json, _findings)
-    for id in {id.lower() for id in ids} - {each.id for each in done.ignored}:
-        note(f'No finding has the id "{id}".', fg="yellow")
-    tally = counted(len(done.findings), "finding") + (f", and {len(done.ignored):,} ignored" if done.ignored else "")
-    if done.judged < done.parts:
-        why = done.stopped or "The model is too weak to judge. Name a stronger one with --model."
-        unjudged = f"{done.parts - done.judged:,} of {counted(done.parts, 'scene')} went unjudged"
-        note(f"{tally}, but this is no clean bill: {unjudged}. {why}", fg="yellow")
+    ids = [id for listed in ignore for id in shared.names(listed)]
+    checked = open_untold().check(_opened(file), world_name, at, ids, models_of(given))
+    findings = (*checked.findings, *checked.ignored) if everything else checked.findings
+    report(findings, as_json, _findings)
+    for id in {id.lower() for id in ids} - {finding.id for finding in checked.ignored}:
+        warn(f'No finding has the id "{id}".')
+    _sum_up(checked)
+    if checked.cause == "interrupt":
+        exit_with(INTERRUPTED)
+    if findings:
+        exit_with(FAILED)
+    exit_with(UNJUDGED if checked.judged < checked.parts else OK)
+
+
+def _sum_up(checked: "Checked") -> None:
+    tally, scenes = counted(len(checked.findings), "finding"), counted(checked.parts, "scene")
+    if checked.ignored:
+        tally = f"{tally}, and {len(checked.ignored):,} ignored"
+    if checked.judged < checked.parts:
+        why = explained(checked.error) if checked.error else advised("The model is too weak to judge.", "name_model")
+        warn(f"{tally}, but this is no clean bill: {checked.parts - checked.judged:,} of {scenes} went unjudged. {why}")
     else:
-        note(f"{tally} in {counted(done.parts, 'scene')}.", fg="green")
-    note(spent(done.usage))
-    click.get_current_context().exit(
-        130 if done.cause == "interrupt" else 1 if found else 2 * (done.judged < done.parts)
-    )
+        note(f"{tally} in {scenes}.", fg="green")
+    note(spent(checked.usage))
 
 
 COMMANDS = [read, check]

@@ -1,38 +1,56 @@
 """Commands that measure Untold, and teach a model a writer's taste."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from untold.cli import options as shared
+from untold.cli.advice import explained
 from untold.cli.options import force_option, json_option, model_options, models_of, world_option
-from untold.cli.output import EXIT, columns, counted, note, out, report, spent
+from untold.cli.output import (
+    columns,
+    counted,
+    exit_after,
+    note,
+    out,
+    report,
+    spent,
+    warn,
+)
+from untold.cli.session import open_untold, open_world
 
 if TYPE_CHECKING:
-    from untold.schema.evaluations import Evaluation
+    from untold.schema.evaluations import Estimate, Evaluation, Measures
 
 
-def _figures(found: "Evaluation") -> Iterator[str]:
+def _measures_table(rows: "Sequence[Measures]") -> list[str]:
     from untold.schema.evaluations import COLUMNS
 
-    for rows in filter(None, (found.baselines, found.ablations)):
-        shown = {name: each for name, each in COLUMNS.items() if any(name in row.means for row in rows)}
-        table = [["", "Finished", *(heading for heading, _ in shown.values()), "Leaks"]]
-        for row in rows:
-            means = [
-                form.format(row.means[name].mean) if name in row.means else "-" for name, (_, form) in shown.items()
-            ]
-            table.append([row.method, f"{row.finished} of {row.stories}", *means, f"{row.leaked} of {row.planted}"])
-        yield from (*columns(table), "")
-    if found.exam:
-        yield f"The judge failed its test, so nothing that it says is reported. {found.exam}"
-    if found.comparisons:
-        table = [["Untold's win rate against", *(each.against for each in found.comparisons)]]
-        for name in found.comparisons[0].missing:
-            rates = (each.wins.get(name) for each in found.comparisons)
-            table.append([name, *(f"{r.mean:.0%} ({r.low:.0%}-{r.high:.0%})" if r else "missing" for r in rates)])
+    shown = {name: column for name, column in COLUMNS.items() if any(name in row.means for row in rows)}
+    table = [["", "Finished", *(heading for heading, _ in shown.values()), "Leaks"]]
+    for row in rows:
+        means = [form.format(row.means[name].mean) if name in row.means else "-" for name, (_, form) in shown.items()]
+        table.append([row.method, f"{row.finished} of {row.stories}", *means, f"{row.leaked} of {row.planted}"])
+    return columns(table)
+
+
+def _win_rate(rate: "Estimate | None") -> str:
+    return f"{rate.mean:.0%} ({rate.low:.0%}-{rate.high:.0%})" if rate else "missing"
+
+
+def _figures(evaluation: "Evaluation") -> Iterator[str]:
+    for rows in (evaluation.baselines, evaluation.ablations):
+        if rows:
+            yield from _measures_table(rows)
+            yield ""
+    if evaluation.exam:
+        yield f"The judge failed its test, so nothing that it says is reported. {evaluation.exam}"
+    if comparisons := evaluation.comparisons:
+        table = [["Untold's win rate against", *(comparison.against for comparison in comparisons)]]
+        for dimension in comparisons[0].missing:
+            table.append([dimension, *(_win_rate(comparison.wins.get(dimension)) for comparison in comparisons)])
         yield from columns(table)
 
 
@@ -62,34 +80,33 @@ def evaluate(
     PREMISES has one on each line, as text or as JSON with a "premise". Without it, Untold has ten of its own. Run it
     again to go on after a stop. Your worlds are never touched.
     """
-    from untold.engine.api.settings import checked
-    from untold.engine.evaluation.premises import read_premises
+    from untold.engine.api import checked, read_premises
     from untold.schema.evaluations import EvalOptions
 
     models = models_of(given)
     given |= {"premises": read_premises(premises)[:limit], "methods": shared.names(given["methods"]) or None}
-    options = checked(EvalOptions, given, "An option is wrong")
-    found = shared.engine(quiet=True).evaluate(output, options, models, "" if judge == "local" else judge, force)
-    report(found, as_json, _figures)
-    if found.stopped:
-        note(f"Stopped. {found.stopped} Finished stories are kept. Run this again to go on.", fg="yellow")
-    note(f"The report is {output / 'report.html'}. {spent(found.usage)}")
-    click.get_current_context().exit(EXIT[found.cause])
+    options = checked(EvalOptions, given)
+    evaluation = open_untold(quiet=True).evaluate(output, options, models, judge, force)
+    report(evaluation, as_json, _figures)
+    if evaluation.error:
+        warn(f"Stopped. {explained(evaluation.error)} Finished stories are kept. Run this again to go on.")
+    note(f"The report is {output / 'report.html'}. {spent(evaluation.usage)}")
+    exit_after(evaluation)
 
 
 @click.command()
 @click.argument("kind", type=click.Choice(["preferences", "scenes", "plans"]))
 @click.option("-o", "--output", type=shared.PATH, required=True, help="The .jsonl file.")
-@click.option("--story", default="", help="Only from this story.")
+@click.option("--story", help="Only from this story.")
 @force_option
 @world_option
-def dataset(kind: Any, output: Path, story: str, force: bool, world: str | None) -> None:
+def dataset(kind: Any, output: Path, story: str | None, force: bool, world_name: str | None) -> None:
     """Write examples for fine-tuning, in the JSONL that TRL reads.
 
     Preferences pair each scene that you kept with what you rewrote, edited or undid. Scenes pair each brief with its
     scene, and plans each premise with its plan.
     """
-    out(f"Wrote {counted(shared.world_named(world).dataset(kind, output, story, force), 'example')} to {output}.")
+    out(f"Wrote {counted(open_world(world_name).dataset(kind, output, story, force), 'example')} to {output}.")
 
 
 COMMANDS = [evaluate, dataset]

@@ -10,7 +10,7 @@ import click
 from untold.schema.errors import UntoldError
 
 if TYPE_CHECKING:
-    from untold.engine.api import Models, Untold, World
+    from untold.engine.api import Models
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,37 +18,34 @@ PATH = click.Path(path_type=Path)
 COUNT = click.IntRange(1, 10**6)
 
 
-def _worlds(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+def _world_names(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     """For a shell's completion, which mustn't start a server or show an error."""
     from untold.engine.api import Untold
 
     with suppress(UntoldError), Untold() as untold:
-        return (
-            [each.name for each in untold.worlds() if each.name.startswith(typed)]
-            if untold.services.status().running
-            else []
-        )
+        if untold.services.status().running:
+            return [info.name for info in untold.worlds() if info.name.startswith(typed)]
     return []
 
 
 world_option = click.option(
-    "--world", metavar="NAME", shell_complete=_worlds, help="The world, if not the current one."
+    "--world", "world_name", metavar="NAME", shell_complete=_world_names, help="The world, if not the current one."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-label_option = click.option("--label", default="", help="A name for this moment, to use with --at.")
+label_option = click.option("--label", help="A name for this moment, to use with --at.")
 at_option = click.option("--at", metavar="WHEN", help="As it was after a tick, a label or STORY:SCENE.")
 as_option = click.option(
     "--as", "seen_by", metavar="NAME", help="Only what this character, or all of this group, holds."
 )
 force_option = click.option("--force", is_flag=True, help="Overwrite a file that isn't as Untold left it.")
-note_option = click.option("--note", default="", help="Steer what is written.")
+note_option = click.option("--note", help="Steer what is written.")
 
 
 def model_options(command: F) -> F:
     for option in (
         click.option("--max-tokens", type=click.IntRange(1), help="Stop cleanly before spending more than this."),
-        click.option("--reader-model", default="", metavar="NAME", help="A cheaper model for reading."),
-        click.option("--model", default="", metavar="NAME", help="A model at OPENAI_BASE_URL, not the local one."),
+        click.option("--reader-model", metavar="NAME", help="A cheaper model for reading."),
+        click.option("--model", metavar="NAME", help="A model at OPENAI_BASE_URL, not the local one."),
     ):
         command = option(command)
     return command
@@ -62,19 +59,3 @@ def models_of(given: dict[str, Any]) -> "Models":
 
 def names(listed: str | None) -> list[str]:
     return [name.strip() for name in (listed or "").split(",") if name.strip()]
-
-
-def engine(quiet: bool = False) -> "Untold":
-    """The API, closed when the command ends. With `quiet`, scenes aren't printed as they are committed."""
-    from untold.cli.session import open_engine
-
-    return click.get_current_context().with_resource(open_engine(quiet))
-
-
-def world_named(name: str | None, quiet: bool = False) -> "World":
-    from untold.cli.output import note
-
-    world = engine(quiet).world(name)
-    if not name:
-        note(f"World: {world.name}")
-    return world

@@ -1,19 +1,23 @@
 """Results go to standard output, and progress to standard error. Text stays text in both."""
 
-import json
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
 
-from untold.engine.world.text.safety import UNSAFE, plain
-
 if TYPE_CHECKING:
-    from untold.schema.results import Usage
+    from untold.schema.results import Stoppable, Usage
 
 T = TypeVar("T")
 
-EXIT = {None: 0, "budget": 0, "failure": 1, "interrupt": 130}  # By why a run stopped.
+OK, FAILED, INTERRUPTED = 0, 1, 130
+WIDEST_COLUMN = 60
+
+
+def plain(text: str) -> str:
+    from untold.engine.api import terminal_text
+
+    return terminal_text(text)
 
 
 def out(text: str = "") -> None:
@@ -24,9 +28,14 @@ def note(text: str, **style: Any) -> None:
     click.echo(click.style(plain(text), **(style or {"dim": True})), err=True)
 
 
+def warn(text: str) -> None:
+    note(text, fg="yellow")
+
+
 def out_json(result: object) -> None:
-    text = json.dumps(result, indent=2, ensure_ascii=False, default=lambda model: model.model_dump(mode="json"))
-    click.echo(UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    from untold.engine.api import terminal_json
+
+    click.echo(terminal_json(result))
 
 
 def report(result: T, as_json: bool, lines: Callable[[T], Iterable[str]]) -> None:
@@ -37,16 +46,26 @@ def report(result: T, as_json: bool, lines: Callable[[T], Iterable[str]]) -> Non
             out(line)
 
 
+def exit_with(status: int) -> NoReturn:
+    click.get_current_context().exit(status)
+
+
+def exit_after(result: "Stoppable") -> NoReturn:
+    """To stop at the token limit is what was asked for, so it is no failure."""
+    statuses = {None: OK, "budget": OK, "failure": FAILED, "interrupt": INTERRUPTED}
+    exit_with(statuses[result.cause])
+
+
 def columns(rows: Iterable[Iterable[object]]) -> list[str]:
     table = [[" ".join(str(cell).split()) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    return [
-        "  ".join(cell.ljust(min(width, 60)) for cell, width in zip(row, widths, strict=True)).rstrip() for row in table
-    ]
+    widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*table, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in table]
 
 
-def counted(number: int, thing: str, things: str = "") -> str:
-    return f"{number:,} {thing if number == 1 else things or thing + 's'}"
+def counted(number: int, thing: str, plural: str | None = None) -> str:
+    if number == 1:
+        return f"1 {thing}"
+    return f"{number:,} {plural}" if plural else f"{number:,} {thing}s"
 
 
 def spent(usage: "Usage") -> str:

@@ -16,45 +16,52 @@ def threads(found: "Sequence[Thread]") -> Iterator[str]:
     for number, thread in enumerate(found, 1):
         untrue = "" if thread.true else " (Untrue.)"
         yield f"{number}. {thread.statement}{untrue}  [{thread.id}, weight {thread.weight:.3g}]"
-        wrong = ("believes otherwise", "believe otherwise") if thread.true else ("believes it", "believe it")
-        verbs = {
-            "belief": wrong,
-            "awareness": ("has no idea", "have no idea"),
-            "confidence": ("isn't sure", "aren't sure"),
-        }
-        holders = list(dict.fromkeys(gap.holder for gap in thread.gaps if gap.holder))
-        parts = [f"{listed(holders)} could tell"] if holders else ["Nobody is sure of the truth"] if thread.gaps else []
-        for kind in dict.fromkeys(gap.type for gap in thread.gaps):
-            who = [gap.other for gap in thread.gaps if gap.type == kind]
-            parts.append(f"{listed(who, 6)} {verbs[kind][len(who) > 1]}")
-        yield f"   {'; '.join(parts) or 'Only bystanders have no idea'}."
+        yield f"   {'; '.join(_gaps(thread))}."
+
+
+def _gaps(thread: "Thread") -> Iterator[str]:
+    if not thread.gaps:
+        yield "Only bystanders have no idea"
+        return
+    holders = list(dict.fromkeys(gap.holder for gap in thread.gaps if gap.holder))
+    yield f"{listed(holders)} could tell" if holders else "Nobody is sure of the truth"
+    verbs = {
+        "belief": ("believes otherwise", "believe otherwise") if thread.true else ("believes it", "believe it"),
+        "awareness": ("has no idea", "have no idea"),
+        "confidence": ("isn't sure", "aren't sure"),
+    }
+    for kind in dict.fromkeys(gap.type for gap in thread.gaps):
+        who = [gap.other for gap in thread.gaps if gap.type == kind]
+        singular, plural = verbs[kind]
+        yield f"{listed(who, 6)} {singular if len(who) == 1 else plural}"
 
 
 def _item(known: "Knowledge") -> str:
-    mistaken = known.true == (known.stance == "disbelieves")
+    mistaken = known.true if known.stance == "disbelieves" else not known.true
     return f"{known.statement}{' (Wrongly.)' if mistaken else ''}  [{known.id}]"
 
 
 def knowledge(found: "Sequence[Knowledge]", who: str) -> Iterator[str]:
     headings = {"knows": "knows", "believes": "believes", "suspects": "suspects", "disbelieves": "doesn't believe"}
-    if all(each.public for each in found):
+    if all(known.public for known in found):
         yield f"{who} holds nothing beyond common knowledge."
     for stance, heading in headings.items():
-        if some := [each for each in found if each.stance == stance and not each.public]:
+        if held := [known for known in found if known.stance == stance and not known.public]:
             yield f"{who} {heading}:"
-            yield from (f"  {_item(each)}" for each in some)
-    if common := [each for each in found if each.public]:
+            yield from (f"  {_item(known)}" for known in held)
+    if common := [known for known in found if known.public]:
         yield "Common knowledge:"
-        yield from (f"  {_item(each)}" for each in common)
+        yield from (f"  {_item(known)}" for known in common)
 
 
 def relations(found: "Sequence[Relation]") -> Iterator[str]:
     if not found:
         yield "No relations."
-    for each in found:
-        notes = {"secret": each.secret and each.true, "suspected": each.stance == "suspects", "untrue": not each.true}
+    for tie in found:
+        notes = {"secret": tie.secret and tie.true, "suspected": tie.stance == "suspects", "untrue": not tie.true}
         aside = ", ".join(note for note, applies in notes.items() if applies)
-        yield stated(each.who, each.relation, each.of) + (f" ({aside.capitalize()}.)" if aside else "")
+        statement = stated(tie.who, tie.relation, tie.of)
+        yield f"{statement} ({aside.capitalize()}.)" if aside else statement
 
 
 def provenance(found: "Provenance") -> Iterator[str]:
@@ -64,35 +71,44 @@ def provenance(found: "Provenance") -> Iterator[str]:
         yield f"{found.character} {found.stance or 'has no idea'}: {found.statement}"
     for link in found.links:
         indent = "  " * (link.depth + 1)
-        where = f" ({link.scene or f'change {link.tick}'})" if link.tick else ""
+        moment = link.scene or f"change {link.tick}"
+        where = f" ({moment})" if link.tick else ""
         other = f" That was: {link.statement}" if link.statement != found.statement else ""
-        yield f"{indent}{_passage(link)}{where}.{other}"
+        yield f"{indent}{link.character} {_how(link)}{where}.{other}"
         if link.quote:
             yield f"{indent}  | {link.quote}"
 
 
-def _passage(link: "Link") -> str:
-    if link.how is None:
-        return f"{link.character} had this from the start"
-    if link.how != "told":
-        ways = {"witnessed": "saw it", "mistook": "mistook something else for it"}
-        return f"{link.character} {ways.get(link.how, 'found proof against it' if link.denial else 'found proof')}"
-    heard = f"{'overheard' if link.overheard else 'heard'} {link.speaker} {'deny' if link.denial else 'say'} it"
-    return f"{link.character} {heard}{', with proof' if link.proof else ''}{', and that was a lie' if link.lie else ''}"
+def _how(link: "Link") -> str:
+    match link.how:
+        case None:
+            return "had this from the start"
+        case "witnessed":
+            return "saw it"
+        case "mistook":
+            return "mistook something else for it"
+        case "told":
+            heard = "overheard" if link.overheard else "heard"
+            say = "deny" if link.denial else "say"
+            proof = ", with proof" if link.proof else ""
+            lie = ", and that was a lie" if link.lie else ""
+            return f"{heard} {link.speaker} {say} it{proof}{lie}"
+        case _:
+            return "found proof against it" if link.denial else "found proof"
 
 
 def sheet(prep: "Prep") -> Iterator[str]:
     yield "Ripe for them"
     yield from threads(prep.ripe)
-    for each in prep.characters:
-        yield f"\n{each.name}{f', at {each.at}' if each.at else ''}"
-        if each.goal:
-            yield f"  Wants: {each.goal}"
-        for heading, some in (("Hides", each.hides), ("Gets wrong", each.gets_wrong), ("Could share", each.knows)):
-            yield from (
-                f"  {heading}: {'' if known.stance == 'knows' else f'({known.stance}) '}{known.statement}"
-                for known in some
-            )
+    for dossier in prep.characters:
+        yield f"\n{dossier.name}, at {dossier.at}" if dossier.at else f"\n{dossier.name}"
+        if dossier.goal:
+            yield f"  Wants: {dossier.goal}"
+        sections = {"Hides": dossier.hides, "Gets wrong": dossier.gets_wrong, "Could share": dossier.knows}
+        for heading, held in sections.items():
+            for known in held:
+                stance = "" if known.stance == "knows" else f"({known.stance}) "
+                yield f"  {heading}: {stance}{known.statement}"
 
 
 def simulated(done: "Simulated") -> Iterator[str]:

@@ -8,7 +8,15 @@ import click
 
 from untold.cli import options as shared
 from untold.cli.options import force_option, json_option, label_option, model_options, models_of, world_option
-from untold.cli.output import out, report
+from untold.cli.output import (
+    FAILED,
+    OK,
+    exit_with,
+    out,
+    out_json,
+    report,
+)
+from untold.cli.session import open_untold, open_world
 from untold.cli.stories import finish, options_of, story_options
 from untold.schema.names import fold, listed
 
@@ -17,36 +25,46 @@ if TYPE_CHECKING:
     from untold.schema.plots import PlanReport
     from untold.schema.results import Run
 
-story_argument = click.argument("story", default="")
+story_argument = click.argument("story", required=False)
 
 
-def _faults(found: "PlanReport") -> Iterator[str]:
-    yield from (f"{each.beat}: {each.message}" for each in found.faults)
-    if not found.faults:
+def _faults(plan_report: "PlanReport") -> Iterator[str]:
+    yield from (f"{fault.beat}: {fault.message}" for fault in plan_report.faults)
+    if not plan_report.faults:
         yield "The plan is sound: nobody acts on what they can't know, and all that is opened comes out."
 
 
-def _outline(found: "PlanReport") -> Iterator[str]:
-    if found.plan.theme:
-        yield f"Theme: {found.plan.theme}"
-    for part in found.plan.characters:
+def _outline(plan_report: "PlanReport") -> Iterator[str]:
+    if plan_report.plan.theme:
+        yield f"Theme: {plan_report.plan.theme}"
+    for part in plan_report.plan.characters:
         traits = {"Torn": part.conflict, "Needs": part.need}
         yield " ".join([f"{part.name}.", *(f"{key}: {text.rstrip('.')}." for key, text in traits.items() if text)])
-    for number, beat in enumerate(found.plan.beats, found.first):
-        state = f"{beat.stage}, written" if number <= found.written else beat.stage
+    for number, beat in enumerate(plan_report.plan.beats, plan_report.first):
+        state = f"{beat.stage}, written" if number <= plan_report.written else beat.stage
+        feeling = f" Feeling: {beat.feels}" if beat.feels else ""
         yield f"\n{number}. [{beat.id}, {state}] {beat.what or 'A quiet scene.'}"
-        yield f"   With {listed(beat.characters)}.{f' Feeling: {beat.feels}' if beat.feels else ''}"
+        yield f"   With {listed(beat.characters)}.{feeling}"
         for key in ("opens", "discloses", "relies", "foreshadows", "builds_suspense"):
-            if some := getattr(beat, key):
-                yield f"   {key.replace('_', ' ').capitalize()}: {', '.join(some)}"
+            if ids := getattr(beat, key):
+                yield f"   {key.replace('_', ' ').capitalize()}: {', '.join(ids)}"
     yield ""
-    yield from _faults(found)
+    yield from _faults(plan_report)
+
+
+def _outline_and_rounds(plan_report: "PlanReport") -> Iterator[str]:
+    yield from _outline(plan_report)
+    for number, revision in enumerate(plan_report.rounds, 1):
+        yield from revision.lines(number)
 
 
 def _planned(world: "World | None", run: "Run", as_json: bool) -> None:
+    """The plan, or if it wasn't finished, the run."""
     if world and not run.stopped:
         report(world.plan(run.story), as_json, _outline)
-    finish(run, as_json and bool(run.stopped))
+    elif as_json:
+        out_json(run)
+    finish(run, as_json=False)
 
 
 class Plans(click.Group):
@@ -61,21 +79,21 @@ def plan() -> None:
 
 
 @plan.command()
-@click.argument("premise", default="")
+@click.argument("premise", required=False)
 @story_options
 @model_options
 @label_option
 @world_option
 @json_option
-def make(world: str | None, label: str, as_json: bool, **given: Any) -> None:
+def make(world_name: str | None, label: str | None, as_json: bool, **given: Any) -> None:
     """Plan a new story, or with --story, the rest of one that has begun. `untold continue` then writes it."""
     models = models_of(given)
-    options, untold = options_of(given, plan=True), shared.engine(quiet=True)
-    opened = untold.world(world) if options.story and not options.premise else None
-    if opened and any(fold(options.story) in (each.id, fold(each.title)) for each in opened.stories()):
-        run = opened.make_plan(options.story, options.scenes, options.plan, models, label)
+    options, untold = options_of(given, plan=True), open_untold(quiet=True)
+    world = untold.world(world_name) if options.story and not options.premise else None
+    if world and any(fold(options.story) in (story.id, fold(story.title)) for story in world.stories()):
+        run = world.make_plan(options.story, options.scenes, options.plan, models, label)
     else:
-        run = untold.plan(options, world, models, label)
+        run = untold.plan(options, world_name, models, label)
     _planned(untold.world(run.world) if run.world else None, run, as_json)
 
 
@@ -84,27 +102,20 @@ def make(world: str | None, label: str, as_json: bool, **given: Any) -> None:
 @click.option("--rounds", is_flag=True, help="Show each round's issues and edits too.")
 @world_option
 @json_option
-def show(story: str, rounds: bool, world: str | None, as_json: bool) -> None:
+def show(story: str | None, rounds: bool, world_name: str | None, as_json: bool) -> None:
     """Print a plan."""
-
-    def lines(found: "PlanReport") -> Iterator[str]:
-        yield from _outline(found)
-        yield from (
-            line for number, each in enumerate(found.rounds if rounds else (), 1) for line in each.lines(number)
-        )
-
-    report(shared.world_named(world).plan(story), as_json, lines)
+    report(open_world(world_name).plan(story), as_json, _outline_and_rounds if rounds else _outline)
 
 
 @plan.command()
 @story_argument
 @world_option
 @json_option
-def check(story: str, world: str | None, as_json: bool) -> None:
+def check(story: str | None, world_name: str | None, as_json: bool) -> None:
     """Play a plan through the belief rules. The exit status is 1 if it has faults."""
-    found = shared.world_named(world).plan(story)
-    report(found.faults, as_json, lambda _: _faults(found))
-    click.get_current_context().exit(bool(found.faults))
+    plan_report = open_world(world_name).plan(story)
+    report(plan_report.faults, as_json, lambda _: _faults(plan_report))
+    exit_with(FAILED if plan_report.faults else OK)
 
 
 @plan.command()
@@ -119,10 +130,12 @@ def check(story: str, world: str | None, as_json: bool) -> None:
 @label_option
 @world_option
 @json_option
-def revise(story: str, rounds: int, label: str, world: str | None, as_json: bool, **given: Any) -> None:
+def revise(
+    story: str | None, rounds: int, label: str | None, world_name: str | None, as_json: bool, **given: Any
+) -> None:
     """Put the unwritten part of a plan before the critics again."""
-    opened = shared.world_named(world)
-    _planned(opened, opened.revise_plan(story, rounds, models_of(given), label), as_json)
+    world = open_world(world_name)
+    _planned(world, world.revise_plan(story, rounds, models_of(given), label), as_json)
 
 
 @plan.command()
@@ -130,20 +143,20 @@ def revise(story: str, rounds: int, label: str, world: str | None, as_json: bool
 @click.option("-o", "--output", type=shared.PATH, required=True, help="A .yaml to edit, or a .mmd Mermaid diagram.")
 @force_option
 @world_option
-def export(story: str, output: Path, force: bool, world: str | None) -> None:
+def export(story: str | None, output: Path, force: bool, world_name: str | None) -> None:
     """Write a plan to a file."""
-    out(f"Wrote {shared.world_named(world).export_plan(output, story, force)}.")
+    out(f"Wrote {open_world(world_name).export_plan(output, story, force)}.")
 
 
 @plan.command("import")
 @click.argument("path", type=shared.PATH)
-@click.option("--story", default="", help="The story, if not the one that the file names.")
+@click.option("--story", help="The story, if not the one that the file names.")
 @label_option
 @world_option
 @json_option
-def import_(path: Path, story: str, label: str, world: str | None, as_json: bool) -> None:
+def import_(path: Path, story: str | None, label: str | None, world_name: str | None, as_json: bool) -> None:
     """Replace a plan with an edited one, and check it."""
-    report(shared.world_named(world).import_plan(path, story, label), as_json, _faults)
+    report(open_world(world_name).import_plan(path, story, label), as_json, _faults)
 
 
 COMMANDS = [plan]

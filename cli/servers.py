@@ -4,12 +4,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from untold.cli import options as shared
+from untold.cli.advice import explained
 from untold.cli.options import json_option
-from untold.cli.output import columns, out, report
+from untold.cli.output import (
+    FAILED,
+    OK,
+    columns,
+    exit_with,
+    out,
+    report,
+)
+from untold.cli.session import open_untold
 
 if TYPE_CHECKING:
-    from untold.schema.results import Service
+    from untold.schema.results import Checkup, Service
 
 any_world = click.option("--world", hidden=True, expose_value=False)
 
@@ -18,9 +26,16 @@ def _status(service: "Service") -> list[str]:
     whose = "Untold's Neo4j" if service.managed else "Your Neo4j"
     if service.running:
         return [f"{whose} is running at {service.uri}."]
-    return [
-        f"{whose} is stopped." if service.managed else f"{whose} at {service.uri} doesn't answer. Try `untold doctor`."
-    ]
+    if service.managed:
+        return [f"{whose} is stopped."]
+    return [f"{whose} at {service.uri} doesn't answer. Try `untold doctor`."]
+
+
+def _row(checkup: "Checkup") -> tuple[str, str, str]:
+    detail = checkup.detail
+    if checkup.error and checkup.error.remedy != "run_doctor":
+        detail = explained(checkup.error)
+    return "ok" if checkup.ok else "PROBLEM", checkup.name, detail
 
 
 @click.group()
@@ -33,14 +48,14 @@ def db() -> None:
 @json_option
 def start(as_json: bool) -> None:
     """Start Neo4j now. Any command that needs it does this too."""
-    report(shared.engine().services.start(), as_json, _status)
+    report(open_untold().services.start(), as_json, _status)
 
 
 @db.command()
 @any_world
 def stop() -> None:
     """Stop the Neo4j and the local model that Untold runs."""
-    out("Stopped." if shared.engine().services.stop() else "Nothing of Untold's was running.")
+    out("Stopped." if open_untold().services.stop() else "Nothing of Untold's was running.")
 
 
 @db.command()
@@ -48,14 +63,14 @@ def stop() -> None:
 @json_option
 def status(as_json: bool) -> None:
     """Say whether Neo4j is running, and where."""
-    report(shared.engine().services.status(), as_json, _status)
+    report(open_untold().services.status(), as_json, _status)
 
 
 @db.command()
 @any_world
 def adopt() -> None:
     """Let Untold keep worlds in your Neo4j, beside its other data."""
-    shared.engine().services.adopt()
+    open_untold().services.adopt()
     out("Untold will keep its worlds in this database, and leave the rest alone.")
 
 
@@ -64,13 +79,9 @@ def adopt() -> None:
 @json_option
 def doctor(as_json: bool) -> None:
     """Check everything that a story needs."""
-    found = shared.engine().services.doctor()
-    report(
-        found,
-        as_json,
-        lambda found: columns(("ok" if each.ok else "PROBLEM", each.name, each.detail) for each in found),
-    )
-    click.get_current_context().exit(not all(each.ok for each in found))
+    checkups = open_untold().services.doctor()
+    report(checkups, as_json, lambda _: columns(map(_row, checkups)))
+    exit_with(OK if all(checkup.ok for checkup in checkups) else FAILED)
 
 
 COMMANDS = [db, doctor]

@@ -10,9 +10,14 @@ import click
 from untold.cli import options as shared
 from untold.cli import phrasing
 from untold.cli.options import json_option, label_option, model_options, models_of, world_option
-from untold.cli.output import note, report
+from untold.cli.output import (
+    note,
+    report,
+)
+from untold.cli.session import open_world
 
 _LISTS = ("by", "to", "unseen", "in_on_it", "staged_for")
+_PAIRS = ("mistaken", "trusts")
 
 
 def _questions() -> Iterator[str]:
@@ -29,17 +34,24 @@ def _questions() -> Iterator[str]:
 @click.command()
 @click.argument("character")
 @click.option("--ask", metavar="TEXT", help="One question. Without it, ask line by line; an empty line ends the talk.")
-@click.option("--to", default="", metavar="NAME", help="Whom they are talking to, if not a stranger.")
+@click.option("--to", metavar="NAME", help="Whom they are talking to, if not a stranger.")
 @click.option("--record", is_flag=True, help="Write what they disclose into the world.")
 @model_options
 @label_option
 @world_option
 @json_option
 def talk(
-    character: str, ask: str | None, to: str, record: bool, label: str, world: str | None, as_json: bool, **given: Any
+    character: str,
+    ask: str | None,
+    to: str | None,
+    record: bool,
+    label: str | None,
+    world_name: str | None,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Speak with a character, who knows only what they know."""
-    conversation = shared.world_named(world).talk(character, to, record, models_of(given), label)
+    conversation = open_world(world_name).talk(character, to, record, models_of(given), label)
     for question in _questions() if ask is None else [ask]:
         answer = conversation.ask(question)
         report(answer, as_json, lambda answer: [f"{answer.character}: {answer.text}"])
@@ -52,14 +64,31 @@ def talk(
 @click.option("--limit", type=shared.COUNT, default=8, help="How many lines in each list (8).")
 @world_option
 @json_option
-def prep(party: str, limit: int, world: str | None, as_json: bool) -> None:
+def prep(party: str, limit: int, world_name: str | None, as_json: bool) -> None:
     """List what is ripe, and what everyone knows, hides and gets wrong."""
-    report(shared.world_named(world).prep(shared.names(party), limit), as_json, phrasing.sheet)
+    report(open_world(world_name).prep(shared.names(party), limit), as_json, phrasing.sheet)
+
+
+def _step_fields(given: dict[str, Any]) -> dict[str, object]:
+    """The options of `record` as a world file has them."""
+    fields: dict[str, object] = {}
+    for key, value in given.items():
+        if value in (None, ()):
+            continue
+        if key in _LISTS:
+            fields[key] = shared.names(value)
+        elif key in _PAIRS:
+            if any("=" not in pair for pair in value):
+                raise click.BadParameter("It needs the form NAME=VALUE.", param_hint=f"--{key}")
+            fields[key] = dict(pair.rsplit("=", 1) for pair in value)
+        else:
+            fields[key] = value
+    return fields
 
 
 @click.command()
 @click.argument("step")
-@click.argument("subject", default="")
+@click.argument("subject", required=False)
 @click.option("--from", metavar="NAME", help="Who speaks.")
 @click.option("--to", metavar="A,B", help="Who is told.")
 @click.option("--by", metavar="A,B", help="Who witnesses, discovers or forgets.")
@@ -78,7 +107,9 @@ def prep(party: str, limit: int, world: str | None, as_json: bool) -> None:
 @label_option
 @world_option
 @json_option
-def record(step: str, subject: str, label: str, world: str | None, as_json: bool, **given: Any) -> None:
+def record(
+    step: str, subject: str | None, label: str | None, world_name: str | None, as_json: bool, **given: Any
+) -> None:
     """Record one step of history.
 
     STEP is witness, discover, tell, deny or forget, with a situation; set, with a character; or mark, with a label.
@@ -88,19 +119,12 @@ def record(step: str, subject: str, label: str, world: str | None, as_json: bool
     untold record tell will-altered --from Emma --to David
     untold record "{witness: key-in-jar, by: [Agnes]}"
     """
-    from untold.engine.files.worldfiles import read_step
+    from untold.engine.api import read_step
 
-    fields = {
-        key: shared.names(value) if key in _LISTS else value for key, value in given.items() if value not in (None, ())
-    }
-    for key in {"mistaken", "trusts"} & set(fields):
-        if any("=" not in pair for pair in fields[key]):
-            raise click.BadParameter("It needs the form NAME=VALUE.", param_hint=f"--{key}")
-        fields[key] = dict(pair.rsplit("=", 1) for pair in fields[key])
+    fields = _step_fields(given)
     parsed = read_step({step: subject, **fields} if subject else step)
-    report(
-        shared.world_named(world).record(parsed, label), as_json, lambda done: [done.summary, *map(str, done.learned)]
-    )
+    recorded = open_world(world_name).record(parsed, label)
+    report(recorded, as_json, lambda _: [recorded.summary, *map(str, recorded.learned)])
 
 
 @click.command()
@@ -109,9 +133,9 @@ def record(step: str, subject: str, label: str, world: str | None, as_json: bool
 @label_option
 @world_option
 @json_option
-def simulate(steps: int, seed: int | None, label: str, world: str | None, as_json: bool) -> None:
+def simulate(steps: int, seed: int | None, label: str | None, world_name: str | None, as_json: bool) -> None:
     """Let the world age: people move, confide, gossip and lie."""
-    done = shared.world_named(world).simulate(steps, random.randrange(10**6) if seed is None else seed, label)
+    done = open_world(world_name).simulate(steps, random.randrange(10**6) if seed is None else seed, label)
     report(done, as_json, phrasing.simulated)
 
 

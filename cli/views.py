@@ -8,7 +8,12 @@ import click
 
 from untold.cli import options as shared
 from untold.cli.options import as_option, at_option, force_option, json_option, model_options, models_of, world_option
-from untold.cli.output import note, out, report
+from untold.cli.output import (
+    note,
+    out,
+    report,
+)
+from untold.cli.session import open_untold, open_world
 
 
 def _open(link: str) -> None:
@@ -27,7 +32,8 @@ def _open(link: str) -> None:
 
     with HTTPServer(("127.0.0.1", 0), Redirect) as server:
         server.timeout = 30
-        (waiting := Thread(target=server.handle_request, daemon=True)).start()
+        waiting = Thread(target=server.handle_request, daemon=True)
+        waiting.start()
         if webbrowser.open(f"http://127.0.0.1:{server.server_port}/"):
             waiting.join(server.timeout)
 
@@ -40,17 +46,19 @@ def _open(link: str) -> None:
 @force_option
 @world_option
 @json_option
-def browser(launch: bool, kit: Path | None, force: bool, world: str | None, as_json: bool) -> None:
+def browser(launch: bool, kit: Path | None, force: bool, world_name: str | None, as_json: bool) -> None:
     """Open the world in Neo4j Browser, with a guide of questions."""
-    opened = shared.world_named(world)
+    world = open_world(world_name)
     if kit:
-        return out(f"Wrote {opened.export_kit(kit, force)}. Drop it on Browser, and then the untold.grass inside it.")
-    login = opened.browser()
+        out(f"Wrote {world.export_kit(kit, force)}. Drop it on Browser, and then the untold.grass inside it.")
+        return
+    login = world.browser()
     password = login.password or "the one in NEO4J_PASSWORD"
     report(login, as_json, lambda _: [login.url, f"Username: {login.username}", f"Password: {password}"])
     if not login.password:
         note("For Untold's colours and questions on your own server: untold browser --kit kit.zip")
-    return _open(login.link) if launch and not as_json else None
+    if launch and not as_json:
+        _open(login.link)
 
 
 @click.command()
@@ -59,19 +67,25 @@ def browser(launch: bool, kit: Path | None, force: bool, world: str | None, as_j
 @at_option
 @force_option
 @world_option
-def atlas(output: Path, seen_by: str | None, at: str | None, force: bool, world: str | None) -> None:
+def atlas(output: Path, seen_by: str | None, at: str | None, force: bool, world_name: str | None) -> None:
     """Write one page, to open offline, that shows who knows what."""
-    out(f"Wrote {shared.world_named(world).atlas(output, at, seen_by, force)}.")
+    out(f"Wrote {open_world(world_name).atlas(output, at, seen_by, force)}.")
 
 
 @click.command()
+@click.option("--as", "seen_by", metavar="NAME", help="Serve only this character's view, with no model and no changes.")
 @model_options
 @world_option
-def mcp(world: str | None, **given: Any) -> None:
+def mcp(seen_by: str | None, world_name: str | None, **given: Any) -> None:
     """Serve the world to an assistant or a game, over MCP."""
-    from untold.cli.mcp import server
+    from untold.cli.mcp_author import author_server
+    from untold.cli.mcp_character import character_server
 
-    server(shared.engine(quiet=True), world, models_of(given)).run()
+    untold = open_untold(quiet=True)
+    if seen_by is None:
+        author_server(untold, world_name, models_of(given)).run()
+    else:
+        character_server(untold.world(world_name).as_character(seen_by)).run()
 
 
 COMMANDS = [browser, atlas, mcp]

@@ -96,6 +96,18 @@ class NoUsableReplyError(ModelError):
     code = "no_usable_reply"
 
 
+class WeakModelError(ModelError):
+    """The model failed the test that this job sets it. The detail is the `model`."""
+
+    code = "weak_model"
+
+
+class UnavailableError(UntoldError):
+    """One character's view can't be had. The cause is left out of the message, since it could give something away."""
+
+    code = "unavailable"
+
+
 class StuckError(UntoldError):
     """A story can't go on for now. What it has is kept, and it can be continued."""
 

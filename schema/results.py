@@ -1,10 +1,11 @@
-"""What the API returns, and what `--json` prints."""
+"""What the API returns."""
 
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
+from untold.schema.errors import Remedy
 from untold.schema.records import Form, Frozen, How, Scene, StanceKind
 
 Dataset = Literal["preferences", "scenes", "plans"]
@@ -92,18 +93,28 @@ class Usage(Frozen):
         return Usage(**{name: count - getattr(other, name) for name, count in self})
 
 
+class Failure(Frozen):
+    """An error that is reported and not raised. It has the fields of an `UntoldError`, or the code "interrupt"."""
+
+    code: str
+    message: str
+    remedy: Remedy | None = None
+    details: dict[str, Any] = Field(default_factory=dict)
+
+
 class Stoppable(Frozen):
-    """`stopped` says why it ended early, if it did. What was done before that is kept."""
+    """If it ended early, `stopped` says why in words, and `error` for a program. What was done before that is kept."""
 
     stopped: str = ""
     cause: Literal["budget", "interrupt", "failure"] | None = None
+    error: Failure | None = None
 
 
 class Run(Stoppable):
-    """One sitting."""
+    """One sitting. `world` and `story` are None if it stopped before the story was made."""
 
-    world: str
-    story: str
+    world: str | None
+    story: str | None
     model: str
     scenes: tuple[Scene, ...] = ()
     finished: bool = False
@@ -115,7 +126,7 @@ class Read(Stoppable):
     """A manuscript has `parts`: scenes, or pieces of long ones."""
 
     world: str
-    story: str
+    story: str | None  # None for a proposal.
     parts: int
     skipped: int = 0  # Those that the story already had.
     read: int
@@ -145,6 +156,16 @@ class Checked(Stoppable):
     usage: Usage
 
 
+class Screened(Stoppable):
+    """How many texts a model looked at, how many gave a secret away, and for how many its reply was of no use."""
+
+    texts: int = 0
+    spoilers: int = 0
+    failed: int = 0
+    described: int = 0  # Imported notes from which a public description was drawn.
+    usage: Usage = Field(default_factory=Usage)
+
+
 class Imported(Stoppable):
     world: str
     created: bool
@@ -152,6 +173,8 @@ class Imported(Stoppable):
     steps: int = 0
     drawn: int = 0  # Situations that a model drew out of notes.
     remarks: tuple[str, ...] = ()  # What was skipped or assumed, and why.
+    screened: Screened | None = None  # The screening that follows an extraction.
+    usage: Usage = Field(default_factory=Usage)  # Of both.
 
 
 class Rows(Frozen):
@@ -179,6 +202,7 @@ class Checkup(Frozen):
     name: str
     ok: bool
     detail: str
+    error: Failure | None = None
 
 
 class LogEntry(Frozen):
@@ -188,6 +212,14 @@ class LogEntry(Frozen):
     summary: str
     label: str
     undone: bool
+
+
+class Reversal(Frozen):
+    """An undo or a redo, which is itself a change at `tick`."""
+
+    tick: int
+    summary: str
+    reversed: tuple[int, ...]  # The ticks of the changes that it took back, or brought back.
 
 
 class Link(Frozen):
@@ -248,16 +280,6 @@ class Recorded(Frozen):
     tick: int
     summary: str
     learned: tuple[Learned, ...]
-
-
-class Screened(Stoppable):
-    """How many texts a model looked at, how many gave a secret away, and for how many its reply was of no use."""
-
-    texts: int = 0
-    spoilers: int = 0
-    failed: int = 0
-    described: int = 0  # Imported notes from which a public description was drawn.
-    usage: Usage = Field(default_factory=Usage)
 
 
 class Answer(Frozen):

@@ -1,10 +1,9 @@
-"""The models of one sitting, what they may spend, and how the sitting ended."""
+"""The models of one sitting, and what they may spend."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from untold.engine.api.services import Services
 from untold.engine.context import Context
@@ -15,16 +14,18 @@ from untold.engine.llm.model import Meter, Model
 from untold.engine.reading.reader import Reader
 from untold.engine.reading.weak.reader import WeakReader
 from untold.engine.sight.screening import Screener
-from untold.schema.errors import BudgetError
 from untold.schema.progress import Listener
 
 
 @dataclass(frozen=True)
 class Models:
-    """Each is a name on the OpenAI-compatible server of the settings, or a `Model` of your own."""
+    """Each is a name on the OpenAI-compatible server of the settings, or a `Model` of your own.
 
-    writer: str | Model = ""
-    reader: str | Model = ""
+    With none, the settings choose, and failing that Untold's local model is used.
+    """
+
+    writer: str | Model | None = None
+    reader: str | Model | None = None
     max_tokens: int | None = None
 
 
@@ -55,22 +56,18 @@ class ModelPool:
         entailment = memory.around("entailment", self._services.entailment) if memory and self.local else None
         return Reader(asker, listen, WeakReader(None if hopeless else asker, listen, entailment), hopeless)
 
-    def context(self, listen: Listener, keep: Callable[[str, str], Path], label: str = "") -> Context:
+    def context(self, listen: Listener, keep: Callable[[str, str], Path], label: str | None = None) -> Context:
         reader, rules = self.reader(), self._services.settings.rules
-        return Context(self.writer, reader, screener_for(reader, listen), rules, listen, keep, label, not self._writer)
+        screener = screener_for(reader, listen)
+        return Context(self.writer, reader, screener, rules, listen, keep, label or "", local_writer=not self._writer)
 
-    def asker(self, model: str | Model, memory: Memory | None = None) -> Asker:
+    def asker(self, model: str | Model | None, memory: Memory | None = None) -> Asker:
+        """With no model and no name, the local one."""
         services = self._services
-        model = services.model(model) if isinstance(model, str) else model
+        if model is None or isinstance(model, str):
+            model = services.model(model)
         return Asker(model, self.meter, services.settings.untold_home / "prompts", services.listen, memory)
 
 
 def screener_for(reader: Reader, listen: Listener) -> Screener:
     return Screener(reader.asker, listen, lambda: reader.given_up)
-
-
-def stop_of(error: BaseException | None) -> dict[str, Any]:
-    """The fields of a result that say why it ended early."""
-    if isinstance(error, KeyboardInterrupt):
-        return {"stopped": "Interrupted.", "cause": "interrupt"}
-    return {"stopped": str(error), "cause": "budget" if isinstance(error, BudgetError) else "failure"} if error else {}

@@ -2,10 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from untold.engine.api.models import ModelPool, Models, stop_of
+from untold.engine.api.models import ModelPool, Models
+from untold.engine.api.screening import screen_world
+from untold.engine.api.stopping import Stop, stopped_by
 from untold.engine.api.wiring import Wiring
 from untold.engine.llm.memory import Memory
 from untold.engine.manuscript.adopting import adopt
@@ -21,18 +24,38 @@ from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import as_file
-from untold.schema.errors import UntoldError
+from untold.schema.errors import UntoldError, WeakModelError
 from untold.schema.manuscripts import Manuscript
 from untold.schema.progress import Notice, PartRead
 from untold.schema.records import Situation, Story
 from untold.schema.results import Checked, Imported, Read
 
 
+@dataclass
+class Tally:
+    """How many parts have been read and judged, and what was new in them."""
+
+    read: int = 0
+    judged: int = 0
+    characters: int = 0
+    situations: int = 0
+
+    def add(self, studied: Studied) -> None:
+        verdict = studied.verdict
+        new_entities = [entity for entity in verdict.entities if entity.id not in studied.before.entities]
+        self.read += 1
+        if verdict.judged:
+            self.judged += 1
+        self.characters += len([entity for entity in new_entities if entity.kind == "character"])
+        self.situations += len([record for record in verdict.new if isinstance(record, Situation)])
+
+
 class ManuscriptReader:
-    def __init__(self, wiring: Wiring, models: Models | None, label: str = "") -> None:
+    def __init__(self, wiring: Wiring, models: Models | None, label: str | None = None) -> None:
         self._wiring = wiring
         self._pool = ModelPool(wiring.services, models)
-        self._label = label
+        self._label = label or ""
+        self._rules = wiring.settings.rules
 
     @cached_property
     def _reader(self) -> Reader:
@@ -42,104 +65,110 @@ class ManuscriptReader:
         self._wiring.listen(Notice(f"Model: {reader.name}"))
         return reader
 
-    def read(self, store: StoredWorld, book: Manuscript, title: str) -> Read:
-        model = self._reader.name
-        mark = store.read(lambda view: bookmark(view, book, title, model))
-        counts, error = list[tuple[int, int, int]](), None
+    def read(self, store: StoredWorld, book: Manuscript, title: str | None) -> Read:
+        model_name = self._reader.name
+        mark = store.read(lambda view: bookmark(view, book, title or "", model_name))
+        tally = Tally()
+        stop: Stop | None = None
         try:
             if mark.done < len(book.parts) or mark.stale:
-                counts.extend(
-                    map(
-                        _counted,
-                        adopt(
-                            store,
-                            book,
-                            mark,
-                            self._reader,
-                            self._wiring.settings.rules,
-                            self._wiring.listen,
-                            self._label,
-                        ),
-                    )
-                )
-        except (UntoldError, KeyboardInterrupt) as stop:
-            error = stop
-        return self._report(book, counts, world=store.name, story=mark.story.id, skipped=mark.done, **stop_of(error))
+                for studied in adopt(store, book, mark, self._reader, self._rules, self._wiring.listen, self._label):
+                    tally.add(studied)
+        except (UntoldError, KeyboardInterrupt) as error:
+            stop = error
+        return stopped_by(self._report(book, tally, store.name, mark.story.id, skipped=mark.done), stop)
 
-    def propose(self, store: StoredWorld | None, name: str, book: Manuscript, path: Path, force: bool) -> Read:
-        study, counts = self._study(store, book, None), []
+    def propose(self, store: StoredWorld | None, world_name: str, book: Manuscript, path: Path, force: bool) -> Read:
+        study, tally = self._study(store, book, None), Tally()
 
         def counting() -> Iterator[Studied]:
             for studied in self._parts(study, book):
-                counts.append(_counted(studied))
+                tally.add(studied)
                 yield studied
 
-        self._wiring.files.write(path, as_file(proposal(study, counting(), name), path.suffix), force)
-        return self._report(book, counts, world=name, story="")
+        self._wiring.files.write(path, as_file(proposal(study, counting(), world_name), path.suffix), force)
+        return self._report(book, tally, world_name, story=None)
 
     def check(
         self, store: StoredWorld | None, book: Manuscript, at: str | int | None, ignore: Iterable[str]
     ) -> Checked:
-        study, checker, judged, error = self._study(store, book, at), Checker(), 0, None
+        study, checker, tally = self._study(store, book, at), Checker(), Tally()
+        stop: Stop | None = None
         try:
-            examine(self._reader, self._wiring.settings.rules)
+            examine(self._reader, self._rules)
             for studied in self._parts(study, book):
                 checker.note(studied, study.snapshot)
-                judged += studied.verdict.judged
-        except (UntoldError, KeyboardInterrupt) as stop:
-            error = stop
-        findings, ignored = list(checker.findings()), self._ignored(store.name if store else "", ignore)
-        return Checked(
-            findings=tuple(each for each in findings if each.id not in ignored),
-            ignored=tuple(each for each in findings if each.id in ignored),
+                tally.add(studied)
+        except (UntoldError, KeyboardInterrupt) as error:
+            stop = error
+        findings, ignored = list(checker.findings()), self._ignored(store, ignore)
+        result = Checked(
+            findings=tuple(finding for finding in findings if finding.id not in ignored),
+            ignored=tuple(finding for finding in findings if finding.id in ignored),
             parts=len(book.parts),
-            judged=judged,
+            judged=tally.judged,
             usage=self._pool.meter.usage,
-            **stop_of(error),
         )
+        return stopped_by(result, stop)
 
-    def draw_out(self, store: StoredWorld, imported: Imported) -> Imported:
-        drawn, error = [0], None
+    def extract(self, store: StoredWorld, imported: Imported) -> Imported:
+        """Draw situations out of the notes, and then screen every text against them, on the one budget."""
+        listen, spent_before = self._wiring.listen, self._pool.meter.usage
+        drawn, screened = 0, None
+        stop: Stop | None = None
         try:
-            drawn.extend(draw_out(store, self._reader, self._wiring.settings.rules, self._wiring.listen, self._label))
-        except (UntoldError, KeyboardInterrupt) as stop:
-            error = stop
-        return imported.model_copy(update={"drawn": sum(drawn), **stop_of(error)})
+            for situations in draw_out(store, self._reader, self._rules, listen, self._label):
+                drawn += situations
+            # This reader has no memory, so a screening that failed can go better next time.
+            screened = screen_world(store, self._pool, self._pool.reader(), listen)
+        except (UntoldError, KeyboardInterrupt) as error:
+            stop = error
+        usage = self._pool.meter.usage - spent_before
+        result = imported.model_copy(update={"drawn": drawn, "screened": screened, "usage": usage})
+        # A model too weak to screen only leaves the notes private. The import has still done its job.
+        if screened and screened.error and screened.error.code != WeakModelError.code:
+            ending = {"stopped": screened.stopped, "cause": screened.cause, "error": screened.error}
+            return result.model_copy(update=ending)
+        return stopped_by(result, stop)
 
     def _study(self, store: StoredWorld | None, book: Manuscript, at: str | int | None) -> Study:
         """A book that has been read into the world is set against the world as it was before that."""
 
         def start(view: View) -> tuple[Snapshot, bool]:
-            first = bookmark(view, book).first if at is None else None
-            return view.whole(Timeline(view).written(first.id).tick - 1 if first else moment(view, at)), bool(first)
+            first_scene = bookmark(view, book).first if at is None else None
+            if first_scene:
+                return view.whole(Timeline(view).written(first_scene.id).tick - 1), True
+            return view.whole(moment(view, at)), False
 
-        state, rewound = store.read(start) if store else (Snapshot(), False)
+        snapshot, rewound = store.read(start) if store else (Snapshot(), False)
         if rewound:
             self._wiring.listen(Notice("This text has been read into the world, so it starts from just before that."))
-        return Study(state, Story(id="scratch", title=book.title), self._reader, self._wiring.settings.rules)
+        return Study(snapshot, Story(id="scratch", title=book.title), self._reader, self._rules)
 
     def _parts(self, study: Study, book: Manuscript) -> Iterator[Studied]:
         for done, part in enumerate(book.parts, 1):
             yield study.read(part, book.source)
             self._wiring.listen(PartRead(part.chapter, done, len(book.parts)))
 
-    def _ignored(self, store: str, more: Iterable[str]) -> set[str]:
-        """They are kept beside the world, since a check never changes that."""
-        path = self._wiring.settings.untold_home / f"ignored-{hashlib.sha256(store.encode()).hexdigest()[:8]}.txt"
+    def _ignored(self, store: StoredWorld | None, more: Iterable[str]) -> set[str]:
+        """The ids of the findings to leave out. They are kept beside the world, since a check never changes that."""
+        digest = hashlib.sha256(store.name.encode() if store else b"").hexdigest()
+        path = self._wiring.settings.untold_home / f"ignored-{digest[:8]}.txt"
         old = set(path.read_text(encoding="utf-8").split()) if path.exists() else set()
-        if (ids := old | {id.strip().lower() for id in more}) != old:
+        ids = old | {id.strip().lower() for id in more}
+        if ids != old:
             self._wiring.files.write(path, "\n".join(sorted(ids)).encode(), force=True)
         return ids
 
-    def _report(self, book: Manuscript, counts: list[tuple[int, int, int]], **fields: object) -> Read:
-        judged, characters, situations = map(sum, zip(*counts, (0, 0, 0), strict=True))
-        totals = {"parts": len(book.parts), "read": len(counts), "judged": judged, "usage": self._pool.meter.usage}
-        return Read.model_validate({**totals, "characters": characters, "situations": situations, **fields})
-
-
-def _counted(studied: Studied) -> tuple[int, int, int]:
-    """Whether it was judged, and its new characters and situations."""
-    people = [
-        each for each in studied.verdict.entities if each.kind == "character" and each.id not in studied.before.entities
-    ]
-    return studied.verdict.judged, len(people), sum(isinstance(each, Situation) for each in studied.verdict.new)
+    def _report(self, book: Manuscript, tally: Tally, world_name: str, story: str | None, skipped: int = 0) -> Read:
+        return Read(
+            world=world_name,
+            story=story,
+            parts=len(book.parts),
+            skipped=skipped,
+            read=tally.read,
+            judged=tally.judged,
+            characters=tally.characters,
+            situations=tally.situations,
+            usage=self._pool.meter.usage,
+        )

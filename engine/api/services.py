@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable
 from urllib.parse import quote, urlsplit
 
+from untold.engine.api.stopping import failure_of
 from untold.engine.hosting import jars
 from untold.engine.hosting.database import USERNAME, ManagedNeo4j
 from untold.engine.hosting.entailment import ManagedEntailment
@@ -36,7 +37,7 @@ class Services:
             raise
         return connection
 
-    def model(self, name: str = "") -> Model:
+    def model(self, name: str | None = None) -> Model:
         """Only a named model sends text anywhere. A key or an address in the environment is not consent."""
         from untold.engine.llm.server import ServerModel  # The client takes half a second to import.
 
@@ -53,7 +54,9 @@ class Services:
 
     def stop(self) -> bool:
         """Stop the servers that Untold runs for itself. False if none was running."""
-        return self._local.stop() | self._neo4j.stop()
+        model_was_running = self._local.stop()
+        neo4j_was_running = self._neo4j.stop()
+        return model_was_running or neo4j_was_running
 
     def adopt(self) -> None:
         """Let Untold keep worlds in a database that holds other data."""
@@ -99,8 +102,10 @@ class Services:
         for name, check in checks.items():
             try:
                 found.append(Checkup(name=name, ok=True, detail=check()))
-            except (UntoldError, OSError) as error:
-                found.append(Checkup(name=name, ok=False, detail=str(error)))
+            except UntoldError as error:
+                found.append(Checkup(name=name, ok=False, detail=error.message, error=failure_of(error)))
+            except OSError as error:
+                found.append(Checkup(name=name, ok=False, detail=str(error), error=failure_of(UntoldError(str(error)))))
         return found
 
     def _connection(self) -> Connection:
@@ -128,7 +133,8 @@ class Services:
     def _model(self) -> str:
         from untold.engine.llm.server import ServerModel
 
-        if isinstance(model := self.settings.untold_model and self.model(self.settings.untold_model), ServerModel):
+        model = self.model(self.settings.untold_model) if self.settings.untold_model else None
+        if isinstance(model, ServerModel):
             model.ping()
             return f"{model.name} at {model.host}"
         installed = self._local.installed()

@@ -15,6 +15,7 @@ from untold.engine.api.settings import load_settings
 from untold.engine.api.wiring import Wiring
 from untold.engine.api.world import When, World
 from untold.engine.api.writing import StoryRunner
+from untold.engine.exporting.formats import check_format
 from untold.engine.files.writing import Files
 from untold.engine.importing.applying import import_files
 from untold.engine.importing.sources import by_world, read_source
@@ -22,7 +23,9 @@ from untold.engine.llm.model import Model
 from untold.engine.manuscript.parting import open_manuscript
 from untold.engine.store.archive import unpack
 from untold.engine.store.catalogue import Catalogue
+from untold.engine.store.stored import StoredWorld
 from untold.engine.world.names import slug
+from untold.schema.changes import History
 from untold.schema.errors import InputError
 from untold.schema.evaluations import EvalOptions, Evaluation
 from untold.schema.manuscripts import Manuscript
@@ -40,7 +43,10 @@ def _opened(text: Text) -> Manuscript:
 
 
 class Untold:
-    """Use it as a context manager. Neo4j is started, if need be, by the first call that needs it."""
+    """Use it as a context manager. Neo4j is started, if need be, by the first call that needs it.
+
+    An argument called `world` is a world's name. Left out, it is the current world.
+    """
 
     def __init__(self, settings: Settings | None = None, listen: Listener = ignore_progress) -> None:
         self.settings = settings or load_settings()
@@ -61,21 +67,19 @@ class Untold:
 
     def worlds(self) -> list[WorldInfo]:
         catalogue = self._wiring.catalogue
-        return [catalogue.sized(world) for world in catalogue.worlds()]
+        return [catalogue.sized(info) for info in catalogue.worlds()]
 
     @property
-    def current(self) -> str:
-        """The world last made, imported or chosen; or the only one. Empty if there is none."""
-        names = [world.name for world in self._wiring.catalogue.worlds()]
-        chosen = self._choice.read_text(encoding="utf-8") if self._choice.exists() else ""
-        return chosen if chosen in names else names[0] if len(names) == 1 else ""
+    def current(self) -> str | None:
+        """The name of the world last made, imported or chosen, or of the only one. None if there is no such world."""
+        names = [info.name for info in self._wiring.catalogue.worlds()]
+        chosen = self._choice.read_text(encoding="utf-8") if self._choice.exists() else None
+        if chosen in names:
+            return chosen
+        return names[0] if len(names) == 1 else None
 
     def world(self, name: str | None = None) -> World:
-        if not (name := name or self.current):
-            if self._wiring.catalogue.worlds():
-                raise InputError("No world is chosen.", "choose_world")
-            raise InputError("There is no world yet.", "make_world")
-        return World(self._wiring, self._wiring.catalogue.open(name))
+        return World(self._wiring, self._open(name))
 
     def use(self, name: str) -> World:
         world = self.world(name)
@@ -87,56 +91,63 @@ class Untold:
         self._wiring.catalogue.delete(self._wiring.catalogue.open(name))
 
     def import_files(
-        self, paths: Iterable[Path | str], world: str | None = None, label: str = "", extract: Models | None = None
+        self,
+        paths: Iterable[Path | str],
+        world: str | None = None,
+        label: str | None = None,
+        extract: Models | None = None,
     ) -> list[Imported]:
         """Make or update worlds from world files, lorebooks, cards, notes and tables, and restore archives.
 
-        Every file is read before any is written. With `extract`, its model then draws situations out of the notes.
+        Every file is read before any is written. With `extract`, its model then draws situations out of the notes,
+        and screens the world as `World.screen` does.
         """
         given = list(map(Path, paths))
         archives = [unpack(path) for path in given if path.suffix.lower() == ".zip"]
         groups = by_world([read_source(path) for path in given if path.suffix.lower() != ".zip"], world)
-        catalogue, done = self._wiring.catalogue, []
-        for name, history in archives:
-            if catalogue.find(name := world or name):
-                raise InputError(
-                    f'There is already a world "{name}". Restore the archive beside it, under another name.',
-                    "new_world",
-                )
-            catalogue.create(name, history)
-            done.append(Imported(world=name, created=True, changed=len(history.versions)))
-        done += [import_files(catalogue, name, files, self.settings.rules, label) for name, files in groups.items()]
-        if done:
-            self._choose(done[-1].world)
+        catalogue = self._wiring.catalogue
+        results = [self._restore(world or archived_name, history) for archived_name, history in archives]
+        for world_name, sources in groups.items():
+            results.append(import_files(catalogue, world_name, sources, self.settings.rules, label or ""))
+        if results:
+            self._choose(results[-1].world)
         if extract:
-            done = [
-                ManuscriptReader(self._wiring, extract, label).draw_out(catalogue.open(each.world), each)
-                for each in done
-            ]
-        return done
+            reader = ManuscriptReader(self._wiring, extract, label)
+            for index, imported in enumerate(results):
+                results[index] = reader.extract(catalogue.open(imported.world), imported)
+                if results[index].cause == "interrupt":
+                    break
+        return results
 
     def read(
-        self, text: Text, world: str | None = None, story: str = "", models: Models | None = None, label: str = ""
+        self,
+        text: Text,
+        world: str | None = None,
+        story: str | None = None,
+        models: Models | None = None,
+        label: str | None = None,
     ) -> Read:
         """Read a manuscript into a world as a story, or on from where that stopped. A world is made if need be."""
         book, catalogue = _opened(text), self._wiring.catalogue
-        name = self._named(world) or slug(book.title)
-        if not (stored := catalogue.find(name)):
-            self._choose((stored := catalogue.begin(name, [])).name)
-        return ManuscriptReader(self._wiring, models, label).read(stored, book, story)
+        world_name = self._name_or_current(world) or slug(book.title)
+        store = catalogue.find(world_name)
+        if not store:
+            store = catalogue.begin(world_name, [])
+            self._choose(store.name)
+        return ManuscriptReader(self._wiring, models, label).read(store, book, story)
 
     def propose(
         self, text: Text, path: Path | str, world: str | None = None, models: Models | None = None, force: bool = False
     ) -> Read:
         """Write what `read` would add as a world file, and change nothing."""
-        if (path := Path(path)).suffix.lower() not in (".yaml", ".yml", ".json"):
+        path = Path(path)
+        if path.suffix.lower() not in (".yaml", ".yml", ".json"):
             raise InputError(f"A proposal is a world file, so {path.name} should end in .yaml or .json.")
         self.files.check(path, force)
         book = _opened(text)
-        name = self._named(world) or slug(book.title)
-        return ManuscriptReader(self._wiring, models).propose(
-            self._wiring.catalogue.find(name), name, book, path, force
-        )
+        world_name = self._name_or_current(world) or slug(book.title)
+        store = self._wiring.catalogue.find(world_name)
+        return ManuscriptReader(self._wiring, models).propose(store, world_name, book, path, force)
 
     def check(
         self,
@@ -147,20 +158,20 @@ class Untold:
         models: Models | None = None,
     ) -> Checked:
         """Find a manuscript's slips, on a copy of a world, or with no world at all. `ignore` holds from then on."""
-        book, name = _opened(text), self._named(world)
-        stored = self._wiring.catalogue.open(self.world(name).name) if name or at is not None else None
-        if not stored:
+        book, world_name = _opened(text), self._name_or_current(world)
+        store = self._open(world_name) if world_name or at is not None else None
+        if not store:
             self._listen(Notice("No world is chosen, so the text is checked against itself alone."))
-        return ManuscriptReader(self._wiring, models).check(stored, book, at, ignore)
+        return ManuscriptReader(self._wiring, models).check(store, book, at, ignore)
 
     def write(
-        self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str = ""
+        self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str | None = None
     ) -> Run:
         """Write a new story. A premise makes a new world, unless `world` names one that exists."""
         return self._begin(options, world, StoryRunner(self._wiring, models, label), prose=True)
 
     def plan(
-        self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str = ""
+        self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str | None = None
     ) -> Run:
         """Begin a story as `write` does, and stop once it is planned. `World.resume` then writes it."""
         options = options.model_copy(update={"plan": options.plan or PlanOptions()})
@@ -174,23 +185,51 @@ class Untold:
         judge: str | Model | None = None,
         force: bool = False,
     ) -> Evaluation:
-        """Write the same premises in several ways, and measure them. It goes on with what the folder already holds."""
+        """Write the same premises in several ways, and measure them. It goes on with what the folder already holds.
+
+        `judge` is a model, a model's name, or "local" for Untold's own.
+        """
         return evaluate(self.services, Path(folder), options or EvalOptions(), models, judge, force)
 
-    def _begin(self, options: StoryOptions, world: str | None, sitting: StoryRunner, prose: bool) -> Run:
-        catalogue = self._wiring.catalogue
-        if options.opening and not options.premise and not world:
+    def check_story_path(self, path: Path | str, force: bool = False) -> None:
+        """Raise now what exporting a story to this path would, so that no tokens are spent first."""
+        check_format(Path(path).suffix, "story")
+        self.files.check(Path(path), force)
+
+    def _begin(self, options: StoryOptions, world_name: str | None, runner: StoryRunner, prose: bool) -> Run:
+        if options.opening and not options.premise and not world_name:
             options = options.model_copy(update={"premise": f"A story that begins: {options.opening[:3000]}"})
         if options.premise:
-            stored = catalogue.find(world) if world else None
+            store = self._wiring.catalogue.find(world_name) if world_name else None
         else:
-            stored = catalogue.open(self.world(world).name)
-        return sitting.write(stored, world or "", options, prose)
+            store = self._open(world_name)
+        return runner.write(store, world_name, options, prose)
 
-    def _named(self, world: str | None) -> str:
-        if not world and (world := self.current):
-            self._listen(Notice(f"World: {world}"))
-        return world or ""
+    def _restore(self, world_name: str, history: History) -> Imported:
+        if self._wiring.catalogue.find(world_name):
+            raise InputError(
+                f'There is already a world "{world_name}". Restore the archive beside it, under another name.',
+                "new_world",
+                world=world_name,
+            )
+        self._wiring.catalogue.create(world_name, history)
+        return Imported(world=world_name, created=True, changed=len(history.versions))
+
+    def _open(self, world_name: str | None) -> StoredWorld:
+        world_name = world_name or self.current
+        if world_name:
+            return self._wiring.catalogue.open(world_name)
+        if self._wiring.catalogue.worlds():
+            raise InputError("No world is chosen.", "choose_world")
+        raise InputError("There is no world yet.", "make_world")
+
+    def _name_or_current(self, world_name: str | None) -> str | None:
+        if world_name:
+            return world_name
+        current = self.current
+        if current:
+            self._listen(Notice(f"World: {current}"))
+        return current
 
     @cached_property
     def _wiring(self) -> Wiring:

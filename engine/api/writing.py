@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from untold.engine.api.models import ModelPool, Models, stop_of
+from untold.engine.api.models import ModelPool, Models
+from untold.engine.api.stopping import Stop, stopped_by
 from untold.engine.api.wiring import Wiring
 from untold.engine.context import Context
 from untold.engine.planning import planner
@@ -21,10 +22,10 @@ from untold.schema.results import Run
 
 
 class StoryRunner:
-    def __init__(self, wiring: Wiring, models: Models | None, label: str = "") -> None:
+    def __init__(self, wiring: Wiring, models: Models | None, label: str | None = None) -> None:
         self._wiring = wiring
         self._pool = ModelPool(wiring.services, models)
-        self._label = label
+        self._label = label or ""
         self._scenes: list[Scene] = []
         self._loop: Loop | None = None
 
@@ -35,27 +36,29 @@ class StoryRunner:
         context.say(f"Model: {writer}" if reader == writer else f"Model: {writer}, read by {reader}")
         return context
 
-    def write(self, store: StoredWorld | None, name: str, options: StoryOptions, prose: bool = True) -> Run:
-        """Found a story, plan it if asked, and write it unless only the plan is wanted."""
+    def write(self, store: StoredWorld | None, world_name: str | None, options: StoryOptions, prose: bool) -> Run:
+        """Create a story, and with no store its world too. Plan it if asked, and with `prose` write it."""
         if store:
             store.read(lambda view: check(view, options))
-        if options.plan and options.target - bool(options.opening) < 2:
+        scenes_to_write = options.target - 1 if options.opening else options.target
+        if options.plan and scenes_to_write < 2:
             raise InputError("A plan needs at least two scenes.")
+        is_new_world = store is None
         try:
-            stored, story = create_story(self._wiring.catalogue, store, name, options, self.context)
+            store, story = create_story(self._wiring.catalogue, store, world_name or "", options, self.context)
         except BudgetError as error:
-            return self._run("", "", error)
-        if not store:
-            self._wiring.choose(stored.name)
-        self.context.say(f'Story "{story.id}", in the world "{stored.name}".')
-        loop = Loop(stored, story.id, self.context)
+            return self._run(None, None, error)
+        if is_new_world:
+            self._wiring.choose(store.name)
+        self.context.say(f'Story "{story.id}", in the world "{store.name}".')
+        loop = Loop(store, story.id, self.context)
 
         def work() -> None:
             if options.opening:
-                adopt_opening(stored, story, options.opening, self.context)
+                adopt_opening(store, story, options.opening, self.context)
             if options.plan:
-                scenes = options.target - bool(options.opening) if options.scenes or options.words else None
-                planner.make(stored, story.id, scenes, options.plan, self.context)
+                scenes = scenes_to_write if options.scenes or options.words else None
+                planner.make(store, story.id, scenes, options.plan, self.context)
             if prose:
                 loop.run()
 
@@ -71,8 +74,9 @@ class StoryRunner:
 
     def resume(self, store: StoredWorld, story: str, scenes: int | None, note: str, draft: bool) -> Run:
         story = store.read(lambda view: view.story(story).id)
-        context, scenes = self.context, scenes or (1 if draft else None)
-        store = Sketch(store) if draft else store
+        context = self.context  # A model that can't be had is found before the story is extended.
+        if draft:
+            store, scenes = Sketch(store), scenes or 1
         store.commit(lambda editor: extend(editor, story, scenes, self._label))
         loop = Loop(store, story, context, note)
         return self._work(loop, lambda: loop.run(scenes))
@@ -97,14 +101,14 @@ class StoryRunner:
             self._scenes.append(progress.scene)
         self._wiring.listen(progress)
 
-    def _run(self, store: str, story: str, error: BaseException | None = None) -> Run:
-        return Run(
-            world=store,
+    def _run(self, world_name: str | None, story: str | None, stop: Stop | None = None) -> Run:
+        run = Run(
+            world=world_name,
             story=story,
             model=self.context.writer.model.name,
             scenes=tuple(self._scenes),
             finished=any(scene.ends for scene in self._scenes),
             drafts=tuple(self._loop.drafts if self._loop else ()),
             usage=self._pool.meter.usage,
-            **stop_of(error),
         )
+        return stopped_by(run, stop)

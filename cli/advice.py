@@ -1,0 +1,41 @@
+"""How each of the API's remedies is carried out at the command line."""
+
+import shlex
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from untold.schema.errors import Remedy, UntoldError
+
+if TYPE_CHECKING:
+    from untold.schema.results import Failure
+
+ADVICE: dict[Remedy, str] = {
+    "add_secret": "Give someone a secret with `untold import`.",
+    "adopt_database": "To adopt it, run `untold db adopt`.",
+    "choose_world": "Give --world, or choose one with `untold use`.",
+    "continue_story": "To carry it on: untold continue {story}",
+    "export_state": "To get that: untold export -o world.yaml",
+    "longer_timeout": "--timeout sets how long.",
+    "make_plan": "To plan its next scenes: untold plan make --story {story}",
+    "make_world": 'Make one with `untold write "A PREMISE"` or `untold import FILE`.',
+    "name_listener": "--record needs --to NAME.",
+    "name_model": "Name a stronger one with --model, or with --reader-model if you have set that.",
+    "new_world": "Name the new world with --world NEW.",
+    "open_browser": "See this world with `untold browser`.",
+    "overwrite": "--force overwrites it.",
+    "read_manuscript": "Bring it in with `untold read`.",
+    "restart_database": "Run `untold db stop`, and the next command starts it afresh.",
+    "run_doctor": "Try `untold doctor`.",
+    "see_log": "`untold log` lists the ticks and labels.",
+}
+
+
+def advised(message: str, remedy: Remedy | None, details: Mapping[str, object] | None = None) -> str:
+    if remedy is None:
+        return message
+    story = (details or {}).get("story", "STORY")
+    return f"{message} {ADVICE[remedy].format(story=shlex.quote(str(story)))}"
+
+
+def explained(error: "UntoldError | Failure") -> str:
+    return advised(error.message, error.remedy, error.details)
