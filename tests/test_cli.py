@@ -3,12 +3,27 @@
 import json
 import subprocess
 import sys
+from typing import get_args
 from uuid import uuid4
 
+import pytest
 from conftest import EXAMPLES, stances
 from test_story import write
 
 from scripted import Puppet, filler, served
+from untold import Notice, Remedy
+from untold.cli import advice, mcp_tools, sight
+from untold.cli.display import Display
+from untold.schema.sight import Reason
+
+MILL = """
+characters:
+  - {name: Ada, trusts: {Bram: 0.5, Cleo: 0.5}}
+  - {name: Bram, description: The miller. Bram poisoned the well. He washes his hands too often.}
+  - {name: Cleo, description: A famous actress., guises: [{name: The pedlar}]}
+situations:
+  - {id: well, statement: Bram poisoned the well., kind: crime, by: [Bram]}
+"""
 
 
 def test_help_imports_nothing_heavy():
@@ -104,3 +119,62 @@ def test_edit_takes_a_file_or_an_editor(cli, engine, lighthouse, tmp_path):
         assert "light-out" not in stances(lighthouse, "Maren")
         cli("edit", "fog", 1, env=env)
     assert lighthouse.scene_text("fog", 1).endswith("Then she left.")
+
+
+def test_every_remedy_and_every_reason_has_its_words():
+    assert set(advice.ADVICE) == set(mcp_tools.ADVICE) == set(get_args(Remedy))
+    assert all("untold " in words or "--" in words for words in advice.ADVICE.values())
+    assert not any("untold " in words or "--" in words for words in mcp_tools.ADVICE.values())
+    assert set(sight.REASONS) == set(get_args(Reason))
+
+
+def test_the_remedy_of_an_error_a_stop_or_a_notice_is_a_command(cli, engine, lighthouse, capsys):
+    assert "`untold log`" in cli("gaps", "--at", 999, status=1).stderr
+    write(engine, lighthouse, story="Fog", max_tokens=1)
+    assert "untold plan make --story fog" in cli("plan", "show", status=1).stderr
+    with served(Puppet(screening=[{"spoilers": []}])) as (url, _):
+        assert "with --model" in cli("screen", "--model", "m", status=1, env={"OPENAI_BASE_URL": url}).stderr
+    Display(quiet=True)(Notice("No guide.", "restart_database"))
+    assert "untold db stop" in capsys.readouterr().err
+
+
+def test_brief_says_what_is_withheld_and_screen_finds_more(cli, make):
+    world = make(MILL)
+    log, before = world.log(), cli("brief", "Ada", "--with", "Bram,Cleo").stdout
+    given, withheld = before.split("\nWithheld\n")
+    assert "Bram: The miller. He washes his hands too often." in given
+    assert "The description of Bram. It says a secret outright.\n    | Bram poisoned the well." in withheld
+    assert "behind a guise" in withheld
+    assert "`untold screen`" in withheld
+
+    model = Puppet()
+    model.sees_through = {"washes his hands": "poisoned"}
+    with served(model) as (url, _):
+        env = {"OPENAI_BASE_URL": url, "UNTOLD_MODEL": "m"}
+        assert "of which 1 gave a secret away" in cli("screen", env=env).stdout
+        assert json.loads(cli("screen", "--json", env=env).stdout)["usage"]["calls"] == 0
+    after = json.loads(cli("brief", "Ada", "--with", "Bram", "--json").stdout)
+    assert after["given"]["people"][1]["description"] == "The miller."
+    assert ([item["reason"] for item in after["withheld"]], after["unscreened"]) == (["restated", "screened"], [])
+    assert world.log() == log
+
+
+def test_the_terminal_names_only_the_sources_of_what_is_withheld(cli, make, tmp_path):
+    make(MILL)
+    (_, line) = cli("export", "--as", "Ada", "-o", tmp_path / "ada.md").stderr.splitlines()
+    assert line == "Withheld for Ada: the description of Bram and a description. `untold brief` says why."
+
+
+@pytest.mark.parametrize("name", ["", "  ", "Nobody"])
+def test_as_with_no_such_name_writes_and_serves_nothing(cli, lighthouse, tmp_path, monkeypatch, name):
+    monkeypatch.setattr("mcp.server.MCPServer.run", lambda *_: pytest.fail("A server was started."))
+    for arguments in (
+        ["atlas", "-o", tmp_path / "atlas.html"],
+        ["export", "-o", tmp_path / "world.json"],
+        ["export", "-o", tmp_path / "world.zip"],
+        ["mcp"],
+    ):
+        result = cli(*arguments, "--as", name, status=1)
+        assert ("There is no character" if name.strip() else "is empty") in result.stderr
+        assert result.stdout == ""
+    assert list(tmp_path.iterdir()) == []

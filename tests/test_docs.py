@@ -29,7 +29,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def test_the_commands_of_each_page(page, cli, engine, monkeypatch, tmp_path):
     """Each must succeed, and begin its output as shown. `check` may have findings."""
     monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples").parent)
-    before = {each.name for each in engine.worlds()}
+    before = {info.name for info in engine.worlds()}
     with served() as (url, _):
         monkeypatch.setenv("OPENAI_BASE_URL", url)
         monkeypatch.setenv("UNTOLD_MODEL", "puppet")
@@ -37,7 +37,7 @@ def test_the_commands_of_each_page(page, cli, engine, monkeypatch, tmp_path):
             result = cli(*shlex.split(line), status=None if line.startswith("check") else 0)
             assert result.stdout.startswith(shown.rstrip("\n")), line
             assert "Error" not in result.stderr
-    for name in {each.name for each in engine.worlds()} - before:
+    for name in {info.name for info in engine.worlds()} - before:
         engine.delete(name)
 
 
@@ -45,9 +45,11 @@ def test_the_cookbook_and_the_python_recipes(engine, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     engine.import_files([EXAMPLES / "lighthouse.yaml"])
     assert all(engine.world("lighthouse").query(cypher).rows for cypher in blocks("docs/graph.md", "cypher"))
-    for page in ("docs/graph.md", "docs/python.md"):
-        exec(blocks(page, "python")[0], {})
-    assert "Pell Harker suspects: Corwin is going blind." in capsys.readouterr().out
+    for recipe in (blocks("docs/graph.md", "python")[0], *blocks("docs/python.md", "python")):
+        exec(recipe, {})
+    printed = capsys.readouterr().out
+    assert "Pell Harker suspects: Corwin is going blind." in printed
+    assert "unknown_name Maren" in printed
     engine.delete("lighthouse")
 
 

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from conftest import stances
 from mcp import Client, StdioServerParameters
+from test_api import INN
 
 from scripted import served
+from untold import Tell
 
 
 def test_an_assistant_asks_records_and_checks(lighthouse):
@@ -45,6 +47,8 @@ def test_an_assistant_asks_records_and_checks(lighthouse):
             assert (await call("read", text=slip))["read"] == 1
 
             assert 'Did you mean "Maren"' in await call("knows", character="Marren")
+            assert "Leave `at` out" in await call("knows", character="Maren", at="999")
+            assert "is empty" in await call("relations", seen_by="")
             assert "only read" in await call("query", cypher="MATCH (n) DETACH DELETE n")
             assert "can't read files" in await call("query", cypher=f"LOAD CSV FROM '{url}' AS row RETURN row")
             many = await call("query", cypher="UNWIND range(1, 5000) AS n RETURN n")
@@ -53,3 +57,47 @@ def test_an_assistant_asks_records_and_checks(lighthouse):
     with served() as (url, _), ThreadPoolExecutor(1) as apart:
         apart.submit(asyncio.run, session(url)).result()
     assert stances(lighthouse, "Maren")["going-blind"] == ("believes", 0.8)
+
+
+def test_a_player_is_served_one_characters_view_and_nothing_else(engine, make):
+    world = make(INN)
+
+    async def session():
+        program = str(Path(sys.executable).with_name("untold"))
+        arguments = ["mcp", "--as", "Ada", "--world", world.name]
+        async with Client(StdioServerParameters(command=program, args=arguments, env=dict(os.environ))) as client:
+
+            async def call(tool, **given):
+                result = await client.call_tool(tool, given)
+                assert not result.is_error
+                assert not any(word in result.model_dump_json() for word in ("Zyx", "Cleo", "unknown_to"))
+                return result.structured_content
+
+            tools = (await client.list_tools()).tools
+            assert {tool.name: set(tool.input_schema["properties"]) for tool in tools} == {
+                "brief": {"others", "topic"},
+                "handout": set(),
+            }
+            assert all(tool.annotations.read_only_hint for tool in tools)
+            assert (await client.call_tool("knows", {"character": "Bram"})).is_error
+
+            handout = await call("handout")
+            assert [person["name"] for person in handout["people"]] == ["Bram", "Dov", "Eli", "The pedlar"]
+            assert await call("handout", character="Bram", seen_by="Bram", at="0") == handout
+            assert "spoons" in json.dumps(await call("brief", others=["Bram"]))
+            guarded = await call("brief", others=["Bram", "Nobody Atall"])
+            assert "spoons" not in json.dumps(guarded)
+            assert [person["description"] for person in guarded["people"]] == ["The cook.", "The potboy.", ""]
+            for name in ("Zyxnever", "Cleo", "everyone"):
+                assert await call("brief", others=["Bram", name]) == guarded
+
+            world.record(Tell(tell="rats", speaker="Ada", to=["Zyxnever"]))
+            assert "hermit" in (await client.call_tool("brief", {"others": ["Zyxnever"]})).content[0].text
+
+            engine.delete(world.name)
+            failed = await client.call_tool("handout", {})
+            assert failed.is_error
+            assert failed.content[0].text.endswith(": This character can't be reached just now.")
+
+    with ThreadPoolExecutor(1) as apart:
+        apart.submit(asyncio.run, session()).result()

@@ -109,4 +109,4 @@ def test_a_key_in_the_environment_is_not_consent(cli, lighthouse, monkeypatch):
         monkeypatch.setattr("untold.engine.hosting.model.ManagedModel.start", lambda self: ("local", local))
         cli("write", "--scenes", 1, "--world", lighthouse.name, env={"OPENAI_BASE_URL": outside, "OPENAI_API_KEY": KEY})
     assert sent_out == []
-    assert {each["authorization"] for each in sent_locally} == {"Bearer none"}
+    assert {request["authorization"] for request in sent_locally} == {"Bearer none"}
