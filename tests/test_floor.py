@@ -16,7 +16,7 @@ CASES = yaml.safe_load((Path(__file__).parent.parent / "benchmarks" / "screening
 
 def found(secret, text, about=None, people=PEOPLE):
     """The parts of a text that restate a secret."""
-    situation = Situation(id="secret", statement=secret)
+    situation = Situation(id="secret", statement=secret, guise="Cesario" if "Cesario" in secret else None)
     guise = Situation(id="guise", statement="A guise.", guise="Cesario", by=("viola",))
     names = Snapshot([*(Entity(id=fold(name), kind="character", name=name) for name in people), guise]).names
     return {text[tag.start : tag.end] for tag in restatements(text, about and fold(about), [situation], names)}

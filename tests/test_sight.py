@@ -115,6 +115,16 @@ def test_someone_sees_what_they_once_had_a_stance_on_but_not_what_was_undone(mak
     assert len(world.handout("Nora", at=1).people[0].traits) == 1
 
 
+def test_a_liar_may_see_the_lie_once_they_have_told_it(make):
+    world = make("""
+        characters: [Ada, {name: Bram, description: A drover. He was at the fair all night.}]
+        situations: [{id: alibi, statement: Bram was at the fair all night., truth: false}]
+    """)
+    assert world.brief("Bram").people[0].description == "A drover."
+    world.record(Tell(tell="alibi", speaker="Bram", to=["Ada"]))
+    assert world.brief("Bram").people[0].description == "A drover. He was at the fair all night."
+
+
 def test_the_authors_marks_outrank_the_floor_and_the_model(make):
     description = (
         "The miller. He hates bonfires (spoiler for fire). His wife left. (Spoiler) ||He drinks.|| "

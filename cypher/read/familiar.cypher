@@ -1,4 +1,5 @@
 // On what had this character a stance at tick $at, or one that something in the story had ended by then?
+// What they have said or heard counts too, since a liar takes no stance on the lie.
 // A stance that an undo or a correction took away never was, so its end must have a disclosure that still stands.
 CALL () {
   MATCH (:Untold {world: $world, key: 'entity:' + $character})-[stance:KNOWS|BELIEVES|SUSPECTS|DISBELIEVES]->(s:Untold)
@@ -9,6 +10,10 @@ CALL () {
   WITH stance, 'disclosure:' + toString(stance.until) + '.' AS prefix
   WHERE stance.until > $at OR EXISTS { MATCH (d:Untold {world: $world}) WHERE d.key STARTS WITH prefix }
   RETURN stance.situation AS id
+  UNION
+  MATCH (:Untold {world: $world, key: 'entity:' + $character})<-[:SPOKEN_BY|PERCEIVED_BY|OVERHEARD_BY]-(d:Disclosure)
+  WHERE d.tick <= $at
+  RETURN d.situation AS id
 }
 WITH id ORDER BY id
 RETURN collect(id) AS ids

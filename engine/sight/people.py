@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from untold.engine.sight import texts
-from untold.engine.sight.rule import Sight, worded
+from untold.engine.sight.rule import Sight, mid_sentence, worded
 from untold.engine.sight.texts import Provenance, Text
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import tokens
@@ -72,7 +72,7 @@ def clue(sight: Sight, situation: str | None) -> Seen:
     found = sight.snapshot.situations.get(situation) if situation else None
     things = [sight.snapshot.entities[id] for id in found.involves] if found else []
     names = (sight.show(texts.name_of(thing)) for thing in things if thing.kind in ("object", "concept"))
-    return next(filter(None, names), NOTHING)
+    return mid_sentence(next(filter(None, names), NOTHING))
 
 
 def _lacks(snapshot: Snapshot, character: str, situation: str) -> bool:

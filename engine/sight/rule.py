@@ -1,6 +1,6 @@
 """The one rule for who may see what.
 
-Someone may see a situation that is public, that they have or once had a stance on, or that this scene shows them.
+Someone may see a situation that is public, that they have or once had a stance on, or that a scene shows them.
 Every other text goes through `Sight.show`, where its provenance decides. Nothing else makes a `Seen`.
 """
 
@@ -136,6 +136,11 @@ class Sight:
 def worded(template: LiteralString, *parts: Seen | list[Seen] | int) -> Seen:
     """Untold's own words around what may be seen."""
     return Seen(template.format(*(listed(part) if isinstance(part, list) else part for part in parts)))
+
+
+def mid_sentence(name: Seen) -> Seen:
+    """'The log book' as 'the log book'."""
+    return Seen(name[0].lower() + name[1:]) if name.startswith(("The ", "A ", "An ")) else name
 
 
 def _withheld(text: Text, line: Sentence, reason: Reason, situations: list[Situation]) -> Withheld:

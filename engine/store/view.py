@@ -89,7 +89,7 @@ class View:
         return self.cache.screenings
 
     def familiar(self, character: str, at: int | None = None) -> frozenset[str]:
-        """The situations on which someone has a stance, or had one until something in the story ended it."""
+        """The situations that someone has a stance on, had one on until the story ended it, or has said or heard."""
         (row,) = self.run("read/familiar", character=character, at=self.tick if at is None else at)
         return frozenset(row["ids"])
 

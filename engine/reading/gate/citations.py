@@ -10,10 +10,11 @@ from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import Sentence
 from untold.engine.world.text.words import content
+from untold.schema.proposals import Claim
 from untold.schema.readings import Passage, Reading
 from untold.schema.records import Frozen
 
-AROUND = 3  # Sentences on each side that a doubt is shown with.
+AROUND = 3  # Sentences on each side that count as a citation's context.
 
 _DEATH = re.compile(r"\b(?:die[ds]|dead|killed|murdered|drowned|lifeless|corpse)\b", re.I)
 
@@ -30,6 +31,13 @@ def death_of(name: str) -> str:
     return f"{name} dies."
 
 
+def changes_nothing(event: Claim, situation: str, evidence: Evidence) -> bool:
+    """Common knowledge, or in a model's scene, someone's use of what they hold. Neither needs a sound citation."""
+    user, snapshot = evidence.person(event.by), evidence.snapshot
+    rightly_used = event.how == "used" and user is not None and snapshot.holds(user, situation)
+    return snapshot.situations[situation].common or (rightly_used and not evidence.passage.authored)
+
+
 def cited(evidence: Evidence, number: int, claim: str, death: bool = False) -> Sentence:
     """The sentence that a claim rests on. A weak reader has already been asked about each claim alone."""
     line = evidence.line(number)
@@ -44,8 +52,7 @@ def doubts(passage: Passage, reading: Reading, snapshot: Snapshot) -> list[Doubt
     evidence, found = Evidence(passage, reading, snapshot), []
     for number, claim, death in dict.fromkeys(_claims(evidence)):
         if (line := evidence.line(number)) and not _sharing_words(evidence, line, claim, death):
-            before = " ".join(map(_shown, evidence.lines[max(number - 1 - AROUND, 0) : number - 1]))
-            after = " ".join(map(_shown, evidence.lines[number : number + AROUND]))
+            before, after = _around(evidence, line)
             found.append(Doubt(number=number, claim=claim, before=before, sentence=_shown(line), after=after))
     return found
 
@@ -53,7 +60,7 @@ def doubts(passage: Passage, reading: Reading, snapshot: Snapshot) -> list[Doubt
 def _claims(evidence: Evidence) -> Iterator[tuple[int, str, bool]]:
     proposal, snapshot = evidence.reading.proposal, evidence.snapshot
     for event in proposal.events:
-        if (id := evidence.situation(event.statement)) and not snapshot.situations[id].common:
+        if (id := evidence.situation(event.statement)) and not changes_nothing(event, id, evidence):
             yield event.sentence, snapshot.situations[id].statement, False
     for fact in proposal.new_facts if evidence.passage.invent else ():
         yield fact.sentence, " ".join(fact.statement.split()), False
@@ -63,15 +70,24 @@ def _claims(evidence: Evidence) -> Iterator[tuple[int, str, bool]]:
 
 
 def _sharing_words(evidence: Evidence, line: Sentence, claim: str, death: bool) -> Sentence | None:
-    """That sentence, or one beside it, since a reader is often one out."""
+    """That sentence, if it has a word of the claim and the text around it has enough. Else one beside it that has
+    enough by itself, since a reader is often one out."""
     names = evidence.snapshot.names
     people = names.people_in(claim)
     if death:
         return line if _DEATH.search(line.text) and set(people) <= set(names.people_in(line.text)) else None
-    own = content(claim) - content(*(spelling for id in people for spelling in names.spellings(id)))
-    needed = max(1 if len(own) <= 2 else 2, len(own) / 3)
-    near = (line, evidence.line(line.number - 1), evidence.line(line.number + 1))
-    return next((other for other in near if other and len(own & content(other.text)) >= needed), None)
+    wanted = content(claim) - content(*(spelling for id in people for spelling in names.spellings(id)))
+    enough = max(1 if len(wanted) <= 2 else 2, len(wanted) / 4)
+    before, after = _around(evidence, line)
+    if wanted & content(line.text) and len(wanted & content(line.text, before, after)) >= enough:
+        return line
+    beside = filter(None, (evidence.line(line.number - 1), evidence.line(line.number + 1)))
+    return next((other for other in beside if len(wanted & content(other.text)) >= enough), None)
+
+
+def _around(evidence: Evidence, line: Sentence) -> tuple[str, str]:
+    before = evidence.lines[max(line.number - 1 - AROUND, 0) : line.number - 1]
+    return " ".join(map(_shown, before)), " ".join(map(_shown, evidence.lines[line.number : line.number + AROUND]))
 
 
 def _shown(line: Sentence) -> str:

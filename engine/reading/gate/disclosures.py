@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from untold.engine.reading.gate.citations import cited
+from untold.engine.reading.gate.citations import changes_nothing, cited
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.proposals import AuthoredClaim, Claim
@@ -36,7 +36,9 @@ def claimed(proposed: Claim, evidence: Evidence) -> Candidate:
     situation, speaker, to = evidence.situation(claim.statement), evidence.person(claim.by), evidence.people(claim.to)
     if not situation:
         raise DroppedError("a disclosure that cites no listed statement")
-    line = cited(evidence, claim.sentence, evidence.snapshot.situations[situation].statement)
+    line = evidence.line(claim.sentence)
+    if not line or not changes_nothing(claim, situation, evidence):
+        line = cited(evidence, claim.sentence, evidence.snapshot.situations[situation].statement)
     if claim.how in ("found", "disproved"):
         speaker, to = None, evidence.people((claim.by, *claim.to))
     elif not speaker:
