@@ -50,7 +50,7 @@ def _given(viewpoint: "Viewpoint") -> Iterator[str]:
         yield f"  {CERTAINTIES[thought.certainty]}: {thought.statement}{unknown_to}"
     yield from (f"  Would rather not discuss: {topic}" for topic in viewpoint.avoids)
     yield from (f"  Remembers: {scene}" for scene in viewpoint.earlier)
-    yield from (f"  {_figure(figure)}" for figure in viewpoint.people)
+    yield from (f"  Present: {_figure(figure)}" for figure in viewpoint.people)
 
 
 def _withheld(item: "Withheld") -> Iterator[str]:

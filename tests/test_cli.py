@@ -178,3 +178,12 @@ def test_as_with_no_such_name_writes_and_serves_nothing(cli, lighthouse, tmp_pat
         assert ("There is no character" if name.strip() else "is empty") in result.stderr
         assert result.stdout == ""
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_talk_with_someone_in_a_guise_never_prints_their_name(cli, make):
+    cleo = {"name": "Cleo", "goal": "To hide that she stole the flour", "guises": [{"name": "The pedlar"}]}
+    make({"characters": [cleo], "situations": [{"statement": "Cleo stole the flour.", "kind": "crime", "by": "Cleo"}]})
+    with served() as (url, _):
+        result = cli("talk", "The pedlar", "--ask", "Who are you?", "--model", "m", env={"OPENAI_BASE_URL": url})
+    assert "the goal of The pedlar" in result.stderr
+    assert "Cleo" not in result.output

@@ -67,6 +67,11 @@ class PartMaker:
             earlier=tuple(recap(sight, character, scene, account) for scene, account in self._earlier),
             avoids=tuple(dict.fromkeys(filter(None, (clue(sight, id) for id in pressing)))),
         )
+        # A player may be shown the sources, so someone who keeps up a guise goes by it there too.
+        real_name, shown_name = snapshot.name(character), sight.name(character)
+        sight.withheld = [
+            item.model_copy(update={"source": item.source.replace(real_name, shown_name)}) for item in sight.withheld
+        ]
         return Part(viewpoint, sight, tuple(found))
 
     def _guards(self, snapshot: Snapshot, secret: Situation) -> bool:
