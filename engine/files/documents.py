@@ -24,7 +24,7 @@ _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(most + 1) if path.stat().st_size <= most else None
+            data = file.read(most + 1) if path.stat().st_size <= most else None  # A pipe has no size.
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
     if data is None or len(data) > most:
@@ -78,11 +78,9 @@ def load(data: bytes, path: Path, as_json: bool = False) -> object:
         raise InputError(f"{path} isn't plain UTF-8 text ({error.reason}). Save it again as UTF-8.") from error
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        advice = (
-            " Indent with spaces, and put text that holds a colon in quotes."
-            if error.context or "mapping" in str(error.problem)
-            else ""
-        )
+        advice = ""
+        if error.context or "mapping" in str(error.problem):
+            advice = " Indent with spaces, and put text that holds a colon in quotes."
         raise InputError(f"{path}{line}: {error.problem}.{advice}") from error
     except RecursionError as error:
         raise InputError(f"{path} is nested more than {MOST_DEPTH} deep.") from error
@@ -139,7 +137,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             value = None if not event.style and event.value in ("", "~", "null") else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
-            items = [self._value(each, (*place, index)) for index, each in enumerate(self._children())]
+            items = [self._value(child, (*place, index)) for index, child in enumerate(self._children())]
             value = [item for item in items if item is not None]
         else:
             value = self._mapping(place)

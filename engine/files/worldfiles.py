@@ -65,8 +65,10 @@ def validated(model: type[M], document: object, path: Path, origin: Origin = b""
             return model.model_validate(document)
         except ValidationError as error:
             place, cause = first_problem(error)
-            # A step's place holds its verb twice: once to say which kind of step it is.
-            raise PlacedError((*place[:2], *place[3:]) if place[:1] == ("history",) else place, cause) from error
+            if place and place[0] == "history":
+                # After a step's index, pydantic names which kind of step it is. That is no key of the file.
+                place = (*place[:2], *place[3:])
+            raise PlacedError(place, cause) from error
 
 
 def read_step(step: str | dict[str, object]) -> Step:
@@ -76,6 +78,7 @@ def read_step(step: str | dict[str, object]) -> Step:
         return WorldFile.model_validate({"history": [fields]}).history[0]
     except ValidationError as error:
         place, cause = first_problem(error)
+        # The place is "history", the step's index, its kind, and then its key.
         raise InputError(f"{place[3]}: {cause}" if len(place) > 3 else cause) from error
 
 
@@ -84,12 +87,17 @@ def placed(path: Path, origin: Origin) -> Iterator[None]:
     try:
         yield
     except PlacedError as error:
-        if isinstance(origin, dict):
-            spot, place = origin.get(error.place[:2]), error.place[2:]
-        else:
-            spot, place = (f"line {line}" if (line := line_of(origin, error.place)) else None), error.place
-        where = " > ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in place)
-        head = f"{path}{f', {spot}' if spot else ''}{f' ({where})' if where else ''}"
-        raise InputError(
-            f"{head}: {error} Nothing was imported.", error.remedy, **error.details, path=path, place=error.place
-        ) from error
+        message = f"{_where(path, origin, error.place)}: {error} Nothing was imported."
+        raise InputError(message, error.remedy, **error.details, path=path, place=error.place) from error
+
+
+def _where(path: Path, origin: Origin, place: Place) -> str:
+    """Such as "world.yaml, line 4 (situations > entry 1 > knows)", or "cast.csv, row 3 (importance)"."""
+    if isinstance(origin, dict):
+        spot, keys = origin.get(place[:2]), place[2:]  # A section and an index make one row or note.
+    else:
+        line = line_of(origin, place)
+        spot, keys = f"line {line}" if line else None, place
+    where = f"{path}, {spot}" if spot else str(path)
+    trail = " > ".join(f"entry {key + 1}" if isinstance(key, int) else key for key in keys)
+    return f"{where} ({trail})" if trail else where

@@ -33,19 +33,20 @@ class Files:
         self._home = home
 
     def check(self, path: Path, force: bool = False) -> None:
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(
-                f"Can't write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}."
-            )
-        if path.is_file() and not force:
-            receipt = self._receipt(path)
-            if not receipt.exists() or receipt.read_bytes() != hashlib.sha256(path.read_bytes()).digest():
-                how = (
-                    "has been changed since Untold wrote it"
-                    if receipt.exists()
-                    else "exists, and Untold didn't write it"
-                )
-                raise InputError(f"{path} {how}. Choose another name, or overwrite it.", "overwrite", path=path)
+        if path.is_dir():
+            raise InputError(f"Can't write {path}: it is a folder.")
+        if not path.parent.is_dir():
+            raise InputError(f"Can't write {path}: its folder does not exist.")
+        if force or not path.is_file():
+            return
+        receipt = self._receipt(path)
+        if not receipt.exists():
+            cause = "exists, and Untold didn't write it"
+        elif receipt.read_bytes() != hashlib.sha256(path.read_bytes()).digest():
+            cause = "has been changed since Untold wrote it"
+        else:
+            return
+        raise InputError(f"{path} {cause}. Choose another name, or overwrite it.", "overwrite", path=path)
 
     def write(self, path: Path, data: bytes, force: bool = False) -> Path:
         self.check(path, force)

@@ -17,7 +17,7 @@ def program(title: str, name: str, specs: list[str], prefix: Path, listen: Liste
         except Exception as error:  # Rattler's errors have no common base.
             raise HostingError(f"Couldn't install {title} from conda-forge: {error}. Check your connection.") from error
         (prefix / "installed").touch()
-    folders = os.pathsep.join(str(prefix / each) for each in ("bin", "Library/bin", "."))
+    folders = os.pathsep.join(str(prefix / folder) for folder in ("bin", "Library/bin", "."))
     if found := shutil.which(name, path=folders):
         return found
     raise HostingError(f"The {title} in {prefix} is damaged. Delete that folder and run this again.")

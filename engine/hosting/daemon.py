@@ -28,7 +28,9 @@ class Running:
 
 
 def age_of(process: psutil.Process) -> float:
-    """What tells a process from a later one with its pid. Linux counts from boot, and the boot time drifts."""
+    """When it started, which tells it from a later process with its pid. On Linux that is counted from boot,
+    since the reported time of boot drifts.
+    """
     return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)
 
 

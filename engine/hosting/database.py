@@ -91,13 +91,15 @@ class ManagedNeo4j:
 
     def stop(self) -> bool:
         with self._daemon.lock():
-            return self._daemon.stop() | self._end_strays()
+            stopped = self._daemon.stop()
+            ended_strays = self._end_strays()
+            return stopped or ended_strays
 
-    def serve(self, files: dict[str, str]) -> str:
-        """Serve files beside Browser, and give the name of their folder. Empty if the server started without one."""
+    def serve(self, files: dict[str, str]) -> str | None:
+        """Serve files beside Browser, and give the name of their folder. None if the server started without one."""
         if not self._kit.exists():
             self._listen(Notice("This Neo4j was started without Untold's guide.", "restart_database"))
-            return ""
+            return None
         for name, text in files.items():
             (self._kit / name).write_text(text, encoding="utf-8")
         return self._kit.name
@@ -117,7 +119,8 @@ class ManagedNeo4j:
         if not (self._home / "password").exists():
             (conf / "neo4j.conf").touch()
             self._set_password()
-        if not self._kit.exists():  # The server takes Browser from one place, so the kit needs a copy to stand in.
+        # The server serves Browser from one folder only, so Untold's guide goes into an unpacked copy of Browser.
+        if not self._kit.exists():
             with zipfile.ZipFile(next(self._library.glob("*-neo4j-browser-*.jar"))) as jar:
                 jar.extractall(self._served, [name for name in jar.namelist() if name.startswith("browser/")])
             self._kit.mkdir()
@@ -128,7 +131,8 @@ class ManagedNeo4j:
     def _set_password(self) -> None:
         pending = self._home / "password.new"
         pending.touch(mode=0o600)
-        pending.write_text(password := secrets.token_hex(16), encoding="utf-8")
+        password = secrets.token_hex(16)
+        pending.write_text(password, encoding="utf-8")
         # Java reads its arguments from the file, so the password never shows in a list of processes.
         arguments = self._home / "arguments"
         arguments.write_text(f"org.neo4j.cli.AdminTool dbms set-initial-password {password}", encoding="utf-8")
@@ -144,7 +148,8 @@ class ManagedNeo4j:
 
     def _end_strays(self) -> bool:
         """A server whose pid file was lost still holds the store."""
-        strays = [each for each in psutil.process_iter(["cmdline"]) if self._marker in (each.info["cmdline"] or ())]
+        processes = psutil.process_iter(["cmdline"])
+        strays = [process for process in processes if self._marker in (process.info["cmdline"] or ())]
         for stray in strays:
             end(stray)
         return bool(strays)

@@ -13,7 +13,7 @@ def _connected(state: Running) -> bool:
     """An open connection, such as Browser's or a long run's, counts as use."""
     process = find(state.pid, state.age)
     connections = process.net_connections("tcp") if process else []
-    return any(each.status == psutil.CONN_ESTABLISHED and each.laddr.port in state.ports for each in connections)
+    return any(link.status == psutil.CONN_ESTABLISHED and link.laddr.port in state.ports for link in connections)
 
 
 def watch(daemon: Daemon, idle_seconds: float) -> None:

@@ -28,7 +28,7 @@ class Jar:
 
 
 def pinned() -> list[Jar]:
-    lines = files(__package__).joinpath("neo4j.lock").read_text(encoding="utf-8").splitlines()[1:]
+    _heading, *lines = files(__package__).joinpath("neo4j.lock").read_text(encoding="utf-8").splitlines()
     return [Jar(coordinates, int(size), sha256) for coordinates, size, sha256 in map(str.split, lines)]
 
 

@@ -68,7 +68,8 @@ class ManagedModel:
                 if weights is FALLBACK:
                     raise
                 self._listen(Notice(f"{error} Using {FALLBACK.repository}, a much weaker writer."))
-                self._install(weights := FALLBACK)
+                weights = FALLBACK
+                self._install(weights)
             return weights.name, f"http://127.0.0.1:{self._serve().ports[0]}/v1"
 
     def stop(self) -> bool:
@@ -90,11 +91,13 @@ class ManagedModel:
             tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
             tokenizer["pre_tokenizer"] = {"pretokenizers": [{"type": "Split", "pattern": {"Regex": _SPLITTING}}]}
             (folder / "tokenizer.json").write_text(json.dumps(tokenizer), encoding="utf-8")
-        source = weights.files[0] if weights.quantised else ""
+        source = weights.files[0] if weights.quantised else ""  # One file, or the whole folder.
         (folder / "Modelfile").write_text(_MODELFILE.format(source=source), encoding="utf-8")
         env = self._env(self._serve().ports[0])
         self._listen(Notice(f"Preparing {weights.name}. This happens once, and takes a few minutes."))
-        command = [self._program(), "create", weights.name, *([] if weights.quantised else ["-q", "q4_K_M"])]
+        command = [self._program(), "create", weights.name]
+        if not weights.quantised:
+            command += ["-q", "q4_K_M"]
         done = subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False)
         if done.returncode:
             cause = done.stderr.decode(errors="replace").rpartition("Error:")[2].strip()[-300:]

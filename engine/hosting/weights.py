@@ -22,7 +22,7 @@ class Weights:
 
 
 class UnservedError(HostingError):
-    pass
+    """Hugging Face can't be reached, or refuses these weights."""
 
 
 def download(weights: Weights, folder: Path, listen: Listener) -> None:

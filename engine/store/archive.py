@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -26,7 +25,7 @@ class Manifest(Frozen):
     name: Name
 
 
-def pack(name: str, history: History) -> bytes:
+def pack(world_name: str, history: History) -> bytes:
     buffer = io.BytesIO()
     members: dict[str, Sequence[Frozen]] = {
         "changes.jsonl": history.changes,
@@ -34,7 +33,7 @@ def pack(name: str, history: History) -> bytes:
         "screenings.jsonl": sorted(history.screenings, key=lambda screening: screening.key),
     }
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("untold.json", Manifest(format=FORMAT, name=name).model_dump_json())
+        archive.writestr("untold.json", Manifest(format=FORMAT, name=world_name).model_dump_json())
         for member, items in members.items():
             archive.writestr(member, "".join(f"{item.model_dump_json()}\n" for item in items))
     return buffer.getvalue()
@@ -63,16 +62,13 @@ def unpack(path: Path) -> tuple[str, History]:
     except FileNotFoundError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
-        cause = (
-            "a record in it is malformed"
-            if isinstance(error, ValidationError | json.JSONDecodeError)
-            else str(error).strip('"')
-        )
+        is_malformed = isinstance(error, ValidationError | json.JSONDecodeError)
+        cause = "a record in it is malformed" if is_malformed else str(error).strip('"')
         raise InputError(f"{path} is damaged, or isn't an Untold archive ({cause}). Nothing was imported.") from error
 
 
 def _lines(archive: zipfile.ZipFile, member: str) -> Iterator[object]:
-    """Before format 3, an empty string stood for nothing. So as in the graph, it is the same as no key."""
+    """Keys with an empty string are dropped, as they are in the graph. Before format 3, that stood for None."""
 
     def given(fields: dict[str, object]) -> dict[str, object]:
         return {key: value for key, value in fields.items() if value != ""}
@@ -85,9 +81,9 @@ def _check(history: History) -> None:
     last = len(history.changes)
     if [change.tick for change in history.changes] != list(range(1, last + 1)):
         raise ValueError("changes are missing")
-    if any(not 1 <= each.since < (each.until or last + 1) <= last + 1 for each in history.versions):
+    if any(not 1 <= version.since < (version.until or last + 1) <= last + 1 for version in history.versions):
         raise ValueError("a record is dated outside its history")
-    current = [each.record for each in history.versions if each.until is None]
-    keys = Counter(record.key for record in current)
-    if max(keys.values(), default=1) > 1 or any(key not in keys for record in current for key in references(record)):
+    current = [version.record for version in history.versions if version.until is None]
+    keys = {record.key for record in current}
+    if len(keys) < len(current) or any(key not in keys for record in current for key in references(record)):
         raise ValueError("records are missing or doubled")

@@ -31,37 +31,39 @@ class Catalogue:
     def worlds(self) -> list[WorldInfo]:
         return [WorldInfo(**row) for row in self.connection.run("worlds/all")]
 
-    def sized(self, world: WorldInfo) -> WorldInfo:
-        return world.model_copy(update=self.connection.run("worlds/size", world=world.name)[0])
+    def sized(self, info: WorldInfo) -> WorldInfo:
+        return info.model_copy(update=self.connection.run("worlds/size", world=info.name)[0])
 
-    def find(self, name: str) -> StoredWorld | None:
-        for found in (world for world in self.worlds() if fold(world.name) == fold(name)):
-            world = StoredWorld(self.connection, found.name)
-            if found.format < FORMAT:
-                world.upgrade()
-            return world
-        return None
+    def find(self, world_name: str) -> StoredWorld | None:
+        """A world in an older format is upgraded first."""
+        info = next((info for info in self.worlds() if fold(info.name) == fold(world_name)), None)
+        if not info:
+            return None
+        store = StoredWorld(self.connection, info.name)
+        if info.format < FORMAT:
+            store.upgrade()
+        return store
 
-    def open(self, name: str) -> StoredWorld:
-        if world := self.find(name):
-            return world
-        raise unknown("world", name, (world.name for world in self.worlds()))
+    def open(self, world_name: str) -> StoredWorld:
+        if store := self.find(world_name):
+            return store
+        raise unknown("world", world_name, (info.name for info in self.worlds()))
 
     def free_name(self, stem: str) -> str:
-        return unused(stem, {fold(world.name) for world in self.worlds()}, "-")
+        return unused(stem, {fold(info.name) for info in self.worlds()}, "-")
 
-    def begin(self, name: str, changes: list[Pending]) -> StoredWorld:
-        return self.create(name, History.of(changes, uuid4().hex, now()))
+    def begin(self, world_name: str, changes: list[Pending]) -> StoredWorld:
+        return self.create(world_name, History.of(changes, uuid4().hex, now()))
 
-    def create(self, name: str, history: History) -> StoredWorld:
+    def create(self, world_name: str, history: History) -> StoredWorld:
         """Build a world in batches while it is hidden, then publish it. Nobody ever sees part of it."""
-        if not name.strip() or len(name) > 200:
+        if not world_name.strip() or len(world_name) > 200:
             raise InputError("A world's name needs from 1 to 200 characters.")
-        world, builder = StoredWorld(self.connection, name), uuid4().hex
-        claim = {"world": name, "label": self._label(name), "format": FORMAT, "write": builder}
-        if self.find(name) or not self.connection.run("worlds/claim", **claim):
-            raise ConflictError(f'There is already a world "{name}". Choose another name.')
-        self._clear(world, builder)
+        store, builder = StoredWorld(self.connection, world_name), uuid4().hex
+        claim = {"world": world_name, "label": self._label(world_name), "format": FORMAT, "write": builder}
+        if self.find(world_name) or not self.connection.run("worlds/claim", **claim):
+            raise ConflictError(f'There is already a world "{world_name}". Choose another name.')
+        self._clear(store, builder)
         current = [version for version in history.versions if version.until is None]
         closed = [version for version in history.versions if version.until is not None]
         parts: list[tuple[str, Callable[[Layout, Sequence[Version]], list[Row]], list[Version]]] = [
@@ -69,26 +71,31 @@ class Catalogue:
             ("put_edges", Layout.edges, current),
             ("put_closed", Layout.closed, closed),
         ]
-        layout = self._as_builder(world, builder, lambda _, layout: layout)
+        layout = self._as_builder(store, builder, lambda _, layout: layout)
         for part, rows_of, versions in parts:
             for batch in _batches(versions):
-                self._send(world, builder, part, rows_of(layout, batch))
-        for keys in _batches([each.record.key for each in current if isinstance(each.record, Situation)]):
-            self._as_builder(world, builder, partial(_bound, keys))
+                self._send(store, builder, part, rows_of(layout, batch))
+        for keys in _batches([version.record.key for version in current if isinstance(version.record, Situation)]):
+            self._as_builder(store, builder, partial(_bound, keys))
         for changes in _batches(history.changes):
-            self._send(world, builder, "put_changes", layout.changes(changes))
+            self._send(store, builder, "put_changes", layout.changes(changes))
         for screenings in _batches(history.screenings):
-            self._as_builder(world, builder, partial(_keep, screenings))
-        self._as_builder(world, builder, lambda view, _: view.run("worlds/publish", ready=True, write=None))
-        return world
+            self._as_builder(store, builder, partial(_keep, screenings))
+        self._as_builder(store, builder, lambda view, _: view.run("worlds/publish", ready=True, write=None))
+        return store
 
-    def delete(self, world: StoredWorld) -> None:
+    def delete(self, store: StoredWorld) -> None:
         builder = uuid4().hex
-        self.connection.transact(lambda each: world.lock(each)[0].run("worlds/publish", ready=False, write=builder))
-        self._clear(world, builder)
-        self._as_builder(world, builder, lambda view, _: view.run("worlds/remove"))
 
-    def _send(self, world: StoredWorld, builder: str, part: str, rows: list[Row]) -> None:
+        def hide(transaction: Transaction) -> None:
+            view, _ = store.lock(transaction)
+            view.run("worlds/publish", ready=False, write=builder)
+
+        self.connection.transact(hide)
+        self._clear(store, builder)
+        self._as_builder(store, builder, lambda view, _: view.run("worlds/remove"))
+
+    def _send(self, store: StoredWorld, builder: str, part: str, rows: list[Row]) -> None:
         """Each batch leaves its mark, so that one whose answer was lost isn't written twice."""
         batch = uuid4().hex
 
@@ -97,24 +104,26 @@ class Catalogue:
                 send(view, **{part: rows})
 
         if rows:
-            self._as_builder(world, builder, once)
+            self._as_builder(store, builder, once)
 
-    def _clear(self, world: StoredWorld, builder: str) -> None:
-        while self._as_builder(world, builder, lambda view, _: view.run("worlds/clear", limit=BATCH // 10))[0][
-            "deleted"
-        ]:
+    def _clear(self, store: StoredWorld, builder: str) -> None:
+        def delete_batch(view: View, _: Layout) -> bool:
+            return bool(view.run("worlds/clear", limit=BATCH // 10)[0]["deleted"])
+
+        while self._as_builder(store, builder, delete_batch):
             pass
 
-    def _as_builder(self, world: StoredWorld, builder: str, work: Callable[[View, Layout], T]) -> T:
+    def _as_builder(self, store: StoredWorld, builder: str, work: Callable[[View, Layout], T]) -> T:
         def locked(transaction: Transaction) -> T:
-            return work(*world.lock(transaction, builder))
+            return work(*store.lock(transaction, builder))
 
         return self.connection.transact(locked)
 
-    def _label(self, name: str) -> str:
+    def _label(self, world_name: str) -> str:
         """Lower case, unlike Untold's own labels, and unlike any label in use."""
-        stem = slugify(name, separator="_", max_length=60)
-        stem = stem if stem[:1].isalpha() else f"world_{stem}".rstrip("_")
+        stem = slugify(world_name, separator="_", max_length=60)
+        if not stem or not stem[0].isalpha():
+            stem = f"world_{stem}".rstrip("_")
         return unused(stem, {row["label"] for row in self.connection.run("worlds/labels")}, "_")
 
 

@@ -35,7 +35,7 @@ class Transaction:
 
 
 class Connection:
-    def __init__(self, uri: str, username: str, password: str, database: str = "") -> None:
+    def __init__(self, uri: str, username: str, password: str, database: str | None = None) -> None:
         self._database = database or None
         self.address = "the address in NEO4J_URI"
         try:

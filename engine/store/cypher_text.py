@@ -9,14 +9,14 @@ from untold.cypher import query
 from untold.schema.settings import Rules
 
 ALL = 2**31 - 1
-# A ceiling takes a stance this strong for sure. It is stored, so it can't follow the settings.
+# A thread's ceiling counts a stance this strong as certain. Ceilings are stored, so this can't be a setting.
 SURE = 0.7
 
 _PARAMETER = re.compile(r"\$(\w+)(?:\.(\w+))?")
 
 
 def thread_parameters(rules: Rules) -> dict[str, Any]:
-    """Those of `threads` that weigh every thread for everyone."""
+    """The parameters with which the query `threads` weighs every thread for everyone."""
     steepest = max(rules.awareness_gap, 2 * rules.belief_gap, rules.confidence_gap, 1e-9)
     narrowing = {"cast": None, "only": None, "about": (), "unsettled": False, "least": 0, "sample": ALL}
     return {"rules": rules.model_dump(), "steepest": steepest, **narrowing}
@@ -27,14 +27,14 @@ def question(name: str) -> str:
     return query(f"questions/{name}").removeprefix("// ").partition("?")[0] + "?"
 
 
-def spelled_out(name: str, parameters: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """A query in pieces: its own text, and each value as a literal with the name of its parameter."""
+def spelled_out(name: str, parameters: Mapping[str, Any]) -> Iterator[tuple[str, str | None]]:
+    """A query in pieces: its own text with None, and each value as a literal with the name of its parameter."""
     text, start = query(f"questions/{name}"), 0
     for found in _PARAMETER.finditer(text):
         value = parameters[found[1]][found[2]] if found[2] else parameters[found[1]]
-        yield from ((text[start : found.start()], ""), (_literal(value), found[1]))
+        yield from ((text[start : found.start()], None), (_literal(value), found[1]))
         start = found.end()
-    yield text[start:], ""
+    yield text[start:], None
 
 
 def _literal(value: object) -> str:

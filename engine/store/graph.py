@@ -98,8 +98,8 @@ def _ends(edge: Stance | Tie) -> Row:
 class Layout:
     """The parameter rows for one world's commit queries."""
 
-    def __init__(self, world: str, label: str) -> None:
-        self._world = world
+    def __init__(self, world_name: str, label: str) -> None:
+        self._world_name = world_name
         self._label = label
 
     def nodes(self, versions: Iterable[Version]) -> list[Row]:
@@ -113,7 +113,7 @@ class Layout:
         return list(rows.values())
 
     def edges(self, versions: Iterable[Version]) -> list[Row]:
-        """The keys of their ends, and each edge with its ends as places among those."""
+        """One row, with a list of keys and a list of edges. An edge gives each end as an index into the keys."""
         places: dict[str, int] = {}
         edges: list[tuple[int, str, int, Row]] = []
 
@@ -133,43 +133,42 @@ class Layout:
         rows = []
         for version in versions:
             record = version.record
-            properties = {**self._described(record, version), "world": self._world}
+            properties = {**self._described(record, version), "world": self._world_name}
             ends = {} if isinstance(record, Node) else _ends(record)
             rows.append({"labels": self._closed(record), "properties": properties, **ends})
         return rows
 
     def closing_nodes(self, records: Iterable[Record], drop: bool) -> list[Row]:
-        return [
-            {"key": each.key, "labels": self._closed(each), "drop": drop} for each in records if isinstance(each, Node)
-        ]
+        nodes = [record for record in records if isinstance(record, Node)]
+        return [{"key": node.key, "labels": self._closed(node), "drop": drop} for node in nodes]
 
     def closing_edges(self, records: Iterable[Record]) -> list[Row]:
+        edges = [record for record in records if not isinstance(record, Node)]
         return [
-            {**_ends(each), "record": each.record, "subject": each.subject, "labels": self._closed(each)}
-            for each in records
-            if not isinstance(each, Node)
+            {**_ends(edge), "record": edge.record, "subject": edge.subject, "labels": self._closed(edge)}
+            for edge in edges
         ]
 
     def changes(self, changes: Iterable[Change]) -> list[Row]:
-        return [
-            self._node("Change", change_key(each.tick), {**_properties(each), "name": each.summary, "subject": "clock"})
-            for each in changes
-        ]
+        rows = []
+        for change in changes:
+            properties = {**_properties(change), "name": change.summary, "subject": "clock"}
+            rows.append(self._node("Change", change_key(change.tick), properties))
+        return rows
 
     def _node(self, label: str, key: str, properties: Row) -> Row:
-        return {"labels": [label, self._label], "properties": {**properties, "world": self._world, "key": key}}
+        return {"labels": [label, self._label], "properties": {**properties, "world": self._world_name, "key": key}}
 
     def _closed(self, record: Record) -> list[str]:
         return [f"Closed{record.record.title()}", self._label]
 
     @staticmethod
     def _described(record: Record, version: Version) -> Row:
-        name = (
-            caption(record)
-            if isinstance(record, Node)
-            else record.stance
-            if isinstance(record, Stance)
-            else record.record
-        )
+        if isinstance(record, Node):
+            name = caption(record)
+        elif isinstance(record, Stance):
+            name = record.stance
+        else:
+            name = record.record
         ticks = {"since": version.since, "until": version.until}
         return {**_properties(record), "name": name, "subject": record.subject, **ticks}

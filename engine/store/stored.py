@@ -54,7 +54,7 @@ class Editor(View):
         send(
             self,
             close_edges=layout.closing_edges((*put, *drop)),
-            close_nodes=layout.closing_nodes(put, False) + layout.closing_nodes(drop, True),
+            close_nodes=layout.closing_nodes(put, drop=False) + layout.closing_nodes(drop, drop=True),
             put_nodes=layout.nodes(versions),
             put_edges=layout.edges(versions),
             put_changes=layout.changes([change]),
@@ -84,7 +84,9 @@ class StoredWorld:
 
         def attempt(transaction: Transaction) -> T:
             editor = self._editor(transaction, write)
-            if not (results and editor.write(write)):  # A commit can succeed, and its answer be lost.
+            # A commit can succeed and its answer be lost, and then the driver tries again.
+            already_committed = bool(results and editor.write(write))
+            if not already_committed:
                 results.append(work(editor))
             return results[-1]
 
@@ -116,9 +118,10 @@ class StoredWorld:
         in_turn(finish)
 
     def lock(self, transaction: Transaction, builder: str | None = None) -> tuple[View, Layout]:
-        """Take the world's turn: as anyone once it is published, or as its builder while it is hidden."""
+        """Lock the world. Anyone may once it is published, and only its builder while it is hidden."""
         rows = transaction.run("worlds/lock", world=self.name)
-        if not rows or (rows[0]["builder"] != builder if builder else not rows[0]["ready"]):
+        may_lock = any(row["builder"] == builder if builder else row["ready"] for row in rows)
+        if not may_lock:
             raise ConflictError(f'The world "{self.name}" has been deleted or replaced meanwhile.')
         if rows[0]["format"] > FORMAT:
             raise DatabaseError(newer_format(f'The world "{self.name}"', rows[0]["format"]))

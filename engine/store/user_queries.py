@@ -74,12 +74,12 @@ def _plain(value: Any) -> Any:
         case Relationship():
             return {"type": value.type, **_plain(dict(value))}
         case Node() | dict():
-            return {key: _plain(each) for key, each in value.items()}
+            return {key: _plain(item) for key, item in value.items()}
         case Path():
             steps = [part for pair in zip(value.relationships, value.nodes[1:], strict=True) for part in pair]
             return _plain([value.start_node, *steps])
         case list():
-            return [_plain(each) for each in value]
+            return [_plain(item) for item in value]
         case float() if not math.isfinite(value):
             return str(value)
     return value if isinstance(value, str | int | float | None) else str(value)

@@ -54,13 +54,14 @@ class View:
         return self.transaction.run(name, world=self.world_name, **parameters)
 
     def snapshot(self, situations: Iterable[str] = (), people: Sequence[str] | None = ()) -> Snapshot:
-        """Every entity and guise; these situations with their rivals and stances; and some people's ties, or all."""
+        """Every entity and guise; these situations with their rivals and stances; the ties of `people` (None: all)."""
         known = self.cache.entities
         asked = {"keys": [f"situation:{id}" for id in situations], "people": people, "last_key": change_key(self.tick)}
         (row,) = self.run("read/snapshot", known_key=change_key(known.tick), known_write=known.write, **asked)
         entities = {fields["id"]: Entity(**fields) for fields in row["entities"]}
-        entities = known.records | entities if len(entities) < row["count"] else entities
-        if len(entities) > row["count"]:  # Some have gone.
+        if len(entities) < row["count"]:  # Only those that have changed since were sent.
+            entities = known.records | entities
+        if len(entities) > row["count"]:  # Some in the cache have been removed, so all are fetched again.
             (row,) = self.run("read/snapshot", known_key="", known_write=None, **asked)
             entities = {fields["id"]: Entity(**fields) for fields in row["entities"]}
         if self.tick == self._committed:
@@ -99,7 +100,9 @@ class View:
     def attended(self, character: str, story: str | None, last: int) -> list[tuple[Scene, Account | None]]:
         """The last scenes that someone was in, oldest first. Those from before format 3 have no account."""
         rows = self.run("read/attended", character=character, story=story, limit=last)
-        return [(Scene(**row["scene"]), row["account"] and Account(**row["account"])) for row in reversed(rows)]
+        return [
+            (Scene(**row["scene"]), Account(**row["account"]) if row["account"] else None) for row in reversed(rows)
+        ]
 
     def whole(self, at: int | None = None) -> Snapshot:
         at = self.tick if at is None else at
@@ -128,15 +131,18 @@ class View:
     def sources(self) -> list[Source]:
         return self._prefixed(Source, "source:")
 
-    def story(self, name: str) -> Story:
+    def story(self, name: str | None) -> Story:
         """By id or title. No name is needed in a world with one story."""
         stories = self._prefixed(Story, "story:")
-        if not name and len(stories) != 1:
-            raise InputError(f"Say which story: {', '.join(each.id for each in stories) or 'this world has none yet'}.")
-        name = name or stories[0].id
-        named = [story for story in stories if story.id == fold(name)]
-        for story in named or [story for story in stories if fold(story.title) == fold(name)]:
-            return story
+        if not name:
+            if len(stories) == 1:
+                return stories[0]
+            choices = ", ".join(story.id for story in stories) or "this world has none yet"
+            raise InputError(f"Say which story: {choices}.")
+        by_id = [story for story in stories if story.id == fold(name)]
+        by_title = [story for story in stories if fold(story.title) == fold(name)]
+        if found := by_id or by_title:
+            return found[0]
         raise unknown("story", name, (story.id for story in stories))
 
     def stories(self) -> list[StoryInfo]:
@@ -158,20 +164,20 @@ class View:
 
     def plot(self, story: str, required: bool = False) -> Plot:
         records = self.plan_records(story)
-        for plan in (each for each in records if isinstance(each, Plan)):
-            beats = sorted((each for each in records if isinstance(each, Beat)), key=lambda beat: beat.number)
-            rounds = tuple(map(Round.model_validate_json, plan.rounds))
-            return Plot(
-                story=story,
-                theme=plan.theme,
-                elements=plan.elements,
-                beats=tuple(beats),
-                written=self.written(story),
-                rounds=rounds,
-            )
-        if required:
-            raise InputError(f'"{story}" has no plan.', "make_plan", story=story)
-        return Plot(story=story)
+        plan = next((record for record in records if isinstance(record, Plan)), None)
+        if not plan:
+            if required:
+                raise InputError(f'"{story}" has no plan.', "make_plan", story=story)
+            return Plot(story=story)
+        beats = sorted((record for record in records if isinstance(record, Beat)), key=lambda beat: beat.number)
+        return Plot(
+            story=story,
+            theme=plan.theme,
+            elements=plan.elements,
+            beats=tuple(beats),
+            written=self.written(story),
+            rounds=tuple(map(Round.model_validate_json, plan.rounds)),
+        )
 
     def stagings(self, story: str, threads: Iterable[str]) -> list[Scene]:
         """The story's scenes on these threads, without their text."""
@@ -187,7 +193,10 @@ class View:
         only: Sequence[str] | None = None,
         unsettled: bool = False,
     ) -> list[Thread]:
-        """Exact, though few are scored: a sample shows what the last must weigh, and ceilings rule out the rest."""
+        """The heaviest threads, exactly, without scoring them all.
+
+        A sample is scored first. No thread whose ceiling is below the lightest of those can make the list.
+        """
         asked = thread_parameters(rules) | {"cast": cast or None, "about": about, "only": only, "limit": limit}
 
         def scored(**narrowing: object) -> list[Thread]:
@@ -200,7 +209,7 @@ class View:
 
     def knowledge(self, character: str, at: int | None = None) -> list[Knowledge]:
         (row,) = self.run("questions/knowledge", character=character, at=self.tick if at is None else at)
-        return [Knowledge(**each) for each in row["held"]]
+        return [Knowledge(**fields) for fields in row["held"]]
 
     def relations(self, at: int) -> list[Situation]:
         return [Situation(**row) for row in self.run("questions/relations", at=at)]

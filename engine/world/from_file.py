@@ -95,7 +95,7 @@ class _Opening:
         if reserved := [name for name in (entry.name, *entry.aliases) if fold(name) in RESERVED]:
             raise InputError(f'"{reserved[0]}" is a reserved name. Choose another.')
         known = self._snapshot.entities.get(id)
-        if known and kind == "concept":  # That is also the kind of whatever nobody has yet said the kind of.
+        if known and kind == "concept":  # "concept" also stands for a kind that the file doesn't know.
             kind = known.kind
         if id in named or (known and known.kind not in (kind, "concept")):
             raise InputError(f'"{entry.name}" is already the name of a {self._snapshot.entities[id].kind}.')
@@ -118,7 +118,8 @@ class _Opening:
     def _groups(self) -> None:
         for index, group in enumerate(self._file.groups):
             with at("groups", index, "members"):
-                for member in map(self._snapshot.entities.__getitem__, self._snapshot.people(group.members)):
+                for id in self._snapshot.people(group.members):
+                    member = self._snapshot.entities[id]
                     self._put(member.model_copy(update={"groups": tuple(sorted({*member.groups, fold(group.name)}))}))
 
     def _characters(self) -> None:
@@ -151,11 +152,10 @@ class _Opening:
         for index, relation in enumerate(self._file.relations):
             with at("relations", index):
                 entry = self._relation(relation)
-            # Both ends may state one tie.
-            if (
-                said := entry.model_dump_json(exclude={"who", "relation", "of", "statement", "involves", "by"})
-            ) not in given:
-                given.add(said)
+            # Both ends may state one tie, each in its own words. It counts once if they agree on all the rest.
+            rest = entry.model_dump_json(exclude={"who", "relation", "of", "statement", "involves", "by"})
+            if rest not in given:
+                given.add(rest)
                 yield ("relations", index), entry
 
     def _relation(self, entry: RelationEntry) -> RelationEntry:
@@ -164,11 +164,12 @@ class _Opening:
         if who is of:
             raise InputError(f"{who.name} can't be their own {entry.relation}.")
         held = entry.knows or entry.believes or entry.suspects or entry.disbelieves
+        keepers = (who.id, of.id) if entry.secret else ()
         update = {
             "id": entry.id or slugify("-".join(tie(who.id, entry.relation, of.id)), allow_unicode=True),
             "statement": entry.statement or stated(who.name, entry.relation, of.name),
             "public": entry.public or not (entry.secret or held or entry.truth != "true"),
-            "by": entry.by or ((who.id, of.id) if entry.secret else ()),
+            "by": entry.by or keepers,
             "involves": (*entry.involves, who.id, of.id),
         }
         return entry.model_copy(update={**update, "who": who.id, "of": of.id})
@@ -237,11 +238,16 @@ class _Opening:
                 self._put(Stance.unsourced(character, id, kind, confidence))
 
     def _involved(self, names: Ids) -> list[str]:
+        """A group is involved along with its members."""
         ids: list[str] = []
         for name in names:
-            entity = None if fold(name) == "everyone" else self._snapshot.entity(name)
-            ids += [entity.id] if entity else []
-            ids += self._snapshot.people([name]) if not entity or entity.kind == "group" else []
+            if fold(name) == "everyone":
+                ids += self._snapshot.people([name])
+                continue
+            entity = self._snapshot.entity(name)
+            ids.append(entity.id)
+            if entity.kind == "group":
+                ids += self._snapshot.people([name])
         return ids
 
     def _stances(self, entry: SituationEntry) -> dict[str, tuple[StanceKind, float]]:
@@ -268,6 +274,7 @@ class _Opening:
         return by_group | by_name
 
     def _spelled_out(self, trusts: dict[str, float]) -> list[tuple[str, float]]:
+        """Groups come first, so that a trust given to someone by name replaces their group's."""
         names = sorted(trusts, key=lambda name: not self._is_many(name))
         return [(id, trusts[name]) for name in names for id in self._snapshot.people([name])]
 

@@ -1,6 +1,7 @@
 """A world's state at one tick, as a world file to edit."""
 
 from collections import defaultdict
+from operator import attrgetter
 from typing import Any
 
 import yaml
@@ -27,7 +28,7 @@ _PLAIN = {
 }
 
 
-def state_file(snapshot: Snapshot, name: str | None = None, exported: str | None = None) -> WorldFile:
+def state_file(snapshot: Snapshot, world_name: str | None = None, exported: str | None = None) -> WorldFile:
     trusts: dict[str, dict[str, float]] = defaultdict(dict)
     for record in snapshot.records.values():
         if isinstance(record, Trust):
@@ -38,19 +39,18 @@ def state_file(snapshot: Snapshot, name: str | None = None, exported: str | None
         if isinstance(note := snapshot.records.get(f"note:{entity.id}"), Note):
             fields |= {"notes": note.text, "links": list(map(snapshot.name, note.links)), "imported": note.imported}
         if entity.kind == "group":
-            fields["members"] = [each.name for each in snapshot.of_kind("character") if entity.id in each.groups]
+            fields["members"] = [member.name for member in snapshot.of_kind("character") if entity.id in member.groups]
         if entity.kind == "character":
             fields |= {"at": snapshot.name(entity.at) if entity.at else None, "trusts": trusts[entity.id]}
         return fields
 
-    sections = {
-        f"{kind}s": [entry(each) for each in sorted(snapshot.of_kind(kind), key=lambda each: each.id)] for kind in KINDS
-    }
-    for situation in map(snapshot.situations.__getitem__, sorted(snapshot.situations)):
-        sections.setdefault("relations" if situation.relation else "situations", []).append(
-            _situation(snapshot, situation)
-        )
-    return WorldFile.model_validate({"name": name, "format": FORMAT, "exported": exported, **sections})
+    sections = {}
+    for kind in KINDS:
+        sections[f"{kind}s"] = [entry(entity) for entity in sorted(snapshot.of_kind(kind), key=attrgetter("id"))]
+    for situation in sorted(snapshot.situations.values(), key=attrgetter("id")):
+        section = "relations" if situation.relation else "situations"
+        sections.setdefault(section, []).append(_situation(snapshot, situation))
+    return WorldFile.model_validate({"name": world_name, "format": FORMAT, "exported": exported, **sections})
 
 
 def _situation(snapshot: Snapshot, situation: Situation) -> dict[str, Any]:
@@ -59,11 +59,11 @@ def _situation(snapshot: Snapshot, situation: Situation) -> dict[str, Any]:
     }
     for key in ("involves", "concerns", "by", "kept_by"):
         fields[key] = [snapshot.name(id) for id in fields[key]]
-    stances = sorted(snapshot.stances_on(situation.id), key=lambda each: each.character)
-    stances = [each for each in stances if snapshot.entities[each.character].kind == "character"]
+    stances = sorted(snapshot.stances_on(situation.id), key=attrgetter("character"))
+    stances = [stance for stance in stances if snapshot.entities[stance.character].kind == "character"]
     for kind in ("believes", "suspects", "disbelieves"):
-        fields[kind] = {snapshot.name(each.character): each.confidence for each in stances if each.stance == kind}
-    fields["knows"] = [snapshot.name(each.character) for each in stances if each.stance == "knows"]
+        fields[kind] = {snapshot.name(held.character): held.confidence for held in stances if held.stance == kind}
+    fields["knows"] = [snapshot.name(held.character) for held in stances if held.stance == "knows"]
     doers = situation.by
     if situation.who and situation.of:
         doers = doers or (situation.who, situation.of)
@@ -79,9 +79,8 @@ def _situation(snapshot: Snapshot, situation: Situation) -> dict[str, Any]:
 
 
 def as_file(file: WorldFile, suffix: str) -> bytes:
-    return (
-        file.model_dump_json(exclude_defaults=True, indent=2) if suffix.lower() == ".json" else as_yaml(file)
-    ).encode()
+    text = file.model_dump_json(exclude_defaults=True, indent=2) if suffix.lower() == ".json" else as_yaml(file)
+    return text.encode()
 
 
 def as_yaml(model: BaseModel) -> str:

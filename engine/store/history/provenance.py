@@ -23,7 +23,8 @@ def why(snapshot: Snapshot, character: str, situation: Situation) -> Provenance:
 def _trace(
     snapshot: Snapshot, character: str, situation: str, via: Ids, origins: Ids, depth: int, seen: set[tuple[str, str]]
 ) -> Iterator[Link]:
-    disclosures = [each for id in via if isinstance(each := snapshot.records.get(f"disclosure:{id}"), Disclosure)]
+    records = (snapshot.records.get(f"disclosure:{id}") for id in via)
+    disclosures = [record for record in records if isinstance(record, Disclosure)]
     if not disclosures or character in origins:
         yield Link(
             character=snapshot.name(character),
@@ -31,17 +32,23 @@ def _trace(
             how=None,
             depth=depth,
         )
-    for each in disclosures:
-        story, _, number = (each.scene or "").rpartition(":")
+    for disclosure in disclosures:
+        speaker = disclosure.speaker
         yield Link(
             character=snapshot.name(character),
-            statement=snapshot.situations[each.situation].statement,
-            speaker=snapshot.name(each.speaker) if each.speaker else None,
-            overheard=character in (*each.unseen, *each.staged_for),
-            scene=f"{story}:{'closing' if 'closing' in number else int(number)}" if story else "",
+            statement=snapshot.situations[disclosure.situation].statement,
+            speaker=snapshot.name(speaker) if speaker else None,
+            overheard=character in (*disclosure.unseen, *disclosure.staged_for),
+            scene=_as_typed(disclosure.scene) if disclosure.scene else "",
             depth=depth,
-            **each.model_dump(include={"how", "denial", "proof", "lie", "tick", "quote"}),
+            **disclosure.model_dump(include={"how", "denial", "proof", "lie", "tick", "quote"}),
         )
-        if each.speaker and not each.lie and not each.unfounded and (each.id, each.speaker) not in seen:
-            seen.add((each.id, each.speaker))
-            yield from _trace(snapshot, each.speaker, each.situation, each.sources, (), depth + 1, seen)
+        if speaker and not disclosure.lie and not disclosure.unfounded and (disclosure.id, speaker) not in seen:
+            seen.add((disclosure.id, speaker))
+            yield from _trace(snapshot, speaker, disclosure.situation, disclosure.sources, (), depth + 1, seen)
+
+
+def _as_typed(scene: str) -> str:
+    """A scene's id as a person gives it: "fog:3" or "fog:closing"."""
+    story, _, number = scene.rpartition(":")
+    return f"{story}:closing" if "closing" in number else f"{story}:{int(number)}"

@@ -11,7 +11,8 @@ from untold.schema.steps import Mark, Set, Step, Witness
 
 def record(store: StoredWorld, step: Step, rules: Rules, label: str) -> Recorded:
     named = [] if isinstance(step, Set | Mark) else [step.situation]
-    named += step.mistaken.values() if isinstance(step, Witness) else []
+    if isinstance(step, Witness):
+        named += step.mistaken.values()
 
     def play(editor: Editor) -> Recorded:
         before = editor.snapshot(named, None)

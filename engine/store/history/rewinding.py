@@ -8,7 +8,7 @@ from untold.schema.errors import ConflictError, InputError
 
 
 def rewind(editor: Editor, timeline: Timeline, to_tick: int, from_tick: int) -> None:
-    """For a transaction that is rolled back, and that so far shows the world as of `from_tick`."""
+    """Make an editor that shows the world at `from_tick` show it at `to_tick`. Its work must be rolled back."""
     if later := timeline.changes[to_tick:from_tick]:
         edits = timeline.reversal(tuple(change.tick for change in later), timeline.subjects(later, "touched"))
         editor.apply(Pending("undo", "Rewound", edits))
@@ -16,16 +16,19 @@ def rewind(editor: Editor, timeline: Timeline, to_tick: int, from_tick: int) -> 
 
 def take_back(view: View, story: str, expected: str | None = None, since: str | None = None) -> Pending:
     """The reversal of a story's last scene, or of all from the scene `since`, and of any edits to them."""
-    if not (last := view.scenes(view.story(story).id, 1)):
+    last = view.last_scene(view.story(story).id)
+    if not last:
         raise InputError(f'"{story}" has no scene to rewrite yet.', "continue_story", story=story)
-    if expected and last[0].id != expected:
+    if expected and last.id != expected:
         raise ConflictError(f'"{story}" has been continued meanwhile.')
     timeline = Timeline(view)
-    scenes = {each.id for each in view.scenes(last[0].story) if each.id >= since} if since else {last[0].id}
+    scenes = {scene.id for scene in view.scenes(last.story) if scene.id >= since} if since else {last.id}
     written = timeline.written(min(scenes))
-    own = [each for each in timeline.standing() if each.scene in scenes and each.tick >= written.tick]
+    own = [change for change in timeline.standing() if change.scene in scenes and change.tick >= written.tick]
     touched = timeline.subjects(own, "touched")
     edits = timeline.reversal(tuple(range(written.tick, view.tick + 1)), touched)
     timeline.refuse_if_built_on(written.summary, written.tick, touched, edits, but=scenes)
-    summary = f"Took back {written.summary}{', and those after it' * (len(scenes) > 1)}"
+    summary = f"Took back {written.summary}"
+    if len(scenes) > 1:
+        summary += ", and those after it"
     return Pending("edit", summary, edits, scene=written.scene)

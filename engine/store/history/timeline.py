@@ -30,7 +30,8 @@ class Write:
 
     @property
     def summary(self) -> str:
-        return next((each for each in reversed(self.changes) if each.kind == "scene"), self.changes[0]).summary
+        scenes = [change for change in self.changes if change.kind == "scene"]
+        return scenes[-1].summary if scenes else self.changes[0].summary
 
 
 class Timeline:
@@ -43,9 +44,10 @@ class Timeline:
         for id, group in groupby(self.changes, key=lambda change: change.write):
             changes = tuple(group)
             ticks = tuple(change.tick for change in changes)
-            source, target = (
-                (self._standing, self._undone) if changes[0].kind == "undo" else (self._undone, self._standing)
-            )
+            if changes[0].kind == "undo":
+                source, target = self._standing, self._undone
+            else:
+                source, target = self._undone, self._standing
             if changes[0].reverses in source:
                 target[changes[0].reverses] = replace(source.pop(changes[0].reverses), ticks=ticks)
             else:
@@ -53,7 +55,10 @@ class Timeline:
 
     def log(self) -> list[LogEntry]:
         fields = {"tick", "time", "kind", "summary", "label"}
-        return [LogEntry(**each.model_dump(include=fields), undone=each.write in self._undone) for each in self.changes]
+        return [
+            LogEntry(**change.model_dump(include=fields), undone=change.write in self._undone)
+            for change in self.changes
+        ]
 
     def standing(self) -> list[Change]:
         return [change for change in self.changes if change.write in self._standing]
@@ -61,20 +66,18 @@ class Timeline:
     def subjects(self, changes: Sequence[Change], *fields: str) -> set[str]:
         """What these changes touched, relied on or referred to."""
         ticks = {change.tick for change in changes}
-        whole = [each for id in {change.write for change in changes} for each in self._whole(id) if each.tick in ticks]
+        writes = {change.write for change in changes}
+        whole = [change for id in writes for change in self._whole(id) if change.tick in ticks]
         return {key for change in whole for field in fields for key in getattr(change, field)}
 
     def tick(self, when: str | int) -> int:
         """The moment just after a tick, the last change with a label, or STORY:SCENE."""
         when = str(when).strip()
-        if labelled := [each for each in self.standing() if each.label and fold(each.label) == fold(when)]:
-            return labelled[-1].tick
-        # "Chapter 9" is enough for "Chapter 9: The Will".
-        if headed := [
-            each
-            for each in self.standing()
-            if fold(re.split(r"[:.—–]| - ", each.label)[0]) == fold(when) and not when.isdecimal() and when
-        ]:
+        labelled = [change for change in self.standing() if change.label]
+        if exact := [change for change in labelled if fold(change.label) == fold(when)]:
+            return exact[-1].tick
+        headed = [change for change in labelled if fold(_head_of(change.label)) == fold(when)]
+        if headed and when and not when.isdecimal():
             return headed[-1].tick
         if when.isdecimal():
             if int(when) > self._view.tick:
@@ -83,20 +86,21 @@ class Timeline:
         story, _, number = when.rpartition(":")
         if story and (number.strip().isdecimal() or fold(number) == "closing"):
             return self.written(self.scene(story, number)).tick
-        labels = {each.label for each in self.standing() if each.label}
+        labels = {change.label for change in labelled}
         advice = hint(when, labels) or " Give a tick, a label or STORY:SCENE."
         raise InputError(f'There is no label "{when}".{advice}', "see_log")
 
     def scene(self, story: str, number: str | int) -> str:
         """The id of a story's scene, by its number or as 'closing'."""
-        scenes = self._view.scenes(id := self._view.story(story).id)
-        names = {"closing" if each.role == "closing" else str(each.number): each.id for each in scenes}
-        if (name := fold(str(number))) not in names:
+        id, name = self._view.story(story).id, fold(str(number))
+        scenes = self._view.scenes(id)
+        names = {"closing" if scene.role == "closing" else str(scene.number): scene.id for scene in scenes}
+        if name not in names:
             raise unknown(f'scene of "{id}" numbered', name, names)
         return names[name] if name == "closing" else scene_id(id, int(name))
 
     def written(self, scene: str) -> Change:
-        return [each for each in self.standing() if each.kind == "scene" and each.scene == scene][-1]
+        return [change for change in self.standing() if change.kind == "scene" and change.scene == scene][-1]
 
     def undo(self, when: str | int | None = None, label: str = "") -> Pending:
         if not self._standing:
@@ -114,13 +118,12 @@ class Timeline:
             raise InputError("There is nothing to redo.")
         write = self._undone[next(reversed(self._undone))]
         needs = self.subjects(write.changes, "touched", "relied")
-        # What was undone with it and has been redone since is its own ground, not a move.
-        moves = [each for each in self._since(write.ticks[-1]) if each.changes[0].tick > write.changes[0].tick]
-        later = [each for each in moves if self.subjects(each.changes, "touched") & needs]
-        gone = self.subjects(write.changes, "refers") - {
-            each.record.key for each in self._view.versions(self.subjects(write.changes, "refers"), self._view.tick)
-        }
-        later += [each for each in moves if self.subjects(each.changes, "touched") & gone]
+        # Earlier writes that were redone aren't conflicts.
+        newer = [other for other in self._since(write.ticks[-1]) if other.changes[0].tick > write.changes[0].tick]
+        referred = self.subjects(write.changes, "refers")
+        gone = referred - {version.record.key for version in self._view.versions(referred, self._view.tick)}
+        later = [other for other in newer if self.subjects(other.changes, "touched") & needs]
+        later += [other for other in newer if self.subjects(other.changes, "touched") & gone]
         if later:
             raise ConflictError(f"Can't redo {write.summary}, since the world has moved on:{_named(later)}")
         edits = self.reversal(write.ticks, self.subjects(write.changes, "touched"))
@@ -129,23 +132,22 @@ class Timeline:
     def reversal(self, ticks: tuple[int, ...], subjects: set[str]) -> Edits:
         """The edits that put back whatever these consecutive ticks changed."""
         versions = self._view.versions(subjects, changed=ticks)
-        before = {each.record.key: each.record for each in versions if each.held_at(ticks[0] - 1)}
-        made = [each.record for each in versions if each.held_at(ticks[-1]) and each.record.key not in before]
+        before = {version.record.key: version.record for version in versions if version.held_at(ticks[0] - 1)}
+        after = [version.record for version in versions if version.held_at(ticks[-1])]
+        made = [record for record in after if record.key not in before]
         return Edits(put=tuple(before.values()), drop=tuple(made))
 
     def refuse_if_built_on(
         self, summary: str, tick: int, touched: set[str], edits: Edits, but: Collection[str] = ()
     ) -> None:
         gone = {record.key for record in edits.drop}
-        later = [
-            each
-            for each in self._since(tick)
-            if (
-                self.subjects(each.changes, "touched", "relied") & touched
-                or self.subjects(each.changes, "refers") & gone
-            )
-            and not all(change.scene in but for change in each.changes)
-        ]
+
+        def builds_on_it(write: Write) -> bool:
+            needs_state = self.subjects(write.changes, "touched", "relied") & touched
+            return bool(needs_state or self.subjects(write.changes, "refers") & gone)
+
+        others = [write for write in self._since(tick) if any(change.scene not in but for change in write.changes)]
+        later = [write for write in others if builds_on_it(write)]
         if later:
             raise ConflictError(
                 f"Can't take back {summary}, since later changes built on it:{_named(later)}\n"
@@ -160,9 +162,16 @@ class Timeline:
         return Pending(kind, summary, edits, label, reverses=write.id)
 
 
+def _head_of(label: str) -> str:
+    """What is enough to name a label, as "Chapter 9" is for "Chapter 9: The Will"."""
+    return re.split(r"[:.—–]| - ", label)[0]
+
+
 def _named(writes: list[Write]) -> str:
-    more = f"\n  - and {len(writes) - _NAMED} more" if len(writes) > _NAMED else ""
-    return "".join(f"\n  - {write.summary} (change {write.changes[0].tick})" for write in writes[:_NAMED]) + more
+    lines = [f"{write.summary} (change {write.changes[0].tick})" for write in writes[:_NAMED]]
+    if len(writes) > _NAMED:
+        lines.append(f"and {len(writes) - _NAMED} more")
+    return "".join(f"\n  - {line}" for line in lines)
 
 
 def moment(view: View, when: str | int | None) -> int:
@@ -171,14 +180,13 @@ def moment(view: View, when: str | int | None) -> int:
 
 def story_text(view: View, name: str, at: str | int | None = None) -> StoryText:
     story = view.story(name)
-    info = next(each for each in view.stories() if each.id == story.id)
+    info = next(info for info in view.stories() if info.id == story.id)
     if at is None:
         return StoryText(
             **info.model_dump(), form=story.form, language=story.language, text=tuple(view.scenes(story.id))
         )
     records = view.whole(moment(view, at)).records.values()
-    scenes = sorted(
-        (each for each in records if isinstance(each, Scene) and each.story == story.id), key=lambda each: each.id
-    )
+    scenes = [record for record in records if isinstance(record, Scene) and record.story == story.id]
+    scenes.sort(key=lambda scene: scene.id)
     then: dict[str, Any] = {"scenes": scenes[-1].number if scenes else 0, "finished": bool(scenes and scenes[-1].ends)}
     return StoryText(**info.model_dump() | then, form=story.form, language=story.language, text=tuple(scenes))

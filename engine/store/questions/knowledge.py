@@ -18,12 +18,14 @@ from untold.schema.settings import Rules
 
 
 def gaps(
-    store: StoredWorld, rules: Rules, story: str, about: Sequence[str], limit: int, at: str | int | None
+    store: StoredWorld, rules: Rules, story: str | None, about: Sequence[str], limit: int, at: str | int | None
 ) -> list[Thread]:
     def ask(view: View) -> list[Thread]:
         cast = view.story(story).cast if story else ()
         people = view.snapshot().people(about) if about else ()
-        return view.threads(rules, cast and tuple({*cast, *people}), limit, people)
+        if cast:  # An empty cast already means everyone.
+            cast = tuple({*cast, *people})
+        return view.threads(rules, cast, limit, people)
 
     def ask_then(editor: Editor) -> list[Thread]:
         if at is not None:
@@ -33,32 +35,37 @@ def gaps(
     return store.suppose(ask_then)
 
 
-def perspective(view: View, snapshot: Snapshot, name: str, story: str) -> str:
+def perspective(view: View, snapshot: Snapshot, name: str, story: str | None) -> str:
     """A character's id, or that of a story's reader."""
     return view.story(story).reader if fold(name) == READER else snapshot.entity(name, "character").id
 
 
-def knows(view: View, chain: list[str], story: str, at: str | int | None, rules: Rules) -> list[Knowledge]:
-    entities, tick = view.snapshot(), moment(view, at)
-    ids = [perspective(view, entities, name, story) for name in chain]
+def knows(view: View, chain: list[str], story: str | None, at: str | int | None, rules: Rules) -> list[Knowledge]:
+    today, tick = view.snapshot(), moment(view, at)
+    ids = [perspective(view, today, name, story) for name in chain]
     if len(set(ids)) == 1:
         return view.knowledge(ids[0], tick)
     snapshot = view.whole(tick)
-    if entities.entities[ids[0]].kind == "reader":
+    if today.entities[ids[0]].kind == "reader":
         raise InputError(
             "The reader isn't in any scene, so what someone thinks that another holds starts from a character."
         )
-    thought = [
-        Knowledge(
-            id=each.id, statement=each.statement, true=each.true, **stance.model_dump(include={"stance", "confidence"})
+    thought = []
+    for stance in thinks(snapshot, ids, rules):
+        situation = snapshot.situations[stance.situation]
+        thought.append(
+            Knowledge(
+                id=situation.id,
+                statement=situation.statement,
+                true=situation.true,
+                stance=stance.stance,
+                confidence=stance.confidence,
+            )
         )
-        for stance in thinks(snapshot, ids, rules)
-        for each in [snapshot.situations[stance.situation]]
-    ]
-    return thought + [each for each in view.knowledge(ids[0], tick) if each.public]
+    return thought + [held for held in view.knowledge(ids[0], tick) if held.public]
 
 
-def why(view: View, character: str, situation: str, story: str, at: str | int | None) -> Provenance:
+def why(view: View, character: str, situation: str, story: str | None, at: str | int | None) -> Provenance:
     snapshot = view.whole(moment(view, at))
     return provenance.why(snapshot, perspective(view, snapshot, character, story), _situation(snapshot, situation))
 
@@ -68,9 +75,14 @@ def _situation(snapshot: Snapshot, name: str) -> Situation:
     try:
         return snapshot.situation(name)
     except InputError:
-        found = [each for each in snapshot.situations.values() if coverage(name, f"{each.statement} {each.id}") == 1]
+        found = [
+            situation
+            for situation in snapshot.situations.values()
+            if coverage(name, f"{situation.statement} {situation.id}") == 1
+        ]
         if len(found) > 1:
-            raise InputError(f'"{name}" could be {listed(each.id for each in found[:8])}. Give one of those.') from None
+            choices = listed(situation.id for situation in found[:8])
+            raise InputError(f'"{name}" could be {choices}. Give one of those.') from None
         if not found:
             raise
         return found[0]

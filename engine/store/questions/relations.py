@@ -7,15 +7,16 @@ from untold.schema.relations import inverse
 from untold.schema.results import Relation
 
 
-def relations(view: View, seen_by: str, story: str, at: str | int | None) -> list[Relation]:
+def relations(view: View, seen_by: str | None, story: str | None, at: str | int | None) -> list[Relation]:
     """Each tie from both of its ends."""
     tick, snapshot = moment(view, at), view.snapshot()
-    held = (
-        {each.id: each for each in view.knowledge(perspective(view, snapshot, seen_by, story), tick)} if seen_by else {}
-    )
+    stances = {}
+    if seen_by:
+        character = perspective(view, snapshot, seen_by, story)
+        stances = {held.id: held.stance for held in view.knowledge(character, tick)}
     found = []
     for tie in view.relations(tick):
-        stance = held[tie.id].stance if tie.id in held else None
+        stance = stances.get(tie.id)
         stands = stance not in (None, "disbelieves") if seen_by else tie.true
         if stands and tie.who and tie.relation and tie.of:
             who, of = (snapshot.name(id) if id in snapshot.entities else id for id in (tie.who, tie.of))
@@ -25,4 +26,4 @@ def relations(view: View, seen_by: str, story: str, at: str | int | None) -> lis
             found.append(relation)
             if other := inverse(tie.relation):
                 found.append(relation.model_copy(update={"who": of, "relation": other, "of": who}))
-    return sorted(found, key=lambda each: (each.who, each.of, each.relation))
+    return sorted(found, key=lambda relation: (relation.who, relation.of, relation.relation))
