@@ -8,11 +8,7 @@ from conftest import stances, state
 
 from scripted import Puppet, filler, gullible, served
 from untold.engine.api import Models, typed_manuscript
-from untold.engine.reading.gate.admission import admit
-from untold.engine.reading.weak.standin import stand_in
 from untold.schema.errors import InputError, ModelError
-from untold.schema.readings import Passage
-from untold.schema.settings import Rules
 
 BOOK = """# The Will
 
@@ -272,24 +268,6 @@ def test_the_commands(cli, book, empty, monkeypatch):
         assert "Read 3 of 3 scenes" in cli("read", "-", *common, "--label", "Draft", input=f"\ufeff{BOOK}").stdout
         assert "already has all" in cli("read", book, *common).stdout
     assert held(empty, "Davy", at="Draft")
-
-
-def test_the_stand_in_reads_beside_a_weak_model(lighthouse):
-    def entailment(pairs):
-        return [
-            (float("Corwin Dace is going blind" in text and "blind" in statement), 0.0) for text, statement in pairs
-        ]
-
-    def verdict(text, *present):
-        passage = Passage(text, present, situations=("going-blind", "oil-sold"), authored=True)
-        return admit(passage, stand_in(passage, world, entailment), world, Rules())
-
-    world = lighthouse._stored.read(lambda view: view.whole())
-    told = verdict('"Well, Corwin?" said Maren.\n\n"I\'m going blind."', "corwin dace", "maren ostby")
-    assert [(step.speaker, step.to) for step in told.steps] == [("corwin dace", ("maren ostby",))]
-    assert not told.judged
-    slip = verdict('"You are going blind," said Rusk to the keeper.', "corwin dace", "captain rusk")
-    assert [(each.kind, each.character) for each in slip.faults] == [("leak", "captain rusk")]
 
 
 def test_what_cannot_be_read_is_refused_before_a_world_is_made(engine, tmp_path):

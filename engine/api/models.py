@@ -54,7 +54,7 @@ class ModelPool:
         # The small fallback falls for the decoys, and finding that out again takes minutes on a CPU.
         hopeless = self.local and asker.model.name == FALLBACK.name
         entailment = memory.around("entailment", self._services.entailment) if memory and self.local else None
-        return Reader(asker, listen, WeakReader(None if hopeless else asker, listen, entailment), hopeless)
+        return Reader(asker, listen, WeakReader(None if hopeless else asker, listen, entailment), hopeless, memory)
 
     def context(self, listen: Listener, keep: Callable[[str, str], Path], label: str | None = None) -> Context:
         reader, rules = self.reader(), self._services.settings.rules

@@ -2,10 +2,12 @@
 
 import random
 from dataclasses import dataclass
+from datetime import date
 from importlib.resources import files
 from typing import ClassVar
 
 from untold.engine.llm.asking import Asker
+from untold.engine.llm.memory import Memory
 from untold.engine.llm.model import Inputs
 from untold.engine.reading.gate.citations import Doubt
 from untold.engine.reading.weak.reader import WeakReader
@@ -27,6 +29,7 @@ from untold.schema.screening import ScreeningQuestion
 
 NEITHER = "Neither."
 GIVE_UP_AT = 2
+CLEARED_AT = 3  # The standing at which a reader's earlier bad runs are forgotten.
 
 _DECOYS = files(__package__).joinpath("decoys.txt").read_text(encoding="utf-8").splitlines()
 
@@ -101,15 +104,28 @@ class Reader:
 
     A reader can pass by luck, so it must also have passed more often than it has failed. One that keeps failing is
     not asked for a whole reading again, and `weak` reads in its place.
+
+    A small model takes minutes to fail, and has its lucky pass in some run. So with a memory, each of today's runs in
+    which it misread counts against it from the start. A reply that was cut off or garbled is no misreading.
     """
 
-    def __init__(self, asker: Asker, listen: Listener, weak: WeakReader, hopeless: bool = False) -> None:
+    def __init__(
+        self, asker: Asker, listen: Listener, weak: WeakReader, hopeless: bool = False, memory: Memory | None = None
+    ) -> None:
         self.asker = asker
         self.weak = weak
         self._listen = listen
-        self._standing = 0
+        self._memory = memory
+        self._record = ("bad runs", self.name, date.today().isoformat())
+        self._bad_runs = int(memory.recall(self._record) or 0) if memory else 0
+        self._standing = -self._bad_runs
         if hopeless:
-            self.give_up("is too weak to read")
+            self._standing = -GIVE_UP_AT
+            listen(Notice(f"{self.name} is too weak to read. Much of what happens in a text may be missed."))
+        elif self.given_up:
+            listen(
+                Notice(f"{self.name} misread in two runs today, so it is asked only small questions until tomorrow.")
+            )
 
     @property
     def name(self) -> str:
@@ -120,7 +136,9 @@ class Reader:
         return self._standing <= -GIVE_UP_AT
 
     def give_up(self, why: str) -> None:
+        """For a reader that has misread."""
         self._standing = -GIVE_UP_AT
+        self._note_bad_runs(self._bad_runs + 1)
         self._listen(Notice(f"{self.name} {why}. Much of what happens in a text may be missed."))
 
     def setup(
@@ -179,8 +197,12 @@ class Reader:
             return None
         if misses := test.misses(proposal):
             self._failed("fell for a decoy", misses)
+            if self.given_up:
+                self._note_bad_runs(self._bad_runs + 1)
             return None
         self._standing += 1
+        if self._bad_runs and self._standing == CLEARED_AT:
+            self._note_bad_runs(0)
         if self._standing <= 0:
             self._listen(Notice("The reader has been unreliable, so this reading isn't trusted."))
             return None
@@ -198,6 +220,10 @@ class Reader:
             self._listen(Notice(f"The reader couldn't confirm its citations: {error}."))
             return frozenset()
         return frozenset((doubt.number, doubt.claim) for item, doubt in enumerate(doubts, 1) if item in shown)
+
+    def _note_bad_runs(self, count: int) -> None:
+        if self._memory:
+            self._memory.keep(self._record, str(count))
 
     def _failed(self, how: str, misses: int = 1) -> None:
         self._standing -= misses

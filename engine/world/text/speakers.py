@@ -64,7 +64,7 @@ class Speakers:
     def speaker(self, line: Sentence) -> str | None:
         """By the nearest tag in the paragraph; else whoever its narration starts with; else not the one addressed."""
         paragraph = [other for other in self.lines if other.paragraph == line.paragraph]
-        others = [id for id in self.people if id not in self._addressed(paragraph)]
+        others = [id for id in self.people if id not in self.addressed(paragraph)]
         return self._shown(paragraph, line) or (others[0] if len(others) == 1 else None)
 
     def actors(self) -> Ids:
@@ -77,7 +77,7 @@ class Speakers:
             and not re.search(r"\b(?:of|about|that) $", line.narrated[: mention.start])
         ]
         cued = filter(None, (self.tagged(line) for line in self.lines if line.cue))
-        return tuple(dict.fromkeys((*found, *cued, *self._addressed(self.lines))))
+        return tuple(dict.fromkeys((*found, *cued, *self.addressed(self.lines))))
 
     def turns(self, present: Ids) -> Iterator[Turn]:
         """Beyond the tags, people take turns to speak, and "she" is the last woman to have acted."""
@@ -86,7 +86,7 @@ class Speakers:
             paragraph, speaker = list(group), None
             if spoken := [line for line in paragraph if line.spoken]:
                 able = self._fitting(list(present), next(filter(None, map(_pronoun, paragraph)), None))
-                for unlikely in (self._addressed(paragraph), [last_speaker]):
+                for unlikely in (self.addressed(paragraph), [last_speaker]):
                     able = [id for id in able if id not in unlikely] or able
                 speaker = self._shown(paragraph, spoken[0]) or (able[0] if len(able) == 1 else None)
             for line in paragraph:
@@ -102,7 +102,7 @@ class Speakers:
         openings = (self._names.opening(other.narrated) for other in paragraph)
         return next(filter(None, map(self.tagged, nearest_first)), None) or next(filter(None, openings), None)
 
-    def _addressed(self, lines: list[Sentence]) -> list[str]:
+    def addressed(self, lines: list[Sentence]) -> list[str]:
         spoken = " ".join(line.spoken for line in lines)
         return [
             mention.entity
