@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
+from untold.engine.reading.weak.plain import dead_acting
 from untold.engine.reading.weak.questions import NONE, Kind, Question, Questioner
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import Sentence
@@ -27,7 +28,6 @@ CLASHES = 3  # How many of a stretch's sentences are held against a fact.
 
 _UNFINISHED = re.compile(r"""(?:\?|—|--)["”’'»]*$""")
 _SAYING = re.compile(rf"\b(?:{SAYING})\b")
-_EARLIER = re.compile(r"\b(?:had|would|used to)\b")
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,10 @@ def _stretches(lines: Sequence[Sentence]) -> list[list[Sentence]]:
         pieces[-1].append(line)
         size += len(words(line.text))
     return pieces
+
+
+def _shows_learning(lines: list[Sentence]) -> bool:
+    return any(LEARNING.search(line.narrated) for line in lines)
 
 
 class _Interview:
@@ -98,12 +102,14 @@ class _Interview:
         for count in OPTIONS:
             unread = [line for line in stretch if line not in cited]
             offered = self._likeliest(left, unread, count)
-            statements = [self._statement(id) for id in offered]
-            pick = self._choose("statement", stretch, (*statements, NONE)) if offered else None
-            if pick is None or pick == len(offered):
+            situation = self._pick(offered, stretch)
+            if not situation and not cited:  # A long list draws "none", even where the words are plainly there.
+                echoed = [id for id in offered if self._shared(id, stretch)[0] >= 2]
+                situation = self._pick(echoed, stretch) if echoed != offered else None
+            if not situation:
                 return
-            situation = offered[pick]
-            index = self._choose("sentence", stretch, [line.text for line in stretch], statement=statements[pick])
+            texts = [line.text for line in stretch]
+            index = self._choose("sentence", stretch, texts, statement=self._statement(situation))
             if index is None or stretch[index] in cited:
                 return
             cited.append(line := stretch[index])
@@ -117,21 +123,23 @@ class _Interview:
             settled = {situation, *(rival.id for rival in self._snapshot.rivals(situation))}
             left = [id for id in left if id not in settled]
 
+    def _pick(self, situations: list[str], stretch: list[Sentence]) -> str | None:
+        index = self._choose("statement", stretch, (*map(self._statement, situations), NONE)) if situations else None
+        return None if index is None or index == len(situations) else situations[index]
+
     def _likeliest(self, situations: list[str], lines: list[Sentence], count: int) -> list[str]:
-        said = content(*(line.text for line in lines))
-
-        def shared(id: str) -> tuple[int, int]:
-            common = content(self._statement(id)) & said
-            return len(common - self._names), len(common)
-
-        best = sorted(situations, key=shared, reverse=True)[:count]
+        best = sorted(situations, key=lambda id: self._shared(id, lines), reverse=True)[:count]
         return [id for id in situations if id in best]
+
+    def _shared(self, situation: str, lines: list[Sentence]) -> tuple[int, int]:
+        """How many of a statement's words the lines have: without names, and with them."""
+        common = content(self._statement(situation)) & content(*(line.text for line in lines))
+        return len(common - self._names), len(common)
 
     def _aloud(self, line: Sentence, stretch: list[Sentence]) -> bool:
         """What stands in quotation marks may be a letter, if someone is alone, or reads while nobody talks."""
-        reads = any(LEARNING.search(other.narrated) for other in stretch)
         talks = any(other.cue or (other.spoken and _SAYING.search(other.narrated)) for other in stretch)
-        return bool(line.spoken) and len(self._passage.present) > 1 and (talks or not reads)
+        return bool(line.spoken) and len(self._passage.present) > 1 and (talks or not _shows_learning(stretch))
 
     def _spoken(self, situation: str, line: Sentence, stretch: list[Sentence]) -> _Event | None:
         speaker = None if _UNFINISHED.search(line.spoken) else self._speaker(situation, line, stretch)
@@ -182,7 +190,7 @@ class _Interview:
         answer = self._ask(
             "narration", stretch, options, statement=self._statement(situation), person=self._called(subject)
         )
-        if answer == "finds":
+        if answer == "finds" or (answer == "knows" and _shows_learning(stretch[: stretch.index(line) + 1])):
             return _Event(situation, line, "found", subject)
         return _Event(situation, line, "used", subject) if answer == "knows" else None
 
@@ -221,7 +229,7 @@ class _Interview:
         for id in others:
             if (stance := self._snapshot.stance(id, situation)) and stance.stance == "knows":
                 continue
-            answers = id == self._answerer(line) and (id in company or not company)
+            answers = id == self._reacting(speaker, line) and (id in company or not company)
             if line.spoken and (len(others) == 1 or answers or id in self._speakers.addressed(self._paragraph(line))):
                 to.append(id)
                 continue
@@ -239,6 +247,9 @@ class _Interview:
                 to.append(id)
             elif answer in ("hidden", "overhears"):
                 unseen.append(id)
+        if line.spoken and company and not (to or unseen or any(self._snapshot.holds(id, situation) for id in company)):
+            # The speaker is talking to somebody, and most likely to whoever was last seen.
+            to.append(max(company, key=lambda id: (self._last_seen(id, line) or line).number))
         return tuple(to), tuple(unseen)
 
     def _claim(self, event: _Event) -> AuthoredClaim:
@@ -269,30 +280,17 @@ class _Interview:
                 return earlier
         return None
 
-    def _answerer(self, line: Sentence) -> str | None:
-        """Whoever speaks in the next paragraph."""
-        speakers = (turn.speaker for turn in self._turns.values() if turn.line.paragraph == line.paragraph + 1)
-        return next(filter(None, speakers), None)
+    def _reacting(self, speaker: str, line: Sentence) -> str | None:
+        """Who else first speaks or acts in the next paragraph."""
+        turns = [turn for turn in self._turns.values() if turn.line.paragraph == line.paragraph + 1]
+        people = (turn.speaker or self._snapshot.names.opening(turn.line.narrated) for turn in turns)
+        return next((id for id in people if id and id != speaker), None)
 
     def _dead(self, stretch: list[Sentence]) -> Iterator[AuthoredFault]:
-        for id in self._people:
-            if self._snapshot.entities[id].living:
-                continue
-            for line in [line for line in stretch if self._acts(id, line)][:1]:
-                excerpt = self._lines[max(line.number - 3, 0) : line.number]
-                options = ("memory", "dream", "happening")
-                if self._ask("dead", excerpt, options, person=self._called(id)) == "happening":
-                    yield AuthoredFault(kind="dead", about=self._people.index(id) + 1, sentence=line.number)
-
-    def _acts(self, person: str, line: Sentence) -> bool:
-        """Whether they speak or open a clause, in the story's own tense."""
-        if _EARLIER.search(line.narrated):
-            return False
-        name = re.escape(self._snapshot.name(person))
-        opens = re.search(
-            rf"(?:^|, |\b(?:and|but|when|while|then|as) ){name} \w", self._speakers.in_full(line.narrated), re.I
-        )
-        return bool(opens) or (bool(line.spoken) and self._speakers.tagged(line) == person)
+        for id, line in dead_acting(self._speakers, stretch, self._snapshot):
+            excerpt = self._lines[max(line.number - 3, 0) : line.number]
+            if self._ask("dead", excerpt, ("memory", "dream", "happening"), person=self._called(id)) == "happening":
+                yield AuthoredFault(kind="dead", about=self._people.index(id) + 1, sentence=line.number)
 
     def _contradictions(self, stretch: list[Sentence], events: list[_Event]) -> Iterator[AuthoredFault]:
         """Holds each of a few sentences against the fact that it is most likely to bear on."""

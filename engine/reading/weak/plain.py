@@ -16,6 +16,8 @@ PLAINLY = 0.6
 
 _NAME = r"(?:(?:Mr|Mrs|Ms|Miss|Dr)\.? )?[^\W\da-z_][^\W\d_]+(?: [^\W\da-z_][^\W\d_]+){0,2}"
 _TAG = re.compile(rf"""[,?!—]["”’'] (?:(?:{SAYING}) ({_NAME})|({_NAME}) (?:{SAYING}))\b|^({_NAME}) said, ["“]""", re.M)
+_EARLIER = re.compile(r"\b(?:had|would|used to)\b")
+_CLAUSE = r"(?:^|, |\b(?:and|but|when|while|then|as) )"
 
 
 def plain_cast(passage: Passage, snapshot: Snapshot) -> ProposedSetup:
@@ -35,6 +37,19 @@ def plain_reading(passage: Passage, snapshot: Snapshot) -> Reading:
     events = [claim for situation in passage.situations for claim in finder.claims(situation)]
     proposal = ProposedStudy(first="", second="", events=tuple(events), faults=tuple(finder.dead_speaking()))
     return Reading(proposal, finder.people, passage.situations, judged=False)
+
+
+def dead_acting(speakers: Speakers, lines: list[Sentence], snapshot: Snapshot) -> Iterator[tuple[str, Sentence]]:
+    """Where each dead person first speaks or opens a clause, in the story's own tense. It may still be a dream."""
+    for id in speakers.people:
+        if snapshot.entities[id].living:
+            continue
+        opens = re.compile(rf"{_CLAUSE}{re.escape(snapshot.name(id))} (?!was\b|died\b)\w", re.I)
+        for line in lines:
+            acts = opens.search(speakers.in_full(line.narrated)) or (line.spoken and speakers.tagged(line) == id)
+            if acts and not _EARLIER.search(line.narrated):
+                yield id, line
+                break
 
 
 @dataclass(frozen=True)

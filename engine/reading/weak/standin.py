@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from untold.engine.reading.weak.plain import dead_acting
 from untold.engine.reading.weak.speech import as_reported
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.speakers import LEARNING, REPORTING, UNSURE, Speakers, Turn
@@ -19,7 +20,6 @@ from untold.schema.readings import Passage, Reading
 Entailment = Callable[[list[tuple[str, str]]], list[tuple[float, float]]]
 
 SURE, SURE_AGAINST = 0.7, 0.98
-_REMEMBERED = re.compile(r"\b(?:had|would|used to|once|remember\w*|recall\w*|dream\w*|ghost|died|dead|death)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -43,47 +43,46 @@ class _StandIn:
         self._speakers = Speakers(passage.text, snapshot, (*passage.present, *passage.spoken_of), passage.form)
         self._turns = list(self._speakers.turns(passage.present))
         self._people = self._speakers.people
-        self._names = self._speakers.all_names + [each.name for each in snapshot.of_kind("location")]
+        self._names = self._speakers.all_names + [place.name for place in snapshot.of_kind("location")]
 
     def reading(self, entailment: Entailment) -> Reading:
         statements = {
             id: self._speakers.in_full(self._snapshot.situations[id].statement) for id in self._passage.situations
         }
         pairs = [
-            (each, id) for each in self._excerpts() for id in statements if self._worth_asking(each, id, statements[id])
+            (excerpt, id)
+            for excerpt in self._excerpts()
+            for id in statements
+            if self._worth_asking(excerpt, id, statements[id])
         ]
         events: dict[tuple[str, str], AuthoredClaim] = {}
         faults = list(self._dead())
-        scores = entailment([(each.text, statements[id]) for each, id in pairs])
+        scores = entailment([(excerpt.text, statements[id]) for excerpt, id in pairs])
         for (excerpt, id), (follows, clashes) in zip(pairs, scores, strict=True):
             number = self._passage.situations.index(id) + 1
-            turn = max(excerpt.turns, key=lambda each: coverage(statements[id], each.line.text, self._names))
-            # The model misses what is said loosely, so a speech may also share enough words, and not go against it.
+            turn = max(excerpt.turns, key=lambda part: coverage(statements[id], part.line.text, self._names))
             shared = self._own_words(statements[id]) & content(excerpt.text)
-            echoed = len(shared) >= max(2, len(self._own_words(statements[id])) / 2) and clashes < 0.5
-            if (follows >= SURE or (echoed and len(excerpt.turns) == 1)) and (
-                claim := self._claim(excerpt, turn, id, number)
-            ):
+            if follows >= SURE and (claim := self._claim(excerpt, turn, id, number)):
                 events.setdefault((id, f"{claim.how} {claim.by}"), claim)
             elif clashes >= SURE_AGAINST and not excerpt.speaker and shared and self._same_matter(excerpt, id):
                 faults.append(AuthoredFault(kind="contradiction", about=number, sentence=turn.line.number))
         conveyed = {claim.sentence for claim in events.values()}
-        faults = [each for each in faults if each.sentence not in conveyed]
+        faults = [fault for fault in faults if fault.sentence not in conveyed]
         proposal = ProposedStudy(first="", second="", events=tuple(events.values()), faults=tuple(faults))
         return Reading(proposal, self._people, self._passage.situations, judged=False)
 
     def _excerpts(self) -> Iterator[_Excerpt]:
         for _, group in groupby(self._turns, key=lambda turn: turn.line.paragraph):
             paragraph = list(group)
-            speech = [each for each in paragraph if each.line.spoken and not UNSURE.search(each.line.spoken)]
-            for run in [[each] for each in speech] + [speech] * (len(speech) > 1):
-                said = re.sub('["“”]', "", " ".join(each.line.spoken for each in run))
+            speech = [turn for turn in paragraph if turn.line.spoken and not UNSURE.search(turn.line.spoken)]
+            for run in [[turn] for turn in speech] + [speech] * (len(speech) > 1):
+                said = re.sub('["“”]', "", " ".join(turn.line.spoken for turn in run))
                 for speaker in filter(None, [run[0].speaker]) if run[0].speaker else self._passage.present:
                     others = [self._snapshot.name(id) for id in self._passage.present if id != speaker]
                     text = as_reported(said, self._snapshot.name(speaker), others[0] if len(others) == 1 else "")
                     yield _Excerpt(self._speakers.in_full(text), run, speaker, assumed=not run[0].speaker)
-            narration = [each for each in paragraph if not each.line.spoken and not UNSURE.search(each.line.text)]
-            for run in [[each] for each in narration] + [narration] * (len(narration) > 1):
+            narration = [turn for turn in paragraph if not turn.line.spoken and not UNSURE.search(turn.line.text)]
+            for run in [[turn] for turn in narration] + [narration] * (len(narration) > 1):
                 yield _Excerpt(" ".join(map(self._narrated, run)), run)
 
     def _narrated(self, turn: Turn) -> str:
@@ -104,7 +103,9 @@ class _StandIn:
     def _same_matter(self, excerpt: _Excerpt, id: str) -> bool:
         """The model calls any two unlike things a contradiction."""
         things = [
-            each for each in self._snapshot.situations[id].involves if self._snapshot.entities[each].kind != "location"
+            entity
+            for entity in self._snapshot.situations[id].involves
+            if self._snapshot.entities[entity].kind != "location"
         ]
         return len(excerpt.turns) == 1 and not set(things).isdisjoint(self._snapshot.names.named(excerpt.text))
 
@@ -113,7 +114,7 @@ class _StandIn:
         if not by or not self._snapshot.entities[by].living:
             return None
         if excerpt.speaker or REPORTING.search(excerpt.text):
-            to = [self._people.index(each) + 1 for each in self._listeners(by, turn)]
+            to = [self._people.index(listener) + 1 for listener in self._listeners(by, turn)]
             return AuthoredClaim(
                 statement=number,
                 sentence=turn.line.number,
@@ -122,7 +123,7 @@ class _StandIn:
                 to=tuple(to),
             )
         around = " ".join(
-            each.line.narrated for each in self._turns if 0 <= turn.line.paragraph - each.line.paragraph <= 1
+            other.line.narrated for other in self._turns if 0 <= turn.line.paragraph - other.line.paragraph <= 1
         )
         alone = len(self._passage.present) == 1
         if LEARNING.search(around) and (alone or LEARNING.search(turn.line.text)):
@@ -142,19 +143,9 @@ class _StandIn:
         """The other of two; of more, those who are still seen to be there afterwards."""
         others = [id for id in self._passage.present if id != speaker]
         later = self._turns[turn.line.number - 1 :]
-        seen = {id for each in later for id in (each.speaker, each.subject)}
+        seen = {id for turn in later for id in (turn.speaker, turn.subject)}
         return others if len(others) == 1 else [id for id in others if id in seen]
 
     def _dead(self) -> Iterator[AuthoredFault]:
-        for turn in self._turns:
-            opening = " ".join(turn.line.narrated.split()[:3])
-            for id in filter(None, {self._speakers.tagged(turn.line), *self._snapshot.names.people_in(opening)[:1]}):
-                acts = re.match(
-                    rf"{re.escape(self._snapshot.name(id))} (?!was\b)", self._speakers.in_full(turn.line.narrated)
-                )
-                if (
-                    not self._snapshot.entities[id].living
-                    and (acts or turn.line.spoken)
-                    and not _REMEMBERED.search(turn.line.narrated)
-                ):
-                    yield AuthoredFault(kind="dead", about=self._people.index(id) + 1, sentence=turn.line.number)
+        for id, line in dead_acting(self._speakers, self._speakers.lines, self._snapshot):
+            yield AuthoredFault(kind="dead", about=self._people.index(id) + 1, sentence=line.number)
