@@ -164,7 +164,7 @@ class _Interview:
         return bool(echoes) and negated(" ".join(said[: echoes[-1]])) != negated(statement)
 
     def _speaker(self, situation: str, line: Sentence, stretch: list[Sentence]) -> str | None:
-        """Nobody is accused of knowing too much on a guess at whose turn it is."""
+        """Nobody is accused of knowing too much on one guess alone, whether code's or the model's."""
         tagged = [id for other in self._paragraph(line) if (id := self._speakers.tagged(other))]
         guess = self._turns[line.number].speaker
         if guess and (guess in tagged or self._snapshot.stance(guess, situation)):
@@ -174,7 +174,10 @@ class _Interview:
         if len(able) < 2:
             return able[0] if able else None
         index = self._choose("speaker", stretch, [self._called(id) for id in able], quote=line.spoken)
-        return None if index is None else able[index]
+        named = None if index is None else able[index]
+        informed = [id for id in able if self._snapshot.stance(id, situation)]
+        agreed = named == guess and self._snapshot.situations[situation].true
+        return informed[0] if len(informed) == 1 and not agreed else named
 
     def _narrated(self, situation: str, line: Sentence, stretch: list[Sentence]) -> _Event | None:
         if teller := self._teller(situation, line):
