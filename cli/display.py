@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING
 
 from untold.cli.advice import advised
 from untold.cli.output import note, out, plain
-from untold.schema.names import listed
+from untold.cli.withholding import withholding_lines
 from untold.schema.progress import Committed, Downloading, Drafting, Notice, PartRead, Progress, Staged, Withholding
 
 if TYPE_CHECKING:
     from rich.live import Live
-
-_SPOILING_SOURCES = {"guise": "a description", "guarded": "what they wouldn't say"}
 
 
 class Display:
@@ -44,7 +42,8 @@ class Display:
                 note(advised(text, remedy))
             case Withholding():
                 self.wipe()
-                note(withholding_line(progress))
+                for line in withholding_lines(progress):
+                    note(line)
             case Staged(heading, why):
                 self.wipe()
                 note(f"\n{heading}. {why}", fg="cyan")
@@ -86,9 +85,3 @@ def _last_screenful(draft: str) -> str:
     width, height = shutil.get_terminal_size()
     lines = [line for paragraph in plain(draft).splitlines() for line in textwrap.wrap(paragraph, width) or [""]]
     return "\n".join(lines[-max(height - 4, 3) :])
-
-
-def withholding_line(withholding: Withholding) -> str:
-    """A player may see the terminal, so it names only the sources, and none that would say who wears a guise."""
-    sources = dict.fromkeys(_SPOILING_SOURCES.get(item.reason, item.source) for item in withholding.withheld)
-    return f"Withheld for {withholding.character}: {listed(sources, 3)}. `untold brief` says why."

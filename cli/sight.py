@@ -10,26 +10,14 @@ from untold.cli.advice import explained
 from untold.cli.options import json_option, model_options, models_of, world_option
 from untold.cli.output import counted, exit_after, note, report, spent, warn
 from untold.cli.session import open_world
+from untold.cli.withholding import withheld_lines
 from untold.schema.names import listed
 
 if TYPE_CHECKING:
     from untold.schema.results import Screened
-    from untold.schema.sight import BriefReport, Certainty, Figure, Reason, Viewpoint, Withheld
+    from untold.schema.sight import BriefReport, Certainty, Figure, Viewpoint
 
 CERTAINTIES: "dict[Certainty, str]" = {"sure": "Is sure", "suspects": "Suspects", "rejects": "Doesn't believe"}
-
-REASONS: "dict[Reason, str]" = {
-    "restated": "It says a secret outright.",
-    "screened": "A model found that it gives a secret away.",
-    "marked": "You marked it as giving a secret away.",
-    "unscreened": "It might give a secret away, and waits for a model to screen it.",
-    "private": "You marked it private.",
-    "imported": "Imported notes are private. Only a description that a model draws from them is given.",
-    "guarded": "They would keep it from this company.",
-    "guise": "It would show who is behind a guise.",
-}
-
-LONGEST_QUOTE = 200
 
 
 def _figure(figure: "Figure") -> str:
@@ -53,18 +41,11 @@ def _given(viewpoint: "Viewpoint") -> Iterator[str]:
     yield from (f"  Present: {_figure(figure)}" for figure in viewpoint.people)
 
 
-def _withheld(item: "Withheld") -> Iterator[str]:
-    quote = " ".join(item.text.split())
-    yield f"  {item.source[:1].upper()}{item.source[1:]}. {REASONS[item.reason]}"
-    yield f"    | {quote[:LONGEST_QUOTE]}…" if len(quote) > LONGEST_QUOTE else f"    | {quote}"
-    yield from (f"    The secret: {statement}" for statement in item.situations)
-
-
 def _brief(found: "BriefReport") -> Iterator[str]:
     yield from _given(found.given)
     yield "\nWithheld" if found.withheld else "\nNothing is withheld."
     for item in found.withheld:
-        yield from _withheld(item)
+        yield from withheld_lines(item)
     if found.unscreened:
         yield "\nNot yet screened by a model"
         yield from (f"  {source}" for source in dict.fromkeys(found.unscreened))

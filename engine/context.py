@@ -78,12 +78,12 @@ class Context:
         for reason in dropped:
             self.say(f"Dropped {reason}.")
 
-    def report_withheld(self, character: str, withheld: Iterable[Withheld]) -> None:
+    def report_withheld(self, character: str, withheld: Iterable[Withheld], in_story: bool = False) -> None:
         """Each thing once in a sitting."""
         new = [item for item in dict.fromkeys(withheld) if (character, item) not in self._reported]
         self._reported.update((character, item) for item in new)
         if new:
-            self.listen(Withholding(character, tuple(new)))
+            self.listen(Withholding(character, tuple(new), in_story))
 
 
 def _load_notes(store: StoredWorld, snapshot: Snapshot, entities: list[Entity]) -> None:

@@ -61,6 +61,7 @@ class Withholding:
 
     character: str
     withheld: tuple[Withheld, ...]
+    in_story: bool = False  # It is from a scene's brief, which only the author watches being written.
 
 
 Progress = Notice | Downloading | Staged | Drafting | Committed | PartRead | Withholding

@@ -11,7 +11,7 @@ from uuid import uuid4
 import pytest
 from test_story import write
 
-from scripted import WORLD, Puppet, number_of, word
+from scripted import WORLD, Puppet, number_of, served, word
 from untold.engine.api import Models
 from untold.schema.progress import Notice
 from untold.schema.sight import Figure, Thought
@@ -254,6 +254,15 @@ def test_a_premise_and_its_peoples_descriptions_arrive_whole_unless_they_tell(en
     first = model.briefs()[0]
     assert first.premise == "A surveyor comes to a salt town, but its northern well has gone bad."
     assert {person.description for person in first.people} == {"A stranger to the northern well."}
+
+
+def test_a_story_shows_its_author_what_was_withheld(cli, make):
+    make(MILL)
+    with served() as (url, _):
+        result = cli(
+            "write", "--scenes", 1, "--pov", "Nora", "--leave-open", "--model", "m", env={"OPENAI_BASE_URL": url}
+        )
+    assert "The atmosphere of The bridge. It says a secret outright.\n    | Here Edda hid the letter" in result.stderr
 
 
 def test_chinese_arrives_whole_and_is_stored_as_it_was_written(engine, make):

@@ -137,6 +137,6 @@ def _strict(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -
     if "items" in schema:
         plain["items"] = _strict(schema["items"], definitions)
     if "properties" in schema:
-        properties = {name: _strict(each, definitions) for name, each in schema["properties"].items()}
+        properties = {name: _strict(field, definitions) for name, field in schema["properties"].items()}
         plain |= {"properties": properties, "required": list(properties), "additionalProperties": False}
     return plain

@@ -34,12 +34,13 @@ class Invention:
     def novel_in(self, snapshot: Snapshot) -> WorldFile:
         """Its file, cut so that it overwrites nothing. `world` must hold any situations that have its ids."""
         if any(
-            each.id in snapshot.situations and not each.public and each.truth == "true" for each in self.file.situations
+            entry.id in snapshot.situations and not entry.public and entry.truth == "true"
+            for entry in self.file.situations
         ):
             raise ReplyError("the world already holds that secret")
-        situations = tuple(each for each in self.file.situations if each.id not in snapshot.situations)
+        situations = tuple(entry for entry in self.file.situations if entry.id not in snapshot.situations)
         sections = {
-            section: tuple(each for each in getattr(self.file, section) if fold(each.name) not in snapshot.entities)
+            section: tuple(entry for entry in getattr(self.file, section) if fold(entry.name) not in snapshot.entities)
             for section in ("characters", "locations", "objects")
         }
         return self.file.model_copy(update={"situations": situations, **sections})

@@ -31,7 +31,7 @@ from untold.schema.screening import (
 
 CALL_TOKENS = 7000  # With its reply, this fits the local model's window.
 RIDER_TOKENS = 1200
-NOTE_CHARACTERS, DESCRIPTION_CHARACTERS = 2000, 400
+NOTE_CHARACTERS, DESCRIPTION_CHARACTERS = 1200, 400
 
 # A model that can't tell these two lines apart is too weak to screen. They come last, where a careless one has tired.
 TEST_SECRET = "Ottoline Fairweather has sold her sister's piano."
@@ -177,7 +177,8 @@ class Screener:
         asked = False
         while self.able and (urgent := [text for text in needed if self._is_due(text, secrets, everything)]):
             batch = Batch(store, secrets, CALL_TOKENS)
-            for text in chain(urgent, needed, ahead()):
+            notes_last = sorted(ahead(), key=lambda text: text.provenance is Provenance.IMPORTED)
+            for text in chain(urgent, needed, notes_last):
                 wanted = secrets.heaviest if secrets.is_undescribed(text) else secrets.unscreened(text)
                 due = (wanted or secrets.is_undescribed(text)) and text.key not in self._given_up
                 if due and not batch.add(text, wanted):

@@ -116,11 +116,10 @@ class Loop:
         briefing = briefer.briefing()
         if not (viewpoint := briefing.brief.viewpoint):
             return briefing
-        if context.screen(
-            self.store, briefer.secrets, [*briefing.sight.asked, briefer.note], outlook.story, outlook.beats
-        ):
+        needed = [*briefing.sight.asked, briefer.note]
+        if context.screen(self.store, briefer.secrets, needed, outlook.story, outlook.beats):
             briefing = briefer.briefing()
-        context.report_withheld(viewpoint, briefing.sight.withheld)
+        context.report_withheld(viewpoint, briefing.sight.withheld, in_story=True)
         for _, spoiler in briefing.sight.spoilers(briefer.note):
             if spoiler.reason != "unscreened":
                 secret = " ".join(spoiler.situations)
@@ -163,7 +162,7 @@ class Loop:
 
         def briefed(view: View, pick: int | None = None) -> tuple[Outlook, list[Staging], Ready | None]:
             outlook, found = options(view)
-            if not found or (found[1:] and pick is None):
+            if not found or (len(found) > 1 and pick is None):
                 return outlook, found, None
             staging = found[min(pick or 0, len(found) - 1)]
             at_risk = tuple(outlook.snapshot.situations)
@@ -171,7 +170,7 @@ class Loop:
             return outlook, found, Ready(outlook, staging, briefer)
 
         outlook, found, ready = self.store.read(briefed)
-        if found[1:]:
+        if len(found) > 1:
             outlook, _, ready = self.store.read(partial(briefed, pick=choose(self.context, outlook, found)))
         return outlook, ready
 

@@ -60,11 +60,17 @@ def claimed(proposed: Claim, evidence: Evidence) -> Candidate:
 
 def in_order(candidates: list[Candidate]) -> list[Candidate]:
     """As they come in the text, except that a speaker often says a thing first, and only then how they found it out."""
-    spoken = {(each.situation, each.speaker): each.sentence for each in reversed(candidates) if not each.used}
+    spoken = {
+        (candidate.situation, candidate.speaker): candidate.sentence
+        for candidate in reversed(candidates)
+        if not candidate.used
+    }
 
-    def order(each: Candidate) -> tuple[int, bool, bool]:
-        said = [spoken.get((each.situation, id), each.sentence) for id in each.to if not each.speaker]
-        return min([each.sentence, *said]), bool(each.speaker), each.used
+    def order(candidate: Candidate) -> tuple[int, bool, bool]:
+        said = [
+            spoken.get((candidate.situation, id), candidate.sentence) for id in candidate.to if not candidate.speaker
+        ]
+        return min([candidate.sentence, *said]), bool(candidate.speaker), candidate.used
 
     return sorted(candidates, key=order)
 

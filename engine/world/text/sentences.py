@@ -95,7 +95,8 @@ def _stops(line: str) -> Iterator[int]:
     for stop in _STOP.finditer(line):
         before, after = line[max(stop.start() - 8, 0) : stop.start()], line[stop.end() : stop.end() + 8].lstrip()
         if stop[0] == ".":
-            goes_on = after and (_ABBREVIATION.search(before) or (after[0].islower() and _SHORTENED.search(before)))
+            abbreviated = _ABBREVIATION.search(before) or (after[:1].islower() and _SHORTENED.search(before))
+            goes_on = bool(after and abbreviated)
         else:
             goes_on = after[:1].islower() and stop[0][0] not in "。！？"
         if not goes_on:

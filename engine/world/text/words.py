@@ -85,8 +85,8 @@ def likeness(text: str, other: str, size: int = 4) -> float:
     """The share of a text's runs of words that another text has too."""
 
     def runs(whole: str) -> set[tuple[str, ...]]:
-        each = words(whole)
-        return set(zip(*(each[start:] for start in range(size)), strict=False))
+        every = words(whole)
+        return set(zip(*(every[start:] for start in range(size)), strict=False))
 
     own = runs(text)
     return len(own & runs(other)) / len(own) if own else 0.0
