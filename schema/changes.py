@@ -44,6 +44,7 @@ class Pending:
     reverses: str | None = None
 
     def numbered(self, tick: int, write: str, time: str) -> "Change":
+        referred_to = {key for record in self.edits.put for key in references(record)}
         return Change(
             tick=tick,
             write=write,
@@ -54,9 +55,7 @@ class Pending:
             scene=self.scene,
             touched=tuple(sorted(self.edits.subjects)),
             relied=tuple(sorted(self.relied)),
-            refers=tuple(
-                sorted({key for record in self.edits.put for key in references(record)} - self.edits.subjects)
-            ),
+            refers=tuple(sorted(referred_to - self.edits.subjects)),
             reverses=self.reverses,
         )
 
@@ -69,9 +68,9 @@ class Change(Frozen):
     summary: str
     label: str = ""
     scene: str | None = None
-    touched: Ids = ()  # The subjects that it changed,
-    relied: Ids = ()  # those that it needed to be as they were,
-    refers: Ids = ()  # and those that it needs only to exist.
+    touched: Ids = ()  # The subjects that it changed.
+    relied: Ids = ()  # The subjects that it needed to be as they were.
+    refers: Ids = ()  # The subjects that it needs only to exist.
     reverses: str | None = None  # The write that an undo takes back, or that a redo brings back.
 
 
@@ -85,20 +84,20 @@ class Version(Frozen):
 
 
 def by_key(versions: Iterable[Version]) -> dict[str, list[Version]]:
-    found: dict[str, list[Version]] = {}
+    grouped: dict[str, list[Version]] = {}
     for version in versions:
-        found.setdefault(version.record.key, []).append(version)
-    return found
+        grouped.setdefault(version.record.key, []).append(version)
+    return grouped
 
 
 def along(versions: list[Version], ticks: Sequence[int]) -> list[Record | None]:
     """What one record was at each of these ticks, which are in order."""
-    found: list[Record | None] = [None] * len(ticks)
+    records: list[Record | None] = [None] * len(ticks)
     for version in versions:
         end = bisect_left(ticks, version.until) if version.until else len(ticks)
         for index in range(bisect_left(ticks, version.since), end):
-            found[index] = version.record
-    return found
+            records[index] = version.record
+    return records
 
 
 class History(Frozen):

@@ -42,7 +42,7 @@ class Entry(Frozen):
     method: Method
     text: str
     usage: Usage
-    stopped: str = ""  # Why the method couldn't finish it.
+    stopped: str | None = None  # Why the method couldn't finish it.
 
 
 class ProposedConflict(Proposed):

@@ -48,9 +48,12 @@ class Written(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         tidied = {}
         for key, value in data.items():
-            if (name := str(key).strip().lower()) not in known and name not in cls.model_fields:
-                comma = " If it is the rest of a text with a comma in it, put that text in quotes."
-                advice = comma if value is None else hint(name, known) or f" The keys here are: {', '.join(known)}."
+            name = str(key).strip().lower()
+            if name not in known and name not in cls.model_fields:
+                if value is None:
+                    advice = " If it is the rest of a text with a comma in it, put that text in quotes."
+                else:
+                    advice = hint(name, known) or f" The keys here are: {', '.join(known)}."
                 raise ValueError(f'Unknown key "{key}".{advice}')
             if value is not None:
                 tidied[name] = value

@@ -36,15 +36,18 @@ def hint(name: str, known: Iterable[str], likeness: float = 0.7) -> str:
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UnknownNameError:
     names = sorted(set(known))
-    some = f" There {'is' if len(names) == 1 else 'are'}: {', '.join(names)}." if 0 < len(names) <= 8 else ""
-    message = f'There is no {kind} "{name}".{hint(name, names) or some}'
+    advice = hint(name, names)
+    if not advice and 0 < len(names) <= 8:
+        verb = "is" if len(names) == 1 else "are"
+        advice = f" There {verb}: {', '.join(names)}."
+    message = f'There is no {kind} "{name}".{advice}'
     return UnknownNameError(message, kind=kind, name=name, suggestion=nearest(name, names))
 
 
 def listed(names: Iterable[str], limit: int | None = None) -> str:
     """'Emma', 'Emma and David', 'Emma, David and Tom'; past a limit, 'Emma, David and 4 others'."""
-    every = list(names) or ["nobody"]
-    if limit and len(every) > limit:
-        every = [*every[: limit - 1], f"{len(every) - limit + 1:,} others"]
-    *most, last = every
+    shown = list(names) or ["nobody"]
+    if limit and len(shown) > limit:
+        shown = [*shown[: limit - 1], f"{len(shown) - limit + 1:,} others"]
+    *most, last = shown
     return f"{', '.join(most)} and {last}" if most else last

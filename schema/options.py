@@ -35,12 +35,15 @@ class StoryOptions(Written):
     @property
     def target(self) -> int:
         """How many scenes; with `until`, how many at most."""
-        by_length = max(1, min(round(self.words / USUAL_WORDS), 10_000)) if self.words else None
-        return self.scenes or by_length or (SCENE_LIMIT if self.until else SCENES)
+        if self.scenes:
+            return self.scenes
+        if self.words:
+            return max(1, min(round(self.words / USUAL_WORDS), 10_000))
+        return SCENE_LIMIT if self.until else SCENES
 
     @property
     def scene_words(self) -> tuple[int, int]:
         if not self.words:
             return 150, 400
-        each = min(max(self.words // self.target, 50), 2500)
-        return round(each * 0.85), round(each * 1.15)
+        per_scene = min(max(self.words // self.target, 50), 2500)
+        return round(per_scene * 0.85), round(per_scene * 1.15)

@@ -1,5 +1,6 @@
 """A story's plan: as the planner holds it, as a model proposes it, and as a writer edits it."""
 
+from itertools import count
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -41,10 +42,10 @@ class Round(Frozen):
 
     def lines(self, number: int) -> list[str]:
         return [
-            f"Round {number}{'' if self.issues else ': no issues'}.",
-            *(f"  {each.critic.title()}, at {each.beat} ({each.kind}): {each.message}" for each in self.issues),
-            *(f"  Edit: {each}" for each in self.edits),
-            *(f"  Dropped {each}." for each in self.dropped),
+            f"Round {number}." if self.issues else f"Round {number}: no issues.",
+            *(f"  {issue.critic.title()}, at {issue.beat} ({issue.kind}): {issue.message}" for issue in self.issues),
+            *(f"  Edit: {edit}" for edit in self.edits),
+            *(f"  Dropped {reason}." for reason in self.dropped),
         ]
 
 
@@ -74,7 +75,8 @@ class Plot(Frozen):
 
     def new_beat(self, taken: Ids = (), **fields: object) -> Beat:
         names = {*taken, *(beat.name for beat in self.beats)}
-        name = next(name for number in range(1, len(names) + 2) if (name := f"b{number}") not in names)
+        candidates = (f"b{number}" for number in count(1))
+        name = next(candidate for candidate in candidates if candidate not in names)
         return Beat.model_validate(
             {"id": f"{self.story}/{name}", "story": self.story, "name": name, "number": 0, **fields}
         )

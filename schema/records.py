@@ -211,7 +211,7 @@ class Scene(Node, Pacing):
     summary: str = ""
     role: Role
     move: Move
-    happened: bool  # Its move did. For a manuscript's scene: the model was able to read it.
+    happened: bool  # Whether its move came about. For a manuscript's scene, whether the model was able to read it.
     focus: str | None = None
     why: str = ""
     viewpoint: str | None = None
@@ -223,8 +223,8 @@ class Scene(Node, Pacing):
     model: str = ""
     # The messages that its brief made. Format 2 has an empty list for none.
     prompt: Annotated[Prompt | None, BeforeValidator(lambda value: value or None)] = None
-    title: str = ""  # The heading of its chapter in a manuscript,
-    source: str | None = None  # and which manuscript that is.
+    title: str = ""  # The heading of its chapter in a manuscript.
+    source: str | None = None  # Which manuscript it came from.
 
     @property
     def pacing(self) -> Pacing:

@@ -16,7 +16,9 @@ KINDS: tuple[EntityKind, ...] = ("character", "group", "location", "object", "co
 
 def _with_confidence(value: object) -> object:
     names = [value] if isinstance(value, str) else value
-    return dict.fromkeys(names) if isinstance(names, list) and all(isinstance(n, str) for n in names) else value
+    if isinstance(names, list) and all(isinstance(name, str) for name in names):
+        return dict.fromkeys(names)
+    return value
 
 
 Holders = Annotated[

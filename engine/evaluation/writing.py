@@ -45,7 +45,8 @@ class EvaluationRunner:
     def run(self) -> None:
         model = self.context().writer.model.name
         terms = {"model": model, **self.options.model_dump(include={"scenes", "words", "seed"})}
-        if (begun := _once(self.folder / "terms.json", dict[str, object], lambda: terms)) != terms:
+        begun = _once(self.folder / "terms.json", dict[str, object], lambda: terms)
+        if begun != terms:
             was = ", ".join(f"{key} {value}" for key, value in begun.items() if terms.get(key) != value)
             raise InputError(
                 f"The evaluation in {self.folder} was begun with {was}. Keep to that, or use another folder."
@@ -76,15 +77,16 @@ class EvaluationRunner:
         return [_kept(path, Entry) for path in paths if path.exists()]
 
     def _methods(self, number: int) -> list[Method]:
-        return [
-            each for each in self.options.methods if number <= self.options.ablations or each not in get_args(Ablation)
-        ]
+        with_ablations = number <= self.options.ablations
+        return [method for method in self.options.methods if with_ablations or method not in get_args(Ablation)]
 
     def _path(self, number: int, name: str) -> Path:
         return self.folder / "stories" / f"{number:03}-{name}.json"
 
     def _entry(self, trial: Trial, options: StoryOptions, method: Method) -> Entry:
-        context, scenes, stopped = self.context(), list[str](), ""
+        context = self.context()
+        scenes: list[str] = []
+        stopped = None
         context.listen(Staged(f"Premise {trial.number} of {len(self.options.premises)}", f"Method: {method}."))
         before = context.writer.meter.usage
         try:
@@ -96,14 +98,15 @@ class EvaluationRunner:
 
     def _scenes(self, trial: Trial, options: StoryOptions, method: Method, context: Context) -> Iterator[str]:
         if method in ("one-prompt", "outline"):
-            yield from (outlined if method == "outline" else one_prompt)(trial, options, context.writer)
+            baseline = outlined if method == "outline" else one_prompt
+            yield from baseline(trial, options, context.writer)
             return
         invention = with_binary_edges(trial.invention) if method == "binary-edges" else trial.invention
-        world, story = create_story(self.catalogue(), None, uuid4().hex, options, context, invention)
+        store, story = create_story(self.catalogue(), None, uuid4().hex, options, context, invention)
         if method == "planned":
-            planner.make(world, story.id, options.scenes, PlanOptions(), context)
-        loop = _LOOPS.get(method, Loop)(world, story.id, context)
-        while not world.read(View.stories)[0].finished:
+            planner.make(store, story.id, options.scenes, PlanOptions(), context)
+        loop = _LOOPS.get(method, Loop)(store, story.id, context)
+        while not store.read(View.stories)[0].finished:
             yield loop.step().text
 
 
