@@ -20,19 +20,23 @@ class Memory:
         self._scope = scope
 
     def recall(self, question: object) -> str | None:
-        found = self._run("SELECT answer FROM answers WHERE question = ?", self._key(question))
-        return str(found[0]) if found else None
+        row = self._run("SELECT answer FROM answers WHERE question = ?", self._key(question))
+        return str(row[0]) if row else None
 
     def keep(self, question: object, answer: str) -> None:
         self._run("REPLACE INTO answers VALUES (?, ?)", self._key(question), answer)
 
     def around(self, name: str, answer: Callable[[list[Q]], list[A]]) -> Callable[[list[Q]], list[A]]:
-        """A function that answers a list of questions, made to remember."""
+        """Wrap a function that answers a list of questions, so that it is asked each list only once."""
 
         def remembering(questions: list[Q]) -> list[A]:
-            if not (known := self.recall((name, questions)) if questions else "[]"):
-                self.keep((name, questions), known := json.dumps(answer(questions)))
-            return list(json.loads(known))
+            if not questions:
+                return []
+            answers = self.recall((name, questions))
+            if answers is None:
+                answers = json.dumps(answer(questions))
+                self.keep((name, questions), answers)
+            return list(json.loads(answers))
 
         return remembering
 

@@ -39,7 +39,7 @@ class Reply:
     prompt_tokens: int
     completion_tokens: int
     cut_off: bool = False
-    refusal: str = ""
+    refusal: str | None = None
 
 
 class Model(Protocol):

@@ -80,7 +80,8 @@ class ServerModel:
 
     def _options(self, request: Request) -> dict[str, Any]:
         options: dict[str, Any] = {"temperature": request.temperature, "seed": request.seed}
-        options["max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"] = request.max_tokens
+        limit_option = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
+        options[limit_option] = request.max_tokens
         if request.on_text and "stream" not in self._refused:
             options |= {"stream": True, "stream_options": {"include_usage": True}}
         if request.schema and self._formats:
@@ -113,18 +114,22 @@ class ServerModel:
             if not part.choices and (error := getattr(part, "error", None)):
                 raise ValueError(error)
             for choice in part.choices or ():
-                if message := choice.delta if streamed else choice.message:
-                    text += message.content or ""
-                    refusal += message.refusal or ""
+                message = choice.delta if streamed else choice.message
+                if message and message.content:
+                    text += message.content
+                if message and message.refusal:
+                    refusal += message.refusal
                 finish = choice.finish_reason or finish
                 if request.on_text and text:
                     request.on_text(text)
+        if not refusal and finish == "content_filter":
+            refusal = "its content filter stopped the reply"
         return Reply(
             text=text,
             prompt_tokens=(usage and usage.prompt_tokens) or request.size,
             completion_tokens=(usage and usage.completion_tokens) or tokens(text),
             cut_off=finish == "length" or (streamed and finish is None),
-            refusal=refusal or ("its content filter stopped the reply" if finish == "content_filter" else ""),
+            refusal=refusal or None,
         )
 
     def _checked(self, request: Request, reply: Reply) -> Reply:

@@ -14,7 +14,8 @@ def describe(step: Step, snapshot: Snapshot) -> str:
         changed = step.model_dump(exclude={"set"}, exclude_defaults=True)
         return f"{step.set}: {', '.join(f'{key} {value}' for key, value in changed.items())}"
     statement = snapshot.situation(step.situation).statement
-    who = listed(map(snapshot.name, snapshot.people(step.by if isinstance(step, Forget) else learners(step))))
+    people = step.by if isinstance(step, Forget) else learners(step)
+    who = listed(snapshot.name(id) for id in snapshot.people(people))
     match step:
         case Witness():
             return f"Seen by {who}: {statement}"

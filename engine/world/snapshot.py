@@ -27,7 +27,7 @@ class Snapshot:
             self._index(record)
 
     def copy(self, with_edits: bool = False) -> "Snapshot":
-        """`with_edits`, its `take` also gives what has been put and dropped here."""
+        """With `with_edits`, the copy's `take` also gives what has been put and dropped here so far."""
         copied = Snapshot(self.records.values(), self.tick)
         copied._before = dict(self._before) if with_edits else {}
         return copied
@@ -38,7 +38,8 @@ class Snapshot:
             self._index(record)
 
     def put(self, record: Record) -> None:
-        if old := self.records.get(record.key):
+        old = self.records.get(record.key)
+        if old:
             self._unindex(old)
         self._before.setdefault(record.key, old)
         self._index(record)
@@ -47,17 +48,23 @@ class Snapshot:
         self._before.setdefault(record.key, record)
         self._unindex(record)
         del self.records[record.key]
-        if isinstance(record, Entity | Situation):
-            del (self.entities if isinstance(record, Entity) else self.situations)[record.id]
+        if isinstance(record, Entity):
+            del self.entities[record.id]
+        elif isinstance(record, Situation):
+            del self.situations[record.id]
 
     def take(self) -> Edits:
         """The edits since the last `take`. They make one change, so the clock moves on."""
         before, self._before = self._before, {}
         self.tick += 1
-        return Edits(
-            put=tuple(new for key, old in before.items() if (new := self.records.get(key)) and new != old),
-            drop=tuple(old for key, old in before.items() if old and key not in self.records),
-        )
+        put, dropped = [], []
+        for key, old in before.items():
+            new = self.records.get(key)
+            if new and new != old:
+                put.append(new)
+            elif old and not new:
+                dropped.append(old)
+        return Edits(put=tuple(put), drop=tuple(dropped))
 
     def stance(self, character: str, situation: str) -> Stance | None:
         if self.situations[situation].common:
@@ -68,12 +75,16 @@ class Snapshot:
         return list(self._stances[situation].values())
 
     def holds(self, character: str, situation: str) -> bool:
-        return bool((stance := self.stance(character, situation)) and stance.holds)
+        stance = self.stance(character, situation)
+        return stance is not None and stance.holds
 
     def rivals(self, situation: str) -> list[Situation]:
-        own = self.situations[situation]
-        ids = {*own.contradicts, *self._contradicted_by[own.id], *(self._slots[own.slot] if own.slot else ())}
-        return [self.situations[id] for id in sorted(ids - {own.id}) if id in self.situations]
+        """The situations that can't be true together with this one."""
+        record = self.situations[situation]
+        ids = {*record.contradicts, *self._contradicted_by[situation]}
+        if record.slot:
+            ids |= self._slots[record.slot]
+        return [self.situations[id] for id in sorted(ids - {situation}) if id in self.situations]
 
     def held_rivals(self, character: str, situation: str) -> list[Stance]:
         stances = (self.stance(character, rival.id) for rival in self.rivals(situation))
@@ -90,13 +101,13 @@ class Snapshot:
         return self.own_secret(character, situation) and not (listeners and all(safe))
 
     def trust(self, character: str, other: str) -> float | None:
-        found = self.records.get(Trust(character=character, other=other, trust=0).key)
-        return found.trust if isinstance(found, Trust) else None
+        record = self.records.get(Trust(character=character, other=other, trust=0).key)
+        return record.trust if isinstance(record, Trust) else None
 
     def meeting(self, one: str, other: str) -> Meeting:
         never = Meeting(character=min(one, other), other=max(one, other), scenes=0)
-        found = self.records.get(never.key)
-        return found if isinstance(found, Meeting) else never
+        record = self.records.get(never.key)
+        return record if isinstance(record, Meeting) else never
 
     def of_kind(self, kind: EntityKind) -> list[Entity]:
         return [entity for entity in self.entities.values() if entity.kind == kind]
@@ -122,7 +133,9 @@ class Snapshot:
         for name in names:
             if fold(name) == EVERYONE:
                 ids += self.living()
-            elif (entity := self.entity(name, "character", "group", "reader")).kind == "group":
+                continue
+            entity = self.entity(name, "character", "group", "reader")
+            if entity.kind == "group":
                 ids += [id for id in self.living() if entity.id in self.entities[id].groups]
             else:
                 ids.append(entity.id)
@@ -132,9 +145,9 @@ class Snapshot:
         """The situation with this id or statement."""
         if name in self.situations:
             return self.situations[name]
-        for each in self.situations.values():
-            if fold(name).rstrip(".") in (fold(each.id), fold(each.statement).rstrip(".")):
-                return each
+        for situation in self.situations.values():
+            if fold(name).rstrip(".") in (fold(situation.id), fold(situation.statement).rstrip(".")):
+                return situation
         raise unknown("situation", name, self.situations)
 
     def _index(self, record: Record) -> None:

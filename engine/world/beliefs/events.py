@@ -57,8 +57,11 @@ class Events:
             if rival.true:
                 self._end(rival)
         snapshot.put(situation.model_copy(update={"truth": "true"}))
+        witnesses = [*seen_by, *unseen]
+        if situation.public:
+            witnesses += snapshot.living()
         disclosure = self._disclose(situation, "witnessed", perceivers=seen_by, unseen=unseen, quote=step.quote)
-        for character in dict.fromkeys((*seen_by, *unseen, *(snapshot.living() if situation.public else ()))):
+        for character in dict.fromkeys(witnesses):
             self._mind(character, disclosure).see()
         for other in {other.id: other for other in mistaken.values()}.values():
             who = tuple(id for id in mistaken if mistaken[id].id == other.id)
@@ -69,14 +72,13 @@ class Events:
     def _end(self, situation: Situation) -> None:
         """It becomes past. Whoever knew it still feels sure, until they see otherwise."""
         snapshot = self._snapshot
-        holders = {*(each.character for each in snapshot.stances_on(situation.id)), *snapshot.living()}
+        holders = {*(stance.character for stance in snapshot.stances_on(situation.id)), *snapshot.living()}
         known = [snapshot.stance(character, situation.id) for character in sorted(holders)]
         snapshot.put(situation.model_copy(update={"truth": "past", "public": False}))
         for stance in known:
             if stance and stance.stance == "knows":
-                snapshot.put(
-                    stance.model_copy(update={"stance": "believes", "origins": stance.origins or ("everyone",)})
-                )
+                origins = stance.origins or ("everyone",)
+                snapshot.put(stance.model_copy(update={"stance": "believes", "origins": origins}))
 
     def _discover(self, step: Discover) -> None:
         finders = self._alive(step.by)
@@ -146,14 +148,15 @@ class Events:
     def _alive(self, names: Iterable[str], but: Iterable[str] = ()) -> Ids:
         left_out = set(but)
         ids = tuple(id for id in self._snapshot.people(names) if id not in left_out)
-        if dead := [id for id in ids if self._snapshot.entities[id].status == "dead"]:
-            raise InputError(f"{self._snapshot.name(dead[0])} is dead by then, and can't see, hear or say anything.")
+        for id in ids:
+            if self._snapshot.entities[id].status == "dead":
+                raise InputError(f"{self._snapshot.name(id)} is dead by then, and can't see, hear or say anything.")
         return ids
 
     def _disclose(self, situation: Situation, how: How, **fields: Any) -> Disclosure:
         tick = self._snapshot.tick + 1
         self._order += 1
-        # The id comes from what it is, so that a scene read again after an edit gives the same disclosure.
+        # The id is made from the content, so that a scene read again after an edit gives the same disclosure.
         what = repr((situation.id, how, fields.get("speaker"), fields.get("denial")))
         id = f"{tick}.{hashlib.sha256(what.encode()).hexdigest()[:10]}"
         while f"disclosure:{id}" in self._snapshot.records:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from untold.engine.world.snapshot import Snapshot
-from untold.schema.records import Disclosure, Stance
+from untold.schema.records import Disclosure, Stance, StanceKind
 from untold.schema.settings import Rules
 
 
@@ -13,19 +13,20 @@ def thinks(snapshot: Snapshot, chain: Sequence[str], rules: Rules) -> list[Stanc
     chain = [character for character, _ in groupby(chain)]
     disclosures = [record for record in snapshot.records.values() if isinstance(record, Disclosure)]
     last: dict[str, Disclosure] = {}
-    for disclosure in sorted(disclosures, key=lambda each: (each.tick, each.order)):
+    for disclosure in sorted(disclosures, key=lambda disclosure: (disclosure.tick, disclosure.order)):
         if disclosure.how == "forgot":
             if chain[0] in disclosure.unseen:
                 last.pop(disclosure.situation, None)
         elif _shared(disclosure, chain):
-            for rival in [] if disclosure.denial else snapshot.rivals(disclosure.situation):
-                if rival.id in last and not last[rival.id].denial:
-                    del last[rival.id]
+            if not disclosure.denial:
+                for rival in snapshot.rivals(disclosure.situation):
+                    if rival.id in last and not last[rival.id].denial:
+                        del last[rival.id]
             last[disclosure.situation] = disclosure
     return [
-        _stance(snapshot, chain[-1], each, rules)
-        for each in last.values()
-        if not snapshot.situations[each.situation].common
+        _stance(snapshot, chain[-1], disclosure, rules)
+        for disclosure in last.values()
+        if not snapshot.situations[disclosure.situation].common
     ]
 
 
@@ -36,7 +37,8 @@ def _shared(disclosure: Disclosure, chain: Sequence[str]) -> bool:
     for depth, character in enumerate(chain):
         # Someone listening by design is in view of those who designed it, and of nobody else.
         expected = character in disclosure.staged_for and set(chain[:depth]) <= insiders
-        if character not in in_view and not expected and not (depth == 0 and character in disclosure.unseen):
+        overheard = depth == 0 and character in disclosure.unseen
+        if not (character in in_view or expected or overheard):
             return False
     return not (disclosure.lie and set(chain) <= insiders)
 
@@ -44,10 +46,11 @@ def _shared(disclosure: Disclosure, chain: Sequence[str]) -> bool:
 def _stance(snapshot: Snapshot, character: str, disclosure: Disclosure, rules: Rules) -> Stance:
     certain = disclosure.how != "told" or disclosure.proof
     known = certain and disclosure.how != "mistook" and snapshot.situations[disclosure.situation].true
+    kind: StanceKind = "knows" if known else "believes"
     return Stance(
         character=character,
         situation=disclosure.situation,
-        stance="disbelieves" if disclosure.denial else "knows" if known else "believes",
+        stance="disbelieves" if disclosure.denial else kind,
         confidence=1.0 if certain else rules.trust,
         via=(disclosure.id,),
     )

@@ -24,7 +24,7 @@ def after_text(snapshot: Snapshot, verdict: Verdict, rules: Rules, scene: Scene 
 
 
 def with_entities(snapshot: Snapshot, entities: Iterable[Entity]) -> Snapshot:
-    """A copy with these entities. One that the world has only gains their new names."""
+    """A copy with these entities added. An entity that the world already has only gains the new aliases."""
     changed = snapshot.copy(with_edits=True)
     for entity in entities:
         if known := changed.entities.get(entity.id):
@@ -38,8 +38,9 @@ def _add_scene(snapshot: Snapshot, scene: Scene, verdict: Verdict) -> None:
     snapshot.put(scene)
     for recollection in verdict.recollections:
         snapshot.put(Account(id=account_id(scene.id, recollection.character), scene=scene.id, **vars(recollection)))
-    for character in scene.present if scene.location else ():
-        snapshot.put(snapshot.entities[character].model_copy(update={"at": scene.location}))
+    if scene.location:
+        for character in scene.present:
+            snapshot.put(snapshot.entities[character].model_copy(update={"at": scene.location}))
     for one, other in combinations(scene.present, 2):
         met = snapshot.meeting(one, other)
         snapshot.put(met.model_copy(update={"scenes": met.scenes + 1}))
@@ -56,29 +57,40 @@ def add_new(snapshot: Snapshot, verdict: Verdict) -> None:
 
 def settle(snapshot: Snapshot, situation: str, true: bool) -> None:
     """Decide what was open. If it is true its doers know it, and its open rivals are false."""
-    own = snapshot.situations[situation]
-    if own.truth != "open":
+    record = snapshot.situations[situation]
+    if record.truth != "open":
         return
-    decided = {"truth": "true" if true else "false", "public": own.public and true}
-    snapshot.put(own.model_copy(update={**decided, "involves": tuple(dict.fromkeys((*own.involves, *own.by)))}))
-    for rival in snapshot.rivals(situation) if true else ():
-        settle(snapshot, rival.id, False)
-    for id in (id for id in own.by if true and not own.public and snapshot.entities[id].living):
-        snapshot.put(Stance.unsourced(id, situation, "knows", 1.0))
-    for stance in (each for each in snapshot.stances_on(situation) if each.stance == "knows" and not true):
-        snapshot.put(stance.model_copy(update={"stance": "believes"}))
+    decided = {
+        "truth": "true" if true else "false",
+        "public": record.public and true,
+        "involves": tuple(dict.fromkeys((*record.involves, *record.by))),
+    }
+    snapshot.put(record.model_copy(update=decided))
+    if true:
+        for rival in snapshot.rivals(situation):
+            settle(snapshot, rival.id, False)
+        for doer in record.by:
+            if not record.public and snapshot.entities[doer].living:
+                snapshot.put(Stance.unsourced(doer, situation, "knows", 1.0))
+    else:
+        for stance in snapshot.stances_on(situation):
+            if stance.stance == "knows":
+                snapshot.put(stance.model_copy(update={"stance": "believes"}))
 
 
 def _follow(snapshot: Snapshot, reader: str, character: str, situation: str) -> None:
-    """The reader takes on the view that the text gives, unless they already know better."""
-    view, own = snapshot.stance(character, situation), snapshot.stance(reader, situation)
+    """The reader takes on the character's stance, unless they already know better."""
+    offered, current = snapshot.stance(character, situation), snapshot.stance(reader, situation)
     rivals = snapshot.held_rivals(reader, situation)
-    if not view or snapshot.situations[situation].common:
+    if not offered or snapshot.situations[situation].common:
         return
-    if (own and own.confidence >= view.confidence and view.stance != "knows") or (own and own.stance == "knows"):
+    if current and current.stance == "knows":
         return
-    if view.holds and any(rival.stance == "knows" for rival in rivals):
+    if current and current.confidence >= offered.confidence and offered.stance != "knows":
         return
-    for rival in rivals if view.holds and view.stance != "suspects" else ():
-        snapshot.drop(rival)
-    snapshot.put(view.model_copy(update={"character": reader}))
+    if offered.holds and any(rival.stance == "knows" for rival in rivals):
+        return
+    if offered.stance in ("knows", "believes"):
+        for rival in rivals:
+            snapshot.drop(rival)
+    snapshot.put(offered.model_copy(update={"character": reader}))

@@ -20,9 +20,12 @@ class Word:
 
 
 def word_of(snapshot: Snapshot, speaker: str, situation: str, denial: bool) -> Word:
-    own = snapshot.stance(speaker, situation)
-    contrary = [*snapshot.held_rivals(speaker, situation), *([own] if own and not own.holds else [])]
-    in_favour = own if own and own.holds else None
+    """It is a lie if the speaker is surer of the opposite, and unfounded if they have no stance either way."""
+    current = snapshot.stance(speaker, situation)
+    in_favour = current if current and current.holds else None
+    contrary = snapshot.held_rivals(speaker, situation)
+    if current and not current.holds:
+        contrary.append(current)
     opposed = max(contrary, key=lambda stance: stance.confidence, default=None)
     basis, other = (opposed, in_favour) if denial else (in_favour, opposed)
     lie = other is not None and other.confidence > (basis.confidence if basis else 0)
@@ -43,7 +46,7 @@ class Mind:
     disclosure: str
 
     @property
-    def own(self) -> Stance | None:
+    def current(self) -> Stance | None:
         return self.snapshot.stance(self.character, self.situation)
 
     @property
@@ -52,7 +55,7 @@ class Mind:
 
     def see(self, truly: bool = True) -> None:
         """Witnessing, proof, or mistaken sight. Each is a new origin."""
-        knew = self.own and self.own.stance == "knows"
+        knew = self._knows
         self._close(self.rivals)
         if truly and not self.snapshot.situations[self.situation].common:
             self._take("knows", 1.0, self._fresh)
@@ -70,13 +73,15 @@ class Mind:
             self.see(genuine)
 
     def hear(self, word: Word) -> None:
-        own = self.own
-        if (own and own.stance == "knows") or any(rival.stance == "knows" for rival in self.rivals):
+        if self._knows or self._knows_a_rival:
             return
-        heard = self._weigh(word, own if own and own.holds else None)
-        if heard is None or self._doubted >= heard[0]:
+        current = self.current
+        heard = self._weigh(word, current if current and current.holds else None)
+        if heard is None:
             return
         confidence, origins = heard
+        if self._doubted >= confidence:
+            return
         if all(self._yields(rival, confidence) for rival in self.rivals):
             self._close(self.rivals)
         else:
@@ -84,10 +89,13 @@ class Mind:
         self._take("believes" if confidence >= self.rules.belief else "suspects", confidence, origins, adding=True)
 
     def hear_denial(self, word: Word) -> None:
-        own = self.own
-        heard = self._weigh(word, own if own and not own.holds else None)
-        if heard and heard[0] > self._held:
-            self._take("disbelieves", *heard, adding=True)
+        current = self.current
+        heard = self._weigh(word, current if current and not current.holds else None)
+        if heard is None:
+            return
+        confidence, origins = heard
+        if confidence > self._held:
+            self._take("disbelieves", confidence, origins, adding=True)
 
     def _weigh(self, word: Word, earlier: Stance | None) -> tuple[float, Ids] | None:
         """The confidence and origins that hearsay would give, or None if it is old news or worth nothing."""
@@ -106,16 +114,26 @@ class Mind:
 
     def _knows_better(self, against: bool) -> bool:
         if against:
-            return bool(self.own and self.own.stance == "knows")
-        return self._doubted == 1.0 or any(rival.stance == "knows" for rival in self.rivals)
+            return self._knows
+        return self._doubted == 1.0 or self._knows_a_rival
+
+    @property
+    def _knows(self) -> bool:
+        return self.current is not None and self.current.stance == "knows"
+
+    @property
+    def _knows_a_rival(self) -> bool:
+        return any(rival.stance == "knows" for rival in self.rivals)
 
     @property
     def _held(self) -> float:
-        return self.own.confidence if self.own and self.own.holds else 0.0
+        """How sure they are that it is so."""
+        return self.current.confidence if self.current and self.current.holds else 0.0
 
     @property
     def _doubted(self) -> float:
-        return self.own.confidence if self.own and not self.own.holds else 0.0
+        """How sure they are that it isn't so."""
+        return self.current.confidence if self.current and not self.current.holds else 0.0
 
     @property
     def _fresh(self) -> Ids:
@@ -127,8 +145,9 @@ class Mind:
                 self.snapshot.drop(stance)
 
     def _take(self, stance: StanceKind, confidence: float, origins: Ids, adding: bool = False) -> None:
-        own = self.own
-        earlier = own.via if adding and own and own.holds == (stance != "disbelieves") else ()
+        """With `adding`, the disclosures behind their present stance still count, if it is on the same side."""
+        current, holds = self.current, stance != "disbelieves"
+        earlier = current.via if adding and current and current.holds == holds else ()
         self.snapshot.put(
             Stance(
                 character=self.character,
