@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from untold.engine.planning.check import NEVER_OUT, NO_PAYOFF, TOO_SOON, faults, mended
+from untold.engine.planning.check import NEVER_OUT, NO_PAYOFF, TOO_SOON, faults
 from untold.engine.planning.edits import edited, split
+from untold.engine.planning.mending import mended
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import InputError
 from untold.schema.plots import Plot

@@ -19,12 +19,12 @@ from untold.schema.proposals import ProposedSecret
 from untold.schema.records import Beat, Ids, Situation, Story
 from untold.schema.screening import Screening
 
-PEOPLE, THREADS = 8, 8
+PEOPLE, THREADS, COMMON_FACTS, PLACES = 8, 8, 6, 8
 
 
 @dataclass
 class Board:
-    """`world` is a working copy, which gathers what the planner adds: ties, twists and backstory."""
+    """`snapshot` is a working copy, which gathers what the planner adds: ties, twists and backstory."""
 
     story: Story
     context: Context
@@ -38,39 +38,22 @@ class Board:
 
     @classmethod
     def of(cls, view: View, story: Story, plot: Plot, context: Context) -> "Board":
-        threads = [
-            each for each in view.threads(context.rules, story.cast, THREADS) if any(gap.stake for gap in each.gaps)
-        ]
-        ids = list(dict.fromkeys((*(each.id for each in threads), *sorted(situations_of(plot)))))
-        common = [each.id for each in view.knowledge("") if each.public][:6]
-        snapshot = view.snapshot([*ids, *common], None)
-        lies = [rival.id for id in ids[:2] for rival in snapshot.rivals(id)[:1] if rival.truth == "false"]
-        staked = [
-            id for each in ids for id in (*snapshot.situations[each].concerns, *snapshot.situations[each].involves)
-        ]
-        planned = [id for beat in plot.beats for id in beat.characters]
-        cast = story.cast or snapshot.living()
-        people = [id for id in dict.fromkeys((story.lead, *planned, *staked, *cast)) if id and id in cast]
-        people = [id for id in people if (each := snapshot.entities[id]).living and not each.player and not each.extra]
-        for note in view.notes(people[:PEOPLE]):
+        threads = view.threads(context.rules, story.cast, THREADS)
+        at_stake = [thread.id for thread in threads if any(gap.stake for gap in thread.gaps)]
+        secrets = list(dict.fromkeys((*at_stake, *sorted(situations_of(plot)))))
+        # A name that is nobody's holds only what is common knowledge.
+        common = [known.id for known in view.knowledge("") if known.public][:COMMON_FACTS]
+        snapshot = view.snapshot([*secrets, *common], None)
+        lies = [rival.id for id in secrets[:2] for rival in snapshot.rivals(id)[:1] if rival.truth == "false"]
+        people = _people(story, plot, secrets, snapshot)
+        for note in view.notes(list(people)):
             snapshot.load(note)
-        recent = view.scenes(story.id, 4)
-        so_far = " ".join(
-            [*(each.summary for each in recent), *(f"…{each.text[-600:]}" for each in recent[-1:])]
-        ).strip()
-        return cls(
-            story,
-            context,
-            snapshot,
-            plot,
-            tuple(people[:PEOPLE]),
-            list(dict.fromkeys((*ids, *lies))),
-            so_far,
-            view.screenings(),
-        )
+        secrets = list(dict.fromkeys((*secrets, *lies)))
+        return cls(story, context, snapshot, plot, people, secrets, _so_far(view, story), view.screenings())
 
     @property
     def seed(self) -> int:
+        """A new one each time it is read, so that no two requests share a seed."""
         self.calls += 1
         return self.story.seed + self.snapshot.tick * 1000 + self.calls
 
@@ -82,7 +65,7 @@ class Board:
             "plot": self.plot,
             "so_far": self.so_far,
             "people": [with_drawn_description(snapshot.entities[id], snapshot, self.screenings) for id in self.people],
-            "places": [place.name for place in snapshot.of_kind("location")][:8],
+            "places": [place.name for place in snapshot.of_kind("location")][:PLACES],
             "common": [situation.statement for situation in snapshot.situations.values() if situation.common],
             "secrets": [self._secret(snapshot.situations[id]) for id in self.secrets],
             "beats": [self._shown(beat) for beat in beats],
@@ -107,13 +90,14 @@ class Board:
         """It stays open, not true: only a scene makes a fact."""
         if not self.story.invent:
             raise ReplyError("this story may invent nothing")
-        file = admit_complication(proposed, self.people, self.snapshot, False, self.context.weak_writer).novel_in(
-            self.snapshot
-        )
+        invention = admit_complication(proposed, self.people, self.snapshot, False, self.context.weak_writer)
+        file = invention.novel_in(self.snapshot)
         for record in opening(file, self.snapshot, self.context.rules).values():
             undecided = isinstance(record, Situation) and record.true
             self.snapshot.put(record.model_copy(update={"truth": "open"}) if undecided else record)
-        self.secrets.append(id := file.situations[0].id or "")
+        id = file.situations[0].id
+        assert id, "An admitted complication has an id."
+        self.secrets.append(id)
         return id
 
     def _secret(self, situation: Situation) -> str:
@@ -127,13 +111,35 @@ class Board:
 
         fields = {
             "people": numbers(beat.characters, self.people),
-            **{name: numbers(getattr(beat, name), self.secrets) for name in ("opens", "discloses", "relies")},
+            "opens": numbers(beat.opens, self.secrets),
+            "discloses": numbers(beat.discloses, self.secrets),
+            "relies": numbers(beat.relies, self.secrets),
             "elements": numbers(beat.elements, self.plot.elements),
-            **{
-                name: [self.plot.beat(each).number for each in getattr(beat, name)]
-                for name in ("foreshadows", "builds_suspense")
-            },
+            "foreshadows": [self.plot.beat(name).number for name in beat.foreshadows],
+            "builds_suspense": [self.plot.beat(name).number for name in beat.builds_suspense],
         }
         facts = " ".join(f"{name}={value}".replace(" ", "") for name, value in fields.items() if value)
-        state = "written" if beat.number <= self.plot.written else beat.stage
-        return f"{beat.number}. ({state}) {beat.description} {f'Feels: {beat.feels}. ' if beat.feels else ''}{facts}"
+        stage = "written" if beat.number <= self.plot.written else beat.stage
+        feels = f"Feels: {beat.feels}. " if beat.feels else ""
+        return f"{beat.number}. ({stage}) {beat.description} {feels}{facts}"
+
+
+def _people(story: Story, plot: Plot, secrets: list[str], snapshot: Snapshot) -> Ids:
+    """Whom the plan may use: the lead, those already in it, those with a stake in a secret, and then the rest."""
+    planned = [id for beat in plot.beats for id in beat.characters]
+    situations = [snapshot.situations[id] for id in secrets]
+    staked = [id for situation in situations for id in (*situation.concerns, *situation.involves)]
+    cast = story.cast or snapshot.living()
+    ranked = [
+        snapshot.entities[id] for id in dict.fromkeys((story.lead, *planned, *staked, *cast)) if id and id in cast
+    ]
+    return tuple(person.id for person in ranked if person.living and not person.player and not person.extra)[:PEOPLE]
+
+
+def _so_far(view: View, story: Story) -> str:
+    """The last few scenes' summaries, and how the last one ends."""
+    recent = view.scenes(story.id, 4)
+    if not recent:
+        return ""
+    summaries = " ".join(scene.summary for scene in recent)
+    return f"{summaries} …{recent[-1].text[-600:]}".strip()

@@ -1,11 +1,11 @@
-"""Plays a plan through the belief rules, to find its faults before any prose is written; and mends them."""
+"""Plays a plan through the belief rules, to find its faults before any prose is written."""
 
 from collections.abc import Iterator
 
 from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.plots import Issue, Plot
-from untold.schema.records import Beat, Ids
+from untold.schema.records import Beat, Ids, Situation
 from untold.schema.settings import Rules
 from untold.schema.steps import Disclosing, Discover, Tell, Witness
 
@@ -28,18 +28,30 @@ def steps_of(beat: Beat, snapshot: Snapshot, present: Ids) -> list[Disclosing]:
         if situation and situation.truth == "later":
             steps.append(Witness(witness=id, by=present))
         elif situation and id in beat.discloses:
-            stances = {each: snapshot.stance(each, id) for each in present}
-            sure = [each for each, stance in stances.items() if stance and stance.holds and stance.stance != "suspects"]
-            if situation.truth == "false":  # A lie, told by someone who knows better, or a rumour.
-                sure = [
-                    each for each in present if any(rival.stance == "knows" for rival in snapshot.held_rivals(each, id))
-                ] or sure
-            speaker = min(sure, key=lambda each: each not in situation.by, default="")
-            to = tuple(each for each in present if each != speaker and each not in sure)
-            if to:
-                told = Tell(tell=id, speaker=speaker, to=to, proof=situation.true) if speaker else None
-                steps.append(told or Discover(discover=id, by=to))
+            step = _disclosure(situation, snapshot, present)
+            if step:
+                steps.append(step)
     return steps
+
+
+def _disclosure(situation: Situation, snapshot: Snapshot, present: Ids) -> Disclosing | None:
+    """Someone who is sure of it tells the others, its doer for choice. If nobody is, they discover it."""
+    stances = [snapshot.stance(person, situation.id) for person in present]
+    sure = [stance.character for stance in stances if stance and stance.stance in ("knows", "believes")]
+    if situation.truth == "false":  # A lie, told by someone who knows better, or else a rumour.
+        liars = [
+            person
+            for person in present
+            if any(rival.stance == "knows" for rival in snapshot.held_rivals(person, situation.id))
+        ]
+        sure = liars or sure
+    learners = tuple(person for person in present if person not in sure)
+    if not learners:
+        return None
+    if not sure:
+        return Discover(discover=situation.id, by=learners)
+    speaker = min(sure, key=lambda person: person not in situation.by)
+    return Tell(tell=situation.id, speaker=speaker, to=learners, proof=situation.true)
 
 
 def faults(plot: Plot, snapshot: Snapshot, rules: Rules) -> list[Issue]:
@@ -48,114 +60,80 @@ def faults(plot: Plot, snapshot: Snapshot, rules: Rules) -> list[Issue]:
 
 
 def _faults(plot: Plot, snapshot: Snapshot, rules: Rules) -> Iterator[Issue]:
-    def issue(kind: str, beat: Beat, message: str, situation: str = "") -> Issue:
-        return Issue(critic="check", kind=kind, beat=beat.name, message=message, situation=situation)
-
-    events, fruitful, out = Events(snapshot, rules), set(), set()
+    events = Events(snapshot, rules)
+    disclosed: set[str] = set()
+    payoffs: set[str] = set()
     for beat in plot.ahead:
         present = cast_of(beat, snapshot)
-        for id in set(beat.characters) - set(present):
-            yield issue(GONE, beat, f"{snapshot.name(id) if id in snapshot.entities else id} is dead or gone by then.")
+        yield from _staging_faults(beat, present, snapshot)
         steps = steps_of(beat, snapshot, present)
-        for id in beat.relies if present else ():
-            if not _aware(snapshot, present[0], id):
-                statement = snapshot.situations[id].statement
-                yield issue(
-                    TOO_SOON, beat, f"{snapshot.name(present[0])} acts on what they can't know yet: {statement}", id
-                )
         events.play(steps)
-        out |= {step.situation for step in steps if not isinstance(step, Witness)}
+        disclosed |= {step.situation for step in steps if not isinstance(step, Witness)}
         if steps or beat.relies or beat.twist or beat.stage in ("climax", "ending"):
-            fruitful.add(beat.name)
-    seen = set(out)
+            payoffs.add(beat.name)
+    yield from _loose_ends(plot, snapshot, disclosed, payoffs)
+
+
+def _staging_faults(beat: Beat, present: Ids, snapshot: Snapshot) -> Iterator[Issue]:
+    """The snapshot is of the moment before the beat."""
+    for id in set(beat.characters) - set(present):
+        name = snapshot.name(id) if id in snapshot.entities else id
+        yield _issue(GONE, beat, f"{name} is dead or gone by then.")
+    if not present:
+        return
+    actor = present[0]
+    for id in beat.relies:
+        if not _aware(snapshot, actor, id):
+            statement = snapshot.situations[id].statement
+            yield _issue(TOO_SOON, beat, f"{snapshot.name(actor)} acts on what they can't know yet: {statement}", id)
+
+
+def _loose_ends(plot: Plot, snapshot: Snapshot, disclosed: set[str], payoffs: set[str]) -> Iterator[Issue]:
+    """The snapshot is of the moment after the last beat."""
+    dealt_with = set(disclosed)
     for beat in plot.beats:
         for id in beat.opens:
-            if id not in seen and kept_from(snapshot, id, plot):
-                yield issue(
-                    NEVER_OUT, beat, f"It opens a secret that never comes out: {snapshot.situations[id].statement}", id
-                )
-            seen.add(id)
+            if id not in dealt_with and kept_from(snapshot, id, plot):
+                statement = snapshot.situations[id].statement
+                yield _issue(NEVER_OUT, beat, f"It opens a secret that never comes out: {statement}", id)
+            dealt_with.add(id)
         for name in beat.foreshadows:
-            if plot.beat(name).number > plot.written and name not in fruitful:
-                yield issue(
-                    NO_PAYOFF, beat, f'It foreshadows "{name}", where nothing comes out, happens or is acted on.', name
-                )
+            if plot.beat(name).number > plot.written and name not in payoffs:
+                message = f'It foreshadows "{name}", where nothing comes out, happens or is acted on.'
+                yield _issue(NO_PAYOFF, beat, message, name)
+
+
+def _issue(kind: str, beat: Beat, message: str, situation: str = "") -> Issue:
+    return Issue(critic="check", kind=kind, beat=beat.name, message=message, situation=situation)
 
 
 def _aware(snapshot: Snapshot, character: str, id: str) -> bool:
     """A liar acts on a lie as much as a dupe does."""
-    lying = snapshot.situations[id].truth == "false" and (
-        snapshot.stance(character, id) or snapshot.held_rivals(character, id)
-    )
-    return snapshot.holds(character, id) or bool(lying)
+    if snapshot.holds(character, id):
+        return True
+    if snapshot.situations[id].truth != "false":
+        return False
+    return bool(snapshot.stance(character, id) or snapshot.held_rivals(character, id))
 
 
 def kept_from(snapshot: Snapshot, id: str, plot: Plot) -> list[str]:
-    """Those whom a secret should reach and hasn't: the people with a stake, or if it has none, everyone in the plan."""
-    situation = snapshot.situations[id]
-    people = dict.fromkeys(each for beat in plot.beats for each in cast_of(beat, snapshot))
-    staked = [
-        each for each in (*situation.concerns, *situation.involves) if each in people and each not in situation.by
-    ]
-    lacking = [each for each in staked or people if not snapshot.holds(each, id)]
-    if not situation.true or len(lacking) < len(staked or people) - (0 if staked else len(snapshot.stances_on(id))):
+    """Those whom a secret should reach and hasn't: the people with a stake, or if it has none, everyone in the plan.
+
+    Empty once it has come out to any of them.
+    """
+    situation, stances = snapshot.situations[id], snapshot.stances_on(id)
+    if not situation.true:
         return []
-    told = any(stance.via and stance.holds and stance.character in people for stance in snapshot.stances_on(id))
-    return [] if told else lacking
-
-
-def mended(plot: Plot, snapshot: Snapshot, rules: Rules) -> tuple[Plot, list[str]]:
-    """The plan with each fault mended in the smallest way, and what was done. No model is needed."""
-    done: list[str] = []
-    for _ in range(
-        sum(2 + 2 * len(beat.opens + beat.relies + beat.foreshadows + beat.characters) for beat in plot.beats)
-    ):
-        mends = (mend for fault in faults(plot, snapshot, rules) if (mend := _mend(plot, fault, snapshot)))
-        if not (mend := next(mends, None)):
-            break
-        plot = plot.with_beat(mend[0])
-        done.append(f"{mend[0].name}: {mend[1]}")
-    return plot, done
-
-
-def _mend(plot: Plot, fault: Issue, snapshot: Snapshot) -> tuple[Beat, str] | None:
-    beat, id = plot.beat(fault.beat), fault.situation
-
-    def without(field: str) -> Beat:
-        return beat.model_copy(update={field: tuple(each for each in getattr(beat, field) if each != id)})
-
-    def disclosing(target: Beat, to: str) -> tuple[Beat, str]:
-        update = {"discloses": (*target.discloses, id), "characters": (*target.characters, to)}
-        changed = target.model_copy(update={field: tuple(dict.fromkeys(ids)) for field, ids in update.items()})
-        return changed, f"{snapshot.name(to)} now learns here that {snapshot.situations[id].statement}"
-
-    if fault.kind == GONE:
-        cast = (
-            cast_of(beat, snapshot)
-            or tuple(each for each in snapshot.living() if not snapshot.entities[each].player)[:1]
-        )
-        return (beat.model_copy(update={"characters": cast}), "goes on without them") if cast else None
-    if fault.kind == NO_PAYOFF:
-        return without("foreshadows"), f'no longer foreshadows "{id}"'
-    if fault.kind == TOO_SOON:
-        actor = cast_of(beat, snapshot)[0]
-        earlier = [each for each in plot.ahead if each.number < beat.number and actor in each.characters]
-        saved = any(id in each.discloses for each in plot.ahead if each.number >= beat.number)
-        if earlier and not saved and id not in earlier[-1].discloses and earlier[-1].stage != "beginning":
-            return disclosing(earlier[-1], actor)
-        return without("relies"), f"no longer relies on {id}"
-    later = [each for each in plot.ahead if each.number >= beat.number and id not in each.discloses]
-    if not later:
-        return without("opens"), f"leaves {id} open"
-    weighty = snapshot.situations[id].importance >= 0.8
-    target = min(
-        later,
-        key=lambda each: (
-            each.stage in ("beginning", "ending"),
-            weighty and each.stage != "climax",
-            len(each.discloses),
-            each is beat,
-            -each.number if weighty else each.number,
-        ),
-    )
-    return disclosing(target, kept_from(snapshot, id, plot)[0])
+    people = dict.fromkeys(person for beat in plot.beats for person in cast_of(beat, snapshot))
+    staked = [
+        person
+        for person in (*situation.concerns, *situation.involves)
+        if person in people and person not in situation.by
+    ]
+    audience = staked or list(people)
+    lacking = [person for person in audience if not snapshot.holds(person, id)]
+    # With no stakes, the audience takes in those who keep the secret, and their holding it proves nothing.
+    keepers = 0 if staked else len(stances)
+    reached = len(audience) - len(lacking) > keepers
+    told = any(stance.via and stance.holds and stance.character in people for stance in stances)
+    return [] if reached or told else lacking

@@ -4,18 +4,17 @@ from itertools import pairwise
 
 from untold.engine.planning.board import Board
 from untold.engine.planning.edits import edited, split
-from untold.engine.planning.inputs import BackstoryInputs, BeatsInputs, PlanCastInputs, SplitInputs, SuspenseInputs
+from untold.engine.planning.inputs import BeatsInputs, PlanCastInputs, SplitInputs, SuspenseInputs
 from untold.engine.planning.structure import sound
 from untold.engine.reading.gate.evidence import item
-from untold.engine.world.from_file import situation_id
 from untold.engine.world.text.words import content, coverage, one_line, words
 from untold.schema.errors import NoUsableReplyError, ReplyError
-from untold.schema.plots import PlanOptions, ProposedBackstory, ProposedBeat, ProposedBeats, ProposedCast
+from untold.schema.plots import PlanOptions, ProposedBeat, ProposedBeats, ProposedCast, ProposedTie
 from untold.schema.proposals import ProposedSecret
-from untold.schema.records import BONDS, Beat, Situation, Stage, Stance
+from untold.schema.records import BONDS, Beat, Stage
 
 FIRST_BEATS, WAYS_OUT, MOST_PARTS = 10, 3, 4
-_TEN: list[Stage] = [
+_TWO_CLIMAXES: list[Stage] = [
     "beginning",
     "rising",
     "rising",
@@ -32,11 +31,12 @@ _TEN: list[Stage] = [
 def stages(count: int) -> list[Stage]:
     """Ten beats have two climaxes, as PLOTTER's do. Fewer have one."""
     if count == FIRST_BEATS:
-        return _TEN
-    after: list[Stage] = ["climax", "falling"] if count > 5 else ["climax"]
-    rising: list[Stage] = ["rising"]
-    middle = rising * count + after
-    return ["beginning", *middle[len(middle) - (count - 2) :], "ending"]
+        return _TWO_CLIMAXES
+    if count <= 2:
+        return ["beginning", "ending"]
+    close: list[Stage] = ["climax", "falling", "ending"] if count > 5 else ["climax", "ending"]
+    rising: list[Stage] = ["rising" for _ in range(count - 1 - len(close))]
+    return ["beginning", *rising, *close]
 
 
 def draft_cast(board: Board, options: PlanOptions) -> None:
@@ -50,36 +50,41 @@ def draft_cast(board: Board, options: PlanOptions) -> None:
     except NoUsableReplyError:
         cast = ProposedCast()
     premise = board.story.premise
-    drawn = [one_line(each, 120) for each in cast.elements if coverage(each, premise) >= 0.3]
-    elements = dict.fromkeys(filter(None, (*(drawn or [premise[:400]]), *options.points, options.ending)))
-    board.plot = board.plot.model_copy(update={"elements": tuple(elements), "theme": one_line(cast.theme, 200)})
+    drawn = [one_line(element, 120) for element in cast.elements if coverage(element, premise) >= 0.3]
+    asked_for = [*(drawn or [premise[:400]]), *options.points, options.ending]
+    elements = tuple(dict.fromkeys(element for element in asked_for if element))
+    board.plot = board.plot.model_copy(update={"elements": elements, "theme": one_line(cast.theme, 200)})
     for part in cast.people:
         if id := item(board.people, part.person):
             update = {"conflict": one_line(part.conflict, 160), "need": one_line(part.need, 160)}
             snapshot.put(snapshot.entities[id].model_copy(update=update))
     for tie in cast.ties:
-        one, other = item(board.people, tie.person), item(board.people, tie.other)
-        if not one or not other or one == other:
-            board.context.say("Dropped a tie that doesn't join two of the characters.")
-            continue
-        own = snapshot.entities[one]
-        snapshot.put(
-            own.model_copy(update={BONDS[tie.kind]: tuple(dict.fromkeys((*getattr(own, BONDS[tie.kind]), other)))})
-        )
-        outsiders = [snapshot.name(id) for id in board.people if id not in (one, other)]
-        if tie.hidden.strip() and outsiders and len(board.secrets) < 9:
-            secret = ProposedSecret(
-                who=own.name, did=tie.hidden, hidden_from=outsiders[0], also_known_by=snapshot.name(other)
-            )
-            try:
-                board.add_secret(secret)
-            except ReplyError as error:
-                board.context.say(f"Dropped a hidden tie: {error}.")
+        _add_tie(board, tie)
+    secrets = [snapshot.situations[id] for id in board.secrets]
     for id in board.people:
-        own_secrets = [
-            each for each in board.secrets if id in snapshot.situations[each].by and snapshot.situations[each].true
-        ]
-        snapshot.put(snapshot.entities[id].model_copy(update={"secret": next(iter(own_secrets), None)}))
+        first_secret = next((secret.id for secret in secrets if id in secret.by and secret.true), None)
+        snapshot.put(snapshot.entities[id].model_copy(update={"secret": first_secret}))
+
+
+def _add_tie(board: Board, tie: ProposedTie) -> None:
+    """A tie that is hidden from the others is a secret too."""
+    snapshot = board.snapshot
+    one, other = item(board.people, tie.person), item(board.people, tie.other)
+    if not one or not other or one == other:
+        board.context.say("Dropped a tie that doesn't join two of the characters.")
+        return
+    person, bond = snapshot.entities[one], BONDS[tie.kind]
+    tied_to = tuple(dict.fromkeys((*getattr(person, bond), other)))
+    snapshot.put(person.model_copy(update={bond: tied_to}))
+    outsiders = [snapshot.name(id) for id in board.people if id not in (one, other)]
+    if tie.hidden.strip() and outsiders and len(board.secrets) < 9:
+        secret = ProposedSecret(
+            who=person.name, did=tie.hidden, hidden_from=outsiders[0], also_known_by=snapshot.name(other)
+        )
+        try:
+            board.add_secret(secret)
+        except ReplyError as error:
+            board.context.say(f"Dropped a hidden tie: {error}.")
 
 
 def draft_beats(board: Board, options: PlanOptions, count: int) -> None:
@@ -88,17 +93,24 @@ def draft_beats(board: Board, options: PlanOptions, count: int) -> None:
     def attempt(_: int) -> list[ProposedBeat]:
         inputs = BeatsInputs(**board.inputs(), stages=tuple(stages(count)), options=options)
         proposal = writer.proposal(inputs, ProposedBeats, 200 + 150 * count, 0.7, board.seed)
-        usable = list({each.what: each for each in proposal.beats if len(words(each.what)) >= 3}.values())
+        usable = _usable(proposal)
         if len(usable) < 2:
             raise ReplyError("it has fewer than two usable beats")
         return usable if len(usable) <= count else [*usable[: count - 1], usable[-1]]
 
     beats: list[Beat] = []
     proposed = writer.insist("draft the beats", attempt)
-    for each, stage in zip(proposed, stages(len(proposed)), strict=True):
-        beats.append(board.beat(each, tuple(beat.name for beat in beats)).model_copy(update={"stage": stage}))
-    beats = [*(beat.model_copy(update={"causes": (after.name,)}) for beat, after in pairwise(beats)), beats[-1]]
-    board.plot = sound(board.plot.with_beats(_carrying(_with_main_secret(beats, board), board, options)))
+    for proposal, stage in zip(proposed, stages(len(proposed)), strict=True):
+        taken = tuple(beat.name for beat in beats)
+        beats.append(board.beat(proposal, taken).model_copy(update={"stage": stage}))
+    chained = [beat.model_copy(update={"causes": (following.name,)}) for beat, following in pairwise(beats)]
+    beats = _with_main_secret([*chained, beats[-1]], board)
+    board.plot = sound(board.plot.with_beats(_carrying(beats, board, options)))
+
+
+def _usable(proposal: ProposedBeats) -> list[ProposedBeat]:
+    """Those that say something, each once."""
+    return list({beat.what: beat for beat in proposal.beats if len(words(beat.what)) >= 3}.values())
 
 
 def _with_main_secret(beats: list[Beat], board: Board) -> list[Beat]:
@@ -121,10 +133,13 @@ def _carrying(beats: list[Beat], board: Board, options: PlanOptions) -> list[Bea
     for element in board.plot.elements:
         carriers = [index for index, beat in enumerate(beats) if element in beat.elements]
         likeliest = max(range(len(beats)), key=lambda index: coverage(element, beats[index].description))
-        given = element in turns
         at = carriers[0] if carriers and element != options.ending else turns.get(element, likeliest)
-        unsaid = coverage(element, beats[at].description) < (0.5 if given else 0.01) and (given or not carriers)
-        description = f"{beats[at].description} {element.rstrip('.')}." if unsaid else beats[at].description
+        description = beats[at].description
+        said = coverage(element, description)
+        # The writer's own points must be there in words. For the rest, the model's tag or one shared word will do.
+        unsaid = said < 0.5 if element in turns else not carriers and said < 0.01
+        if unsaid:
+            description += f" {element.rstrip('.')}."
         elements = tuple(dict.fromkeys((*beats[at].elements, element)))
         beats[at] = beats[at].model_copy(update={"elements": elements, "description": description})
     return beats
@@ -142,7 +157,8 @@ def close_ways_out(board: Board, room: int) -> None:
 def grow(board: Board, length: int) -> None:
     """Split the vaguest beat, with its ancestors in view, until there is one for each scene."""
     failures = 0
-    while (room := length - len(board.plot.ahead)) > 0:
+    while len(board.plot.ahead) < length:
+        room = length - len(board.plot.ahead)
         whole = min(board.plot.ahead, key=lambda beat: concreteness(beat, board))
         count = min(room + 1, MOST_PARTS if room > len(board.plot.ahead) else 2)
         at = board.plot.beats.index(whole)
@@ -152,20 +168,20 @@ def grow(board: Board, length: int) -> None:
         if len(proposed) < 2:  # The loop can stage a quiet scene with no description.
             failures += 1
             proposed = [ProposedBeat(), ProposedBeat(what=whole.description, feels=whole.feels)]
-            proposed = proposed[::-1] if whole.stage == "beginning" else proposed
+            if whole.stage == "beginning":
+                proposed.reverse()
             board.context.say(f'Couldn\'t split "{whole.name}", so a quiet scene goes beside it.')
         parts: list[Beat] = []
-        for each in proposed:
-            parts.append(board.beat(each, tuple(part.name for part in parts)))
+        for proposal in proposed:
+            parts.append(board.beat(proposal, tuple(part.name for part in parts)))
         board.plot = split(board.plot, whole, parts)
 
 
 def concreteness(beat: Beat, board: Board) -> tuple[int, float]:
     """Shallow beats are split first; and among those, the one with fewest particulars."""
     things = len(board.snapshot.names.named(beat.description, "location", "object", "concept", "group"))
-    particulars = (
-        len(content(beat.description)) / 4 + things + len(beat.discloses) + 2 * (beat.stage in ("beginning", "ending"))
-    )
+    at_an_end = 2 if beat.stage in ("beginning", "ending") else 0
+    particulars = len(content(beat.description)) / 4 + things + len(beat.discloses) + at_an_end
     return len(beat.ancestors), particulars if beat.description else 99
 
 
@@ -176,48 +192,4 @@ def _more_beats(board: Board, inputs: SplitInputs | SuspenseInputs) -> list[Prop
         board.context.say(f"Dropped some new beats: {error}.")
         return []
     known = {beat.description for beat in board.plot.beats}
-    return list(
-        {each.what: each for each in proposal.beats if len(words(each.what)) >= 3 and each.what not in known}.values()
-    )
-
-
-def add_backstory(board: Board) -> None:
-    """Ask why of what is unexplained, and keep one chain of answers, so that no two can conflict."""
-    snapshot = board.snapshot
-    try:
-        proposal = board.context.writer.proposal(
-            BackstoryInputs(**board.inputs()), ProposedBackstory, 600, 0.8, board.seed
-        )
-    except ReplyError as error:
-        return board.context.say(f"Dropped the backstory: {error}.")
-
-    def is_new(link: str) -> bool:
-        return len(words(link)) >= 4 and all(
-            coverage(link, each.statement) < 0.8 for each in snapshot.situations.values()
-        )
-
-    chains = [
-        (who, [one_line(link, 240) for link in chain.because if is_new(link)])
-        for chain in proposal.chains
-        if (who := item(board.people, chain.who))
-    ]
-    who, chain = max(chains, key=lambda each: len(each[1]), default=("", []))
-    explains = f"why:{one_line(proposal.unexplained, 200)}"
-    for link in chain:
-        id = f"{situation_id(link, snapshot)}-{snapshot.tick}"
-        snapshot.put(
-            Situation(
-                id=id,
-                statement=link,
-                kind="backstory",
-                importance=0.45,
-                involves=(who,),
-                by=(who,),
-                grew_from=explains,
-                invented=True,
-            )
-        )
-        snapshot.put(Stance(character=who, situation=id, stance="knows", confidence=1.0, origins=(who,)))
-        board.context.say(f"Backstory: {link}")
-        explains = f"why:{id}"
-    return None if chain else board.context.say("Dropped the backstory: it had nothing new.")
+    return [beat for beat in _usable(proposal) if beat.what not in known]

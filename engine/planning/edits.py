@@ -34,15 +34,16 @@ def _revised(plot: Plot, old: Beat, content: Beat) -> Beat:
         # A model can keep the tag and lose the thing.
         if coverage(element, old.description) >= 0.5 and not coverage(element, content.description):
             raise BeatError(old, f'would lose "{element}", which the premise asks for')
-    return old.model_copy(
-        update=content.model_dump(include=CONTENT) | {"characters": content.characters or old.characters}
-    )
+    update = content.model_dump(include=CONTENT) | {"characters": content.characters or old.characters}
+    return old.model_copy(update=update)
 
 
 def _inserted(plot: Plot, before: Beat, content: Beat, twist: bool) -> Plot:
     index = plot.beats.index(before)
-    if not index or not content.description:
-        raise BeatError(before, "can have nothing before it" if not index else "is given nothing to come before it")
+    if index == 0:
+        raise BeatError(before, "can have nothing before it")
+    if not content.description:
+        raise BeatError(before, "is given nothing to come before it")
     previous = plot.beats[index - 1]
     stage = "falling" if before.stage in ("falling", "ending") and previous.stage in ("climax", "falling") else "rising"
     new = content.model_copy(update={"stage": stage, "causes": (before.name,), "twist": twist})
@@ -56,18 +57,18 @@ def split(plot: Plot, whole: Beat, parts: list[Beat]) -> Plot:
     last = len(parts) - 1
     peak = 0 if whole.stage == "beginning" else last
     lesser = "falling" if whole.stage in ("falling", "ending") else "rising"
+
+    def carrier(element: str) -> Beat:
+        return max(parts, key=lambda part: coverage(element, part.description))
+
     made = []
     for index, part in enumerate(parts):
-        carried = [
-            each for each in whole.elements if part is max(parts, key=lambda one: coverage(each, one.description))
-        ]
+        needs_whole_cast = index in (0, last) and (whole.discloses or whole.opens)
         update = {
             "stage": whole.stage if index == peak else lesser,
             "ancestors": (*whole.ancestors, whole.description)[-3:],
-            "elements": tuple(carried),
-            "characters": whole.characters
-            if index in (0, last) and (whole.discloses or whole.opens)
-            else part.characters or whole.characters,
+            "elements": tuple(element for element in whole.elements if carrier(element) is part),
+            "characters": whole.characters if needs_whole_cast or not part.characters else part.characters,
             "opens": whole.opens if index == 0 else (),
             "relies": (),
             "discloses": (),

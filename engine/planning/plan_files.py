@@ -43,14 +43,14 @@ def report(view: View, name: str, rules: Rules) -> PlanReport:
     file = PlanFile(
         story=plot.story, theme=plot.theme, elements=plot.elements, characters=tuple(parts), beats=tuple(beats)
     )
-    found = (*faults(plot, snapshot, rules), *Preview.of(view, story, plot, snapshot, rules).issues(plot))
+    issues = (*faults(plot, snapshot, rules), *Preview.of(view, story, plot, snapshot, rules).issues(plot))
     return PlanReport(
         world=view.world_name,
         plan=file,
         written=plot.written,
         first=plot.beats[0].number,
         rounds=plot.rounds,
-        faults=found,
+        faults=issues,
     )
 
 
@@ -71,10 +71,9 @@ def mermaid(plan: PlanFile) -> str:
     lines = ["flowchart TD"]
     for beat in plan.beats:
         rows = [f"{beat.id}, {beat.stage}", *textwrap.wrap(beat.what, 44)]
-        label = "<br>".join(
-            "".join(char if char.isalnum() or char in " ,." else f"#{ord(char)};" for char in row) for row in rows
-        )
-        lines.append(f'  {ids[beat.id]}{{{{"{label}"}}}}' if beat.stage == "climax" else f'  {ids[beat.id]}["{label}"]')
+        label = "<br>".join(map(_escaped, rows))
+        left, right = ("{{", "}}") if beat.stage == "climax" else ("[", "]")
+        lines.append(f'  {ids[beat.id]}{left}"{label}"{right}')
     lines += [
         f"  {ids[beat.id]} {arrow} {ids[other]}"
         for beat in plan.beats
@@ -84,10 +83,16 @@ def mermaid(plan: PlanFile) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _escaped(text: str) -> str:
+    return "".join(char if char.isalnum() or char in " ,." else f"#{ord(char)};" for char in text)
+
+
 def imported(view: View, path: Path, name: str, label: str) -> Pending:
     """A plan that breaks its shape is refused. One with knowledge faults is taken, for the check to show them."""
     file, data = read_as(PlanFile, path)
-    story, state = view.story(name or file.story or ""), view.whole()
+    if not name and file.story:
+        name = file.story
+    story, snapshot = view.story(name), view.whole()
     old = view.plot(story.id).model_copy(update={"written": view.written(story.id)})
     done = [beat for beat in old.beats if beat.number <= old.written]
     if done and not old.ahead and file.beats[0].id != done[0].name:  # A new plan, after one that is finished.
@@ -96,13 +101,13 @@ def imported(view: View, path: Path, name: str, label: str) -> Pending:
         beats = []
         for index, entry in enumerate(file.beats):
             with at("beats", index):
-                beats.append(_beat(entry, story.id, state, old))
+                beats.append(_beat(entry, story.id, snapshot, old))
         plot = old.model_copy(update={"theme": file.theme, "elements": file.elements}).with_beats(beats)
         _check(plot, done)
         for index, part in enumerate(file.characters):
             with at("characters", index):
-                _cast(part, state)
-    return plan_change(view, state, story, plot, f"Imported {path.name}", label)
+                _cast(part, snapshot)
+    return plan_change(view, snapshot, story, plot, f"Imported {path.name}", label)
 
 
 def _check(plot: Plot, done: list[Beat]) -> None:
@@ -111,19 +116,21 @@ def _check(plot: Plot, done: list[Beat]) -> None:
             if not new or (was.name, was.description) != (new.name, new.description):
                 raise BeatError(was, "has been written, so it must stay as and where it is")
         sound(plot)
+    except BeatError as error:
+        indexes = {beat.name: index for index, beat in enumerate(plot.beats)}
+        place = ("beats", indexes[error.beat]) if error.beat in indexes else ("beats",)
+        raise PlacedError(place, str(error)) from error
     except InputError as error:
-        named = [
-            index for index, beat in enumerate(plot.beats) if isinstance(error, BeatError) and beat.name == error.beat
-        ]
-        raise PlacedError(("beats", *named[-1:]), str(error)) from error
+        raise PlacedError(("beats",), str(error)) from error
 
 
 def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
     kept = next((beat.model_dump(include={"ancestors", "twist"}) for beat in old.beats if beat.name == entry.id), {})
     try:
         characters = snapshot.people(entry.characters)
-        if players := [id for id in characters if snapshot.entities[id].player]:
-            raise InputError(f"{snapshot.name(players[0])} is a player, whom a plan can't steer.")
+        for id in characters:
+            if snapshot.entities[id].player:
+                raise InputError(f"{snapshot.name(id)} is a player, whom a plan can't steer.")
         knowledge: dict[str, Any] = {
             field: tuple(snapshot.situation(name).id for name in getattr(entry, field)) for field in _KNOWLEDGE
         }
@@ -144,7 +151,9 @@ def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
 
 
 def _cast(part: PartEntry, snapshot: Snapshot) -> None:
-    update = part.model_dump(include={"conflict", "need"} | ({"goal"} if part.goal else set()))
+    update = part.model_dump(include={"conflict", "need"})
+    if part.goal:
+        update["goal"] = part.goal
     update |= {bond: snapshot.people(getattr(part, bond)) for bond in BONDS.values()}
     update["secret"] = snapshot.situation(part.secret).id if part.secret else None
     snapshot.put(snapshot.entity(part.name, "character").model_copy(update=update))

@@ -1,18 +1,12 @@
 """Makes or revises a story's plan, and commits it."""
 
 from untold.engine.context import Context
+from untold.engine.planning.backstory import add_backstory
 from untold.engine.planning.board import Board
-from untold.engine.planning.check import mended, situations_of
-from untold.engine.planning.drafting import (
-    FIRST_BEATS,
-    WAYS_OUT,
-    add_backstory,
-    close_ways_out,
-    draft_beats,
-    draft_cast,
-    grow,
-)
+from untold.engine.planning.check import situations_of
+from untold.engine.planning.drafting import FIRST_BEATS, WAYS_OUT, close_ways_out, draft_beats, draft_cast, grow
 from untold.engine.planning.following import plan_change
+from untold.engine.planning.mending import mended
 from untold.engine.planning.revising import revise
 from untold.engine.planning.spoilers import reword_spoilers
 from untold.engine.store.stored import Editor, StoredWorld
@@ -43,16 +37,20 @@ def make(store: StoredWorld, story: str, scenes: int | None, options: PlanOption
     if options.backstory and board.story.invent:
         add_backstory(board)
     draft_cast(board, options)
-    draft_beats(board, options, min(FIRST_BEATS, most - ways - (most // 6 if options.rounds else 0)))
+    room_for_edits = most // 6 if options.rounds else 0
+    draft_beats(board, options, min(FIRST_BEATS, most - ways - room_for_edits))
     if ways:
         close_ways_out(board, ways)
-    _finish(store, board, options.rounds, most, scenes or min(SCENES, len(board.plot.beats)), "Planned")
+    least = scenes or min(SCENES, len(board.plot.beats))
+    _finish(store, board, options.rounds, most, least, "Planned")
 
 
 def improve(store: StoredWorld, story: str, rounds: int, context: Context) -> None:
-    board = store.read(
-        lambda view: Board.of(view, told := view.story(story), view.plot(told.id, required=True), context)
-    )
+    def start(view: View) -> Board:
+        told = view.story(story)
+        return Board.of(view, told, view.plot(told.id, required=True), context)
+
+    board = store.read(start)
     if not board.plot.ahead:
         raise InputError("Every beat of this plan has been written.", "make_plan", story=story)
     _finish(store, board, rounds, len(board.plot.ahead) + rounds, 0, "Revised the plan of")
@@ -63,7 +61,8 @@ def _finish(store: StoredWorld, board: Board, rounds: int, most: int, least: int
     context = board.context
     try:
         for _ in range(rounds):
-            _note(board, done := revise(board, most))
+            done = revise(board, most)
+            _note(board, done)
             if not done.edits:
                 break
         grow(board, least)

@@ -23,8 +23,9 @@ def sound(plot: Plot) -> Plot:
             raise BeatError(beat, "is there twice")
         if not beat.characters:
             raise BeatError(beat, "has nobody in it")
-        for other in (name for edge in EDGES for name in getattr(beat, edge) if name not in beats):
-            raise BeatError(beat, f'leads to "{other}", which is no beat')
+        for other in _leads_to(beat):
+            if other not in beats:
+                raise BeatError(beat, f'leads to "{other}", which is no beat')
     try:
         TopologicalSorter({name: beat.causes for name, beat in beats.items()}).prepare()
     except CycleError as error:
@@ -32,8 +33,9 @@ def sound(plot: Plot) -> Plot:
         raise BeatError(beats[cycle[0]], f"is in a cycle of causes: {' > '.join(cycle)}") from error
     caused = {name for beat in plot.beats for name in beat.causes}
     for beat in plot.beats:
-        for other in (name for edge in EDGES for name in getattr(beat, edge) if beats[name].number <= beat.number):
-            raise BeatError(beat, f'leads to "{other}", which doesn\'t come after it')
+        for other in _leads_to(beat):
+            if beats[other].number <= beat.number:
+                raise BeatError(beat, f'leads to "{other}", which doesn\'t come after it')
         first, last = beat is plot.beats[0], beat is plot.beats[-1]
         if (beat.stage == "beginning") != first or (beat.stage == "ending") != last:
             raise BeatError(
@@ -48,3 +50,7 @@ def sound(plot: Plot) -> Plot:
         if not any(element in beat.elements for beat in plot.beats):
             raise InputError(f'No beat carries "{element}", which the premise asks for.')
     return plot
+
+
+def _leads_to(beat: Beat) -> list[str]:
+    return [name for edge in EDGES for name in getattr(beat, edge)]

@@ -25,7 +25,8 @@ _ROLES: dict[Stage, Role] = {
 def stage_beat(outlook: Outlook, beat: Beat) -> Staging | None:
     snapshot = outlook.snapshot
     cast = [id for id in cast_of(beat, snapshot) if not snapshot.entities[id].player]
-    if not cast or not (pacing := pace(outlook, 0.0)):
+    pacing = pace(outlook, 0.0) if cast else None
+    if not pacing:
         return None
     present = with_viewpoint(outlook, *cast)
     steps = tuple(steps_of(beat, snapshot, present))
@@ -61,9 +62,12 @@ def _disclosing(snapshot: Snapshot, beat: Beat, step: Disclosing, present: Ids) 
 
 
 def _quiet(snapshot: Snapshot, beat: Beat, present: Ids) -> Option:
-    for id in (id for id in beat.opens if id in snapshot.situations):
+    for id in beat.opens:
+        if id not in snapshot.situations:
+            continue
         keepers = [person for person in present if snapshot.holds(person, id)]
-        if keepers and (seekers := [person for person in present if person not in keepers]):
+        seekers = [person for person in present if person not in keepers]
+        if keepers and seekers:
             return Option("conceal", seekers[0], keepers[0], present)
     if beat.stage in ("falling", "ending"):
         return Option("reckon", present[0], present[1] if len(present) > 1 else None, present)

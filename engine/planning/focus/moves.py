@@ -25,19 +25,21 @@ def options(outlook: Outlook, focus: Focus) -> list[Option]:
     """Best first. Outside the climax and the hook, a move that the story hasn't used lately is best."""
     thread = outlook.thread(focus.situation)
     if not focus.discloses and focus.role in ("aftermath", "ending", "closing"):
-        # After one aftermath through the lead's eyes, the next is someone else's.
-        seen = {scene.viewpoint for scene in outlook.recent[-1:] if scene.role == focus.role == "aftermath"}
-        return sorted(_reckonings(outlook, focus), key=lambda option: bool(seen & set(option.present)))
+        reckonings = list(_reckonings(outlook, focus))
+        last = outlook.last
+        if last and last.role == focus.role == "aftermath":
+            # After one aftermath through the lead's eyes, the next is someone else's.
+            reckonings.sort(key=lambda option: last.viewpoint in option.present)
+        return reckonings
     if not thread or not seekers(outlook, thread):
         return []
     moves = _Moves(outlook, thread, focus.role == "climax")
-    found = [
-        tried for each in (moves.disclosing() if focus.discloses else moves.quiet()) if (tried := moves.tried(each))
-    ]
+    untried = moves.disclosing() if focus.discloses else moves.quiet()
+    workable = [option for option in map(moves.tried, untried) if option]
     if focus.role in ("climax", "hook"):
-        return found
+        return workable
     last_used = {scene.move: scene.number for scene in outlook.recent}
-    return sorted(found, key=lambda option: last_used.get(option.move, 0))
+    return sorted(workable, key=lambda option: last_used.get(option.move, 0))
 
 
 def with_viewpoint(outlook: Outlook, *people: str | None) -> Ids:
@@ -54,11 +56,12 @@ def _reckonings(outlook: Outlook, focus: Focus) -> Iterator[Option]:
     """Those at the heart of the matter live with it: first apart, and at the end face to face."""
     situation = outlook.snapshot.situations.get(focus.situation) if focus.situation else None
     stakes = [id for id in (*situation.concerns, *situation.involves) if id in outlook.actors] if situation else []
-    lead = outlook.story.lead
-    for seeker in list(dict.fromkeys(id for id in (lead, *stakes, *outlook.actors) if id and id in outlook.actors))[:2]:
-        involved = [id for id in situation.involves if id in outlook.actors] if situation else []
-        others = _least_seen(outlook, (seeker, *involved))[:1]
-        for other in [*(others + involved if focus.role == "aftermath" else involved + others), None]:
+    involved = [id for id in situation.involves if id in outlook.actors] if situation else []
+    ranked = [id for id in dict.fromkeys((outlook.story.lead, *stakes, *outlook.actors)) if id and id in outlook.actors]
+    for seeker in ranked[:2]:
+        outsiders = _least_seen(outlook, (seeker, *involved))[:1]
+        company = [*outsiders, *involved] if focus.role == "aftermath" else [*involved, *outsiders]
+        for other in [*company, None]:
             if other != seeker:
                 yield Option("reckon", seeker, other, with_viewpoint(outlook, seeker, other))
 
@@ -77,35 +80,37 @@ class _Moves:
         nearest = [snapshot.entity(gap.holder).id for gap in thread.gaps if gap.holder]
         sure = [id for id in dict.fromkeys((*nearest, *outlook.actors)) if id in outlook.actors and id not in lacking]
         self._keepers = [id for id in sure if snapshot.stance(id, thread.id)]
-        self._keepers.sort(key=lambda id: not self._own(id))
+        self._keepers.sort(key=lambda id: not self._is_their_secret(id))
 
     def disclosing(self) -> Iterator[Option]:
         seeker, audience = self._seeker, self._audience
         for keeper in self._keepers[:2]:
             present = with_viewpoint(self._outlook, *audience, keeper)
-            own = self._own(keeper)
-            said = self._speech(keeper, [id for id in present if id != keeper], proof=own or self._climax)
-            if own and (self._climax or self._snapshot.stance(seeker, self._thread.id)):
+            confesses = self._is_their_secret(keeper)
+            said = self._speech(keeper, [id for id in present if id != keeper], proof=confesses or self._climax)
+            if confesses and (self._climax or self._snapshot.stance(seeker, self._thread.id)):
                 yield Option("confront", seeker, keeper, present, said)
-            yield Option("confess" if own else "reveal", seeker, keeper, present, said)
+            yield Option("confess" if confesses else "reveal", seeker, keeper, present, said)
         if self._keepers and not self._climax and self._outlook.story.pov in (None, OMNISCIENT, seeker):
-            keeper = self._keepers[0]
-            for other in [*self._keepers[1:], *_least_seen(self._outlook, (*audience, *self._keepers))][:1]:
-                said = self._speech(keeper, [other], self._own(keeper)).model_copy(update={"unseen": (seeker,)})
-                yield Option("overhear", seeker, keeper, (seeker, keeper, other), said)
+            keeper, *listeners = self._keepers
+            listeners += _least_seen(self._outlook, (*audience, *self._keepers))
+            if listeners:
+                said = self._speech(keeper, [listeners[0]], proof=self._is_their_secret(keeper))
+                overheard = said.model_copy(update={"unseen": (seeker,)})
+                yield Option("overhear", seeker, keeper, (seeker, keeper, listeners[0]), overheard)
         present = with_viewpoint(self._outlook, *audience)
-        found = Discover(discover=self._thread.id, by=present, untrue=not self._thread.true)
-        yield Option("discover", seeker, None, present, found)
+        discovery = Discover(discover=self._thread.id, by=present, untrue=not self._thread.true)
+        yield Option("discover", seeker, None, present, discovery)
 
     def quiet(self) -> Iterator[Option]:
         seeker = self._seeker
         for keeper in self._keepers[:2]:
             present = with_viewpoint(self._outlook, seeker, keeper)
             yield Option("conceal", seeker, keeper, present)
-            for lie in [each for each in self._snapshot.rivals(self._thread.id) if each.truth == "false"][:1]:
-                if self._thread.true and self._own(keeper):
-                    to = tuple(id for id in present if id != keeper)
-                    yield Option("deceive", seeker, keeper, present, Tell(tell=lie.id, speaker=keeper, to=to))
+            lies = [rival for rival in self._snapshot.rivals(self._thread.id) if rival.truth == "false"]
+            if lies and self._thread.true and self._is_their_secret(keeper):
+                to = tuple(id for id in present if id != keeper)
+                yield Option("deceive", seeker, keeper, present, Tell(tell=lies[0].id, speaker=keeper, to=to))
         for companion in [*_least_seen(self._outlook, (seeker, *self._keepers))[:2], None]:
             yield Option("setback", seeker, None, with_viewpoint(self._outlook, seeker, companion))
 
@@ -115,16 +120,15 @@ class _Moves:
         if step is None:
             return option
         changed = after(self._snapshot, [step], self._outlook.rules)
-        moved = [
-            each for each in stances_moved(self._snapshot, changed, step.situation) if each.character == option.seeker
-        ]
-        if moved and (option.move == "deceive" or moved[0].confidence >= self._outlook.rules.sure):
+        moved = {stance.character: stance for stance in stances_moved(self._snapshot, changed, step.situation)}
+        stance = moved.get(option.seeker)
+        if stance and (option.move == "deceive" or stance.confidence >= self._outlook.rules.sure):
             return option
         if isinstance(step, Speech) and not step.proof and option.move != "deceive":
             return self.tried(replace(option, step=step.model_copy(update={"proof": True})))
         return None
 
-    def _own(self, character: str) -> bool:
+    def _is_their_secret(self, character: str) -> bool:
         """Whether it is their own secret, so that telling it is a confession."""
         situation = self._situation
         stance = self._snapshot.stance(character, situation.id)

@@ -36,8 +36,8 @@ class Outlook:
     def actors(self) -> Ids:
         """The cast that the engine may move: not players, and not those whom a scene only named."""
         cast = self.story.cast or self.snapshot.living()
-        people = [each for id in cast if (each := self.snapshot.entities.get(id)) and each.living and not each.player]
-        return tuple(each.id for each in people if not each.extra)
+        people = [self.snapshot.entities[id] for id in cast if id in self.snapshot.entities]
+        return tuple(person.id for person in people if person.living and not person.player and not person.extra)
 
     def thread(self, id: str | None) -> Thread | None:
         return next((thread for thread in self.threads if thread.id == id), None)
@@ -50,8 +50,11 @@ def look(view: View, story: Story, rules: Rules, note: str = "", also: Ids = (),
     """
     recent = view.scenes(story.id, RECENT)
     threads = view.threads(rules, story.cast, THREADS, unsettled=not everything)
-    mains = {*also, *(id for scene in recent[-1:] for id in (scene.main, scene.arc_main) if id)}
-    if missing := sorted(mains - {thread.id for thread in threads}):
+    mains = set(also)
+    if recent:
+        mains |= {id for id in (recent[-1].main, recent[-1].arc_main) if id}
+    missing = sorted(mains - {thread.id for thread in threads})
+    if missing:
         threads += view.threads(rules, story.cast, only=missing)
     ids = mains | {thread.id for thread in threads}
     snapshot = view.snapshot(ids, story.cast or None)

@@ -1,7 +1,8 @@
-"""Puts a focus and a move in a place, before a pair of eyes."""
+"""Gives a focus and a move their place and their viewpoint."""
 
 import random
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from untold.engine.planning.focus.moves import Option, options
 from untold.engine.planning.focus.outlook import Outlook
@@ -16,28 +17,30 @@ CLOSING_THREADS = 3
 
 def stage(outlook: Outlook, floor: float, resting: Collection[str | None], count: int) -> list[Staging]:
     """The best scenes that haven't been staged before, on threads of at least this weight. Each has its own move."""
-    if not (pacing := pace(outlook, floor)):
+    pacing = pace(outlook, floor)
+    if not pacing:
         return []
     side_floor = min(floor, outlook.rules.tau * pacing.main_weight)
-    found: dict[tuple[str | None, str], Staging] = {}
+    best: dict[tuple[str | None, str], Staging] = {}
     for focus in sorted(foci(outlook, pacing, side_floor), key=lambda focus: focus.situation in resting):
-        if found and focus.role != next(iter(found.values())).role:  # No choice may skip the climax.
+        if best and focus.role != next(iter(best.values())).role:  # No choice may skip the climax.
             break
         for staging in stagings(outlook, pacing, focus):
-            found.setdefault((staging.focus, staging.move), staging)
-            if len(found) == count:
-                return list(found.values())
-    return list(found.values())
+            best.setdefault((staging.focus, staging.move), staging)
+            if len(best) == count:
+                return list(best.values())
+    return list(best.values())
 
 
 def stagings(outlook: Outlook, pacing: Pacing, focus: Focus) -> Iterator[Staging]:
     used = {_signature(scene) for scene in outlook.staged}
     possible = options(outlook, focus)
-    # Another move makes more of a difference than another room.
+    # Every move is tried in its best place first, since another move makes more of a difference than another room.
     for choice in range(3):
         for option in possible:
-            for location in locations(outlook, focus, option)[choice : choice + 1]:
-                staging = staging_of(outlook, pacing, focus, option, location)
+            places = locations(outlook, focus, option)
+            if choice < len(places):
+                staging = staging_of(outlook, pacing, focus, option, places[choice])
                 if _signature(staging) not in used:
                     yield staging
 
@@ -47,26 +50,25 @@ def closing(outlook: Outlook) -> Staging | None:
     pacing = outlook.recent[-1].pacing
     loose = heavy(outlook, pacing)[:CLOSING_THREADS]
     focus = Focus(loose[0].id if loose else pacing.main, "closing", bool(loose), "The closing", ends=True)
-    if not loose:
-        found = options(outlook, focus)[:1]
+    if loose:
+        chosen = [option for thread in loose for option in _told_openly(outlook, thread.id)[:1]]
+        everyone = tuple(dict.fromkeys(id for option in chosen for id in option.present))
+        chosen = [replace(option, present=everyone) for option in chosen]
     else:
-        chosen = [each for thread in loose for each in _told_openly(outlook, thread.id)[:1]]
-        present = tuple(dict.fromkeys(id for each in chosen for id in each.present))
-        found = [Option(each.move, each.seeker, each.keeper, present, each.step) for each in chosen]
-    if not found:
+        chosen = options(outlook, focus)[:1]
+    if not chosen:
         return None
-    staging = staging_of(outlook, pacing, focus, found[0], locations(outlook, focus, found[0])[0])
-    everyone = staging.present
+    staging = staging_of(outlook, pacing, focus, chosen[0], locations(outlook, focus, chosen[0])[0])
     steps = tuple(
-        step.model_copy(update={"by": everyone} if isinstance(step, Discover) else {"to": everyone})
-        for option in found
-        if (step := option.step)
+        option.step.model_copy(update={"by" if isinstance(option.step, Discover) else "to": staging.present})
+        for option in chosen
+        if option.step
     )
     return staging.model_copy(update={"steps": steps, "number": outlook.number - 1})
 
 
 def _told_openly(outlook: Outlook, situation: str) -> list[Option]:
-    return [each for each in options(outlook, Focus(situation, "closing", True, "")) if each.move != "overhear"]
+    return [option for option in options(outlook, Focus(situation, "closing", True, "")) if option.move != "overhear"]
 
 
 def _signature(scene: Scene | Staging) -> tuple[object, ...]:
@@ -117,7 +119,8 @@ def locations(outlook: Outlook, focus: Focus, option: Option) -> Sequence[str | 
     been = [scene.location for scene in outlook.recent]
     scores = {}
     for place in snapshot.of_kind("location"):
-        relevance = 1 + 0.2 * sum(snapshot.entities[id].at == place.id for id in option.present) + 0.1 * chance.random()
+        already_there = [id for id in option.present if snapshot.entities[id].at == place.id]
+        relevance = 1 + 0.2 * len(already_there) + 0.1 * chance.random()
         if situation and place.id in situation.involves:
             relevance += 9 if option.move == "discover" else 1
         scores[place.id] = place.access * relevance * 0.5 ** been[-2:].count(place.id) * 0.8 ** been.count(place.id)
