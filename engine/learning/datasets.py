@@ -27,17 +27,19 @@ _NONE_YET = {
 
 def dataset(view: View, kind: Dataset, story: str, rules: Rules) -> list[bytes]:
     """One line of JSON for each example. Only a scene that Untold wrote, in format 2 or later, has a prompt."""
-    stories = [view.story(story).id] if story else [each.id for each in view.stories()]
+    stories = [view.story(story).id] if story else [info.id for info in view.stories()]
     if kind == "plans":
-        examples = [each for id in stories for each in _plan(view, id, rules)]
+        examples = [example for id in stories for example in _plan(view, id, rules)]
     else:
         scenes = [scene for id in stories for scene in view.scenes(id) if scene.prompt]
         prompts = _Prompts(view)
-        written = ({"prompt": prompts.of(scene), "completion": _said(scene.text)} for scene in scenes)
-        examples = list(written if kind == "scenes" else _preferences(view, scenes, prompts))
+        if kind == "scenes":
+            examples = [{"prompt": prompts.of(scene), "completion": _said(scene.text)} for scene in scenes]
+        else:
+            examples = list(_preferences(view, scenes, prompts))
     if not examples:
         raise InputError(f"{_NONE_YET[kind]}, so there is nothing to learn from yet.")
-    return [json.dumps(each).encode() + b"\n" for each in examples]
+    return [json.dumps(example).encode() + b"\n" for example in examples]
 
 
 class _Prompts:
@@ -48,19 +50,22 @@ class _Prompts:
         self._familiar = cache(view.familiar)
 
     def of(self, scene: Scene) -> list[dict[str, str]]:
-        sight = Sight(
-            self._secrets, {scene.viewpoint: self._familiar(scene.viewpoint)} if scene.viewpoint else {}, scene.shown
-        )
-        return _asked(*(sight.show(Text(message, Provenance.READ)) for message in scene.prompt or ()))
+        assert scene.prompt, "Only scenes that have a prompt become examples."
+        familiar = {scene.viewpoint: self._familiar(scene.viewpoint)} if scene.viewpoint else {}
+        sight = Sight(self._secrets, familiar, scene.shown)
+        system, user = (sight.show(Text(message, Provenance.READ)) for message in scene.prompt)
+        return _asked(system, user)
 
 
 def _preferences(view: View, scenes: list[Scene], prompts: _Prompts) -> Iterator[Example]:
     """Each scene as it stands is preferred to every other text that has stood in its place."""
-    kept = {each.key: each for each in scenes}
-    earlier = [each.record for each in view.versions(kept) if isinstance(each.record, Scene)]
-    for old in {(each.key, each.text): each for each in earlier if each.text != kept[each.key].text}.values():
+    kept = {scene.key: scene for scene in scenes}
+    versions = [version.record for version in view.versions(kept) if isinstance(version.record, Scene)]
+    rejected = {(scene.key, scene.text): scene for scene in versions if scene.text != kept[scene.key].text}
+    for old in rejected.values():
         new = kept[old.key]
-        # The first prompt has no note, so the taste is learned without being told. It must ask for the same scene.
+        # The older prompt lacks the writer's note, so a model learns their taste without being told it.
+        # It can be used only if it asked for the same scene.
         same = old.prompt and (old.focus, old.move, old.present) == (new.focus, new.move, new.present)
         yield {"prompt": prompts.of(old if same else new), "chosen": _said(new.text), "rejected": _said(old.text)}
 
@@ -68,7 +73,7 @@ def _preferences(view: View, scenes: list[Scene], prompts: _Prompts) -> Iterator
 def _plan(view: View, id: str, rules: Rules) -> Iterator[Example]:
     if view.plot(id).beats:
         story, plan = view.story(id), plan_files.report(view, id, rules).plan
-        premise = story.premise or f"{story.title}. A story of {', '.join(each.name for each in plan.characters)}."
+        premise = story.premise or f"{story.title}. A story of {', '.join(part.name for part in plan.characters)}."
         yield {"prompt": _asked(_PLOT, premise), "completion": _said(plan_files.exported(plan, ".yaml").decode())}
 
 

@@ -12,38 +12,39 @@ CHARACTERS = 12
 
 
 def prepare(view: View, names: Sequence[str], limit: int, rules: Rules) -> Prep:
-    entities = view.snapshot()
-    party = entities.people(names)
+    snapshot = view.snapshot()
+    party = snapshot.people(names)
     ripe = view.threads(rules, limit=limit, about=party) if party else []
-    holders = [entities.entity(gap.holder).id for thread in ripe for gap in thread.gaps if gap.holder]
-    places = {entities.entities[id].at for id in party} - {None}
-    others = [
-        each for each in entities.of_kind("character") if each.living and not each.player and each.id not in party
-    ]
-    others = sorted(others, key=lambda each: (each.at not in places, each.id not in holders))[:CHARACTERS]
-    held = {each.id: [known for known in view.knowledge(each.id) if not known.public] for each in others}
-    snapshot = view.snapshot({known.id for some in held.values() for known in some}, list(held))
+    holders = [snapshot.entity(gap.holder).id for thread in ripe for gap in thread.gaps if gap.holder]
+    places = {snapshot.entities[id].at for id in party} - {None}
+    living = [snapshot.entities[id] for id in snapshot.living()]
+    others = [person for person in living if not person.player and person.id not in party]
+    others.sort(key=lambda person: (person.at not in places, person.id not in holders))
+    held_by = {
+        person.id: [known for known in view.knowledge(person.id) if not known.public] for person in others[:CHARACTERS]
+    }
+    snapshot = view.snapshot({known.id for held in held_by.values() for known in held}, list(held_by))
     return Prep(
         ripe=tuple(ripe),
-        characters=tuple(_dossier(snapshot, id, some, party, limit, rules) for id, some in held.items()),
+        characters=tuple(_dossier(snapshot, id, held, party, limit, rules) for id, held in held_by.items()),
     )
 
 
 def _dossier(
     snapshot: Snapshot, character: str, held: list[Knowledge], party: Ids, limit: int, rules: Rules
 ) -> Dossier:
-    own = snapshot.entities[character]
-    wrong = [each for each in held if each.true == (each.stance == "disbelieves")]
+    person = snapshot.entities[character]
+    wrong = [known for known in held if known.true == (known.stance == "disbelieves")]
     hidden = [
-        each
-        for each in held
-        if each not in wrong and snapshot.guards(character, snapshot.situations[each.id], party, rules.confidant)
+        known
+        for known in held
+        if known not in wrong and snapshot.guards(character, snapshot.situations[known.id], party, rules.confidant)
     ]
     return Dossier(
-        name=own.name,
-        goal=own.goal,
-        at=snapshot.name(own.at) if own.at else "",
-        knows=tuple(each for each in held if each not in wrong and each not in hidden)[:limit],
+        name=person.name,
+        goal=person.goal,
+        at=snapshot.name(person.at) if person.at else "",
+        knows=tuple(known for known in held if known not in wrong and known not in hidden)[:limit],
         hides=tuple(hidden[:limit]),
         gets_wrong=tuple(wrong[:limit]),
     )

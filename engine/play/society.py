@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
@@ -13,6 +14,14 @@ WANDERING, EAVESDROPPING, CONFIDING = 0.25, 0.08, 0.1
 ON_THEIR_MIND = 6
 
 
+class _Urge(NamedTuple):
+    """Something that a speaker might say."""
+
+    likelihood: float
+    deed: str  # What it is counted as in the tally.
+    situation: Situation
+
+
 class Society:
     """Plays on the working copy that it is given. Players are neither moved nor spoken to."""
 
@@ -22,12 +31,12 @@ class Society:
         self._chance = random.Random(seed)
         self._events = Events(snapshot, rules)
         self.people = sorted(id for id in snapshot.living() if not snapshot.entities[id].player)
-        self._places = sorted((each for each in snapshot.of_kind("location") if each.access), key=lambda each: each.id)
+        places = [place for place in snapshot.of_kind("location") if place.access]
+        self._places = sorted(places, key=lambda place: place.id)
         self._wants = {id: self._named_in_goal(id) for id in self.people}
         self._heard: dict[str, list[str]] = defaultdict(list)
-        for stance in sorted(
-            (each for each in snapshot.records.values() if isinstance(each, Stance)), key=lambda each: each.key
-        ):
+        stances = [record for record in snapshot.records.values() if isinstance(record, Stance)]
+        for stance in sorted(stances, key=lambda stance: stance.key):
             self._heard[stance.character].append(stance.situation)
         self.tally: Counter[str] = Counter()
 
@@ -41,11 +50,11 @@ class Society:
         if self._places and (not here or not company or self._chance.random() < WANDERING):
             self._move(actor)
         elif company:
-            weights = [0.1 + self._trust(actor, id) + (id in self._wants[actor]) for id in company]
+            weights = [0.1 + self._trust(actor, id) + (1 if id in self._wants[actor] else 0) for id in company]
             self._meet(actor, self._chance.choices(company, weights)[0], company)
 
     def _move(self, actor: str) -> None:
-        """Toward the people and places that their goal names."""
+        """They are drawn toward the people and places that their goal names."""
         sought = {self._snapshot.entities[id].at or id for id in self._wants[actor]}
         weights = [place.access * (4 if place.id in sought else 1) for place in self._places]
         self._events.play([Set(set=actor, at=self._chance.choices(self._places, weights)[0].id)])
@@ -59,23 +68,22 @@ class Society:
             for id in self._chance.sample(heard, min(len(heard), ON_THEIR_MIND))
             if snapshot.holds(speaker, id)
         ]
-        options = [option for each in thoughts if (option := self._urge(speaker, listener, each))]
-        if (
-            not options
-            or self._chance.random() > (best := max(options, key=lambda each: each[0] * self._chance.random()))[0]
-        ):
+        urges = [urge for thought in thoughts if (urge := self._urge(speaker, listener, thought))]
+        if not urges:
             return
-        _, deed, situation = best
-        unseen = [
-            id for id in company if id != listener and self._chance.random() < EAVESDROPPING / len(company) ** 0.5
-        ]
+        roll = self._chance.random()
+        likelihood, deed, situation = max(urges, key=lambda urge: urge.likelihood * self._chance.random())
+        if roll > likelihood:
+            return
+        overhearing = EAVESDROPPING / len(company) ** 0.5
+        unseen = [id for id in company if id != listener and self._chance.random() < overhearing]
         self._events.play([Tell(tell=situation.id, speaker=speaker, to=(listener,), unseen=tuple(unseen))])
         self.tally[deed] += 1
         for id in (listener, *unseen):
             if situation.id not in self._heard[id]:
                 self._heard[id].append(situation.id)
 
-    def _urge(self, speaker: str, listener: str, situation: Situation) -> tuple[float, str, Situation] | None:
+    def _urge(self, speaker: str, listener: str, situation: Situation) -> _Urge | None:
         """How likely they are to bring it up, and what they would say."""
         snapshot, trust = self._snapshot, self._trust(speaker, listener)
         theirs = snapshot.stance(listener, situation.id)
@@ -85,23 +93,14 @@ class Society:
         wanted = bool(self._wants[speaker] & {*situation.involves, *situation.concerns})
         if not snapshot.own_secret(speaker, situation):
             # People talk behind backs, and more about whatever their goal turns on.
-            return (
-                trust * situation.importance * (0.15 if at_stake else 0.7) * (1.5 if wanted else 1),
-                "rumours",
-                situation,
-            )
+            likelihood = trust * situation.importance * (0.15 if at_stake else 0.7) * (1.5 if wanted else 1)
+            return _Urge(likelihood, "rumours", situation)
         if trust >= self._rules.confidant:
-            return CONFIDING * (2 - situation.importance), "confidences", situation
-        covers = [
-            each
-            for each in snapshot.rivals(situation.id)
-            if each.truth == "false" and not snapshot.stance(listener, each.id)
-        ]
-        return (
-            (situation.importance * (0.8 if at_stake or theirs or wanted else 0.3), "lies", covers[0])
-            if covers
-            else None
-        )
+            return _Urge(CONFIDING * (2 - situation.importance), "confidences", situation)
+        for cover in snapshot.rivals(situation.id):
+            if cover.truth == "false" and not snapshot.stance(listener, cover.id):
+                return _Urge(situation.importance * (0.8 if at_stake or theirs or wanted else 0.3), "lies", cover)
+        return None
 
     def _trust(self, character: str, other: str) -> float:
         trust = self._snapshot.trust(character, other)

@@ -1,4 +1,4 @@
-"""Feeds a story whose threads run low: from the latent layer first, and from nothing only after that."""
+"""Adds a secret to a story whose threads run low. It grows from a lead in the latent layer, if there is one."""
 
 import random
 
@@ -23,19 +23,20 @@ def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bo
     """Add one secret to the world, marked as the engine's. False if the model gave none that could be used."""
     story = outlook.story
     lately = list(dict.fromkeys(scene.focus for scene in reversed(outlook.recent) if scene.focus))
+    situation_ids = list(dict.fromkeys((*lately, *(thread.id for thread in outlook.threads))))
     seed = story.seed + outlook.snapshot.tick * 10
     chance = random.Random(seed)
 
     def gather(view: View) -> tuple[list[Lead], Snapshot]:
-        return view.latent(story.cast, lately[:2]), view.snapshot({*lately, *(each.id for each in outlook.threads)})
+        return view.latent(story.cast, lately[:2]), view.snapshot(set(situation_ids))
 
-    leads, state = store.read(gather)
+    leads, snapshot = store.read(gather)
     lead = chance.choice(leads) if leads else None
-    about = f"{lead.subject} {lead.detail}" if lead else ""
-    cast = chance.sample(outlook.actors, len(outlook.actors))
-    cast = sorted(cast, key=lambda id: (id != story.lead, state.name(id) not in about))[:PEOPLE]
-    ids = dict.fromkeys((*lately, *(each.id for each in outlook.threads)))
-    facts = [each.statement for id in ids if (each := state.situations.get(id)) and each.true][:FACTS]
+    named = [id for id in outlook.actors if lead and snapshot.name(id) in f"{lead.subject} {lead.detail}"]
+    shuffled = chance.sample(outlook.actors, len(outlook.actors))
+    cast = sorted(shuffled, key=lambda id: (id != story.lead, id not in named))[:PEOPLE]
+    situations = [snapshot.situations[id] for id in situation_ids if id in snapshot.situations]
+    facts = [situation.statement for situation in situations if situation.true][:FACTS]
     if len(cast) < 2:
         return False
 
@@ -43,7 +44,7 @@ def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bo
         inputs = ComplicationInputs(
             setting=story.setting,
             language=story.language,
-            people=tuple(state.entities[id] for id in cast),
+            people=tuple(snapshot.entities[id] for id in cast),
             facts=tuple(facts),
             lead=lead,
             major=major,
@@ -51,7 +52,7 @@ def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bo
             premise="" if outlook.recent else story.premise,
         )
         proposal = context.writer.proposal(inputs, ProposedSecret, 250, 0.9, seed + number)
-        invention = admit_complication(proposal, tuple(cast), state, major, context.weak_writer)
+        invention = admit_complication(proposal, tuple(cast), snapshot, major, context.weak_writer)
         store.commit(lambda editor: editor.apply(_change(editor, invention, lead, context)))
         return invention
 
@@ -59,13 +60,15 @@ def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bo
         invention = context.writer.insist("find a complication", attempt)
     except NoUsableReplyError:
         return False
-    context.say(f"A complication{f', from the {lead.kind}' if lead else ''}: {invention.file.situations[0].statement}")
+    origin = f", from the {lead.kind}" if lead else ""
+    context.say(f"A complication{origin}: {invention.file.situations[0].statement}")
     return True
 
 
 def _change(view: View, invention: Invention, lead: Lead | None, context: Context) -> Pending:
-    state = view.snapshot(each.id or "" for each in invention.file.situations)
-    for record in opening(invention.novel_in(state), state, context.rules).values():
-        grew = isinstance(record, Situation) and lead
-        state.put(record.model_copy(update={"grew_from": lead.key}) if grew and lead else record)
-    return Pending("complication", invention.file.situations[0].statement, state.take(), context.label)
+    snapshot = view.snapshot(entry.id for entry in invention.file.situations if entry.id)
+    for record in opening(invention.novel_in(snapshot), snapshot, context.rules).values():
+        if lead and isinstance(record, Situation):
+            record = record.model_copy(update={"grew_from": lead.key})
+        snapshot.put(record)
+    return Pending("complication", invention.file.situations[0].statement, snapshot.take(), context.label)

@@ -17,7 +17,7 @@ from untold.schema.errors import InputError
 from untold.schema.names import OMNISCIENT, fold
 from untold.schema.options import SCENES, StoryOptions
 from untold.schema.proposals import ProposedSmallWorld, ProposedWorld
-from untold.schema.records import Entity, Story
+from untold.schema.records import Entity, Ids, Story
 from untold.schema.settings import Rules
 
 KNOWN_PEOPLE = 12
@@ -27,18 +27,21 @@ PASSAGES = 60
 def create_story(
     catalogue: Catalogue,
     store: StoredWorld | None,
-    name: str,
+    world_name: str,
     options: StoryOptions,
     context: Context,
     drawn: Invention | None = None,
 ) -> tuple[StoredWorld, Story]:
-    """Add a story to a world. With no world, make one called `name`, or after the story."""
+    """Add a story to a world. With no world, make one called `world_name`, or after the story."""
     known = store.read(lambda view: check(view, options)) if store else Snapshot()
-    invention = drawn or (invent(options, known, context) if options.premise else None)
+    invention = drawn
+    if invention is None and options.premise:
+        invention = invent(options, known, context)
 
     def begin(snapshot: Snapshot, taken: set[str], lead: str | None) -> tuple[Story, Pending]:
-        for record in opening(invention.novel_in(snapshot), snapshot, context.rules).values() if invention else ():
-            snapshot.put(record)
+        if invention:
+            for record in opening(invention.novel_in(snapshot), snapshot, context.rules).values():
+                snapshot.put(record)
         story = _story(options, invention, snapshot, taken, lead, whole_world=store is None)
         snapshot.put(story)
         snapshot.put(Entity(id=story.reader, kind="reader", name="Reader"))
@@ -46,8 +49,13 @@ def create_story(
 
     def add(editor: Editor) -> Story:
         check(editor, options)
-        snapshot = editor.snapshot(entry.id for entry in (invention.file.situations if invention else ()) if entry.id)
-        lead = None if invention else _lead(editor, _story(options, None, snapshot, set(), None, False), context.rules)
+        if invention:
+            snapshot = editor.snapshot(entry.id for entry in invention.file.situations if entry.id)
+            lead = None
+        else:
+            snapshot = editor.snapshot()
+            leaderless = _story(options, None, snapshot, taken=set(), lead=None, whole_world=False)
+            lead = _lead(editor, leaderless, context.rules)
         story, change = begin(snapshot, {story.id for story in editor.stories()}, lead)
         editor.apply(change)
         return story
@@ -55,37 +63,41 @@ def create_story(
     if store:
         return store, store.commit(add)
     story, change = begin(Snapshot(), set(), None)
-    return catalogue.begin(name or catalogue.free_name(slug(story.title)), [change]), story
+    return catalogue.begin(world_name or catalogue.free_name(slug(story.title)), [change]), story
 
 
 def check(view: View, options: StoryOptions) -> Snapshot:
-    """Whatever can be refused before a model is called."""
-    state = view.snapshot()
+    """Refuse whatever can be refused before a model is called. Gives the world's entities."""
+    snapshot = view.snapshot()
     if options.story and slug(options.story) in {story.id for story in view.stories()}:
         raise InputError(f'There is already a story "{options.story}".', "continue_story", story=slug(options.story))
     if not options.premise:
-        _cast_and_pov(options, state, ())
-        if not [id for id in state.people(options.cast) or state.living() if not state.entities[id].player]:
+        _cast_and_pov(options, snapshot, ())
+        cast = snapshot.people(options.cast) or snapshot.living()
+        if all(snapshot.entities[id].player for id in cast):
             raise InputError("A story needs a living character who isn't a player. Import some, or give a premise.")
-    return state
+    return snapshot
 
 
 def invent(options: StoryOptions, snapshot: Snapshot, context: Context) -> Invention:
     parts = list(roles(1, chapter_end(1, options.target, context.rules), context.rules).values())
-    secrets = min(1 + max(1, parts[: parts.index("climax")].count("side")), MOST_SECRETS)
+    side_scenes = parts[: parts.index("climax")].count("side")
+    secrets = min(1 + max(1, side_scenes), MOST_SECRETS)
     named = [name for name in (*options.cast, options.pov) if name and fold(name) != OMNISCIENT]
-    people = [
-        snapshot.entities[id] for id in (snapshot.people(named) if snapshot.entities else ()) or snapshot.living()
-    ]
-    wanted = [] if snapshot.entities else [Entity(id=fold(name), kind="character", name=name) for name in named]
-    known = [each for each in (*people, *wanted) if not each.player][:KNOWN_PEOPLE]
+    if snapshot.entities:
+        people = [snapshot.entities[id] for id in snapshot.people(named) or snapshot.living()]
+        wanted = []
+    else:  # The world is new, so the model has to bring in the people who were named.
+        people = [Entity(id=fold(name), kind="character", name=name) for name in named]
+        wanted = named
+    known = [person for person in people if not person.player][:KNOWN_PEOPLE]
     shape = ProposedSmallWorld if secrets <= 2 and len(named) <= 3 else ProposedWorld
     context.say("Drawing a world from the premise.")
 
     def attempt(number: int) -> Invention:
         inputs = PremiseInputs(premise=options.premise, language=options.language, secrets=secrets, known=tuple(known))
         proposal = context.writer.proposal(inputs, shape, 600 + 130 * secrets, 0.6, options.seed + number)
-        return admit_world(proposal, options.premise, snapshot, [each.name for each in wanted], context.weak_writer)
+        return admit_world(proposal, options.premise, snapshot, wanted, context.weak_writer)
 
     invention = context.writer.insist("draw a world from the premise", attempt)
     context.report(invention.dropped)
@@ -102,13 +114,17 @@ def _story(
 ) -> Story:
     title = options.story or (invention and invention.title) or "Untitled"
     cast, pov = _cast_and_pov(options, snapshot, invention.cast if invention else ())
+    if pov in snapshot.entities:
+        lead = pov
+    elif invention:
+        lead = invention.cast[0]
     return Story(
         id=unused(slug(title), taken, "-"),
         title=title,
         premise=options.premise,
         setting=invention.setting if invention else "",
         cast=() if whole_world else cast,
-        lead=pov if pov in snapshot.entities else invention.cast[0] if invention else lead,
+        lead=lead,
         pov=pov,
         target=options.target,
         condition=options.until,
@@ -118,18 +134,19 @@ def _story(
     )
 
 
-def _cast_and_pov(
-    options: StoryOptions, snapshot: Snapshot, invented: tuple[str, ...]
-) -> tuple[tuple[str, ...], str | None]:
-    cast, pov = (*snapshot.people(options.cast), *invented), fold(options.pov)
+def _cast_and_pov(options: StoryOptions, snapshot: Snapshot, invented: Ids) -> tuple[Ids, str | None]:
+    """An empty cast stands for everyone, so the viewpoint is added only to a cast that has been chosen."""
+    cast = [*snapshot.people(options.cast), *invented]
+    pov = fold(options.pov) or None
     if pov and pov != OMNISCIENT:
         viewpoint = snapshot.entity(options.pov, "character")
         if viewpoint.player or not viewpoint.living:
-            raise InputError(
-                f"{viewpoint.name} is {'a player' if viewpoint.player else 'dead'}, so can't be the viewpoint."
-            )
-        cast, pov = (*cast, viewpoint.id) if cast else (), viewpoint.id
-    return tuple(dict.fromkeys(cast)), pov or None
+            what = "a player" if viewpoint.player else "dead"
+            raise InputError(f"{viewpoint.name} is {what}, so can't be the viewpoint.")
+        pov = viewpoint.id
+        if cast:
+            cast.append(pov)
+    return tuple(dict.fromkeys(cast)), pov
 
 
 def _lead(view: View, story: Story, rules: Rules) -> str | None:
@@ -142,7 +159,9 @@ def extend(editor: Editor, name: str, scenes: int | None, label: str) -> None:
     """Make room for more scenes. A story that has ended gets a new arc, and its old condition no longer applies."""
     story = editor.story(name)
     info = next(info for info in editor.stories() if info.id == story.id)
-    wanted = info.scenes + (scenes or (min(story.target, SCENES) if info.finished else 0))
+    if not scenes:
+        scenes = min(story.target, SCENES) if info.finished else 0
+    wanted = info.scenes + scenes
     if info.finished or wanted > story.target:
         longer = story.model_copy(update={"target": wanted, "condition": "" if info.finished else story.condition})
         editor.apply(Pending("story", f'Extended "{story.title}" to {wanted} scenes', Edits(put=(longer,)), label))
