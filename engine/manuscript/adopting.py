@@ -15,7 +15,7 @@ from untold.engine.world.text.sentences import passages
 from untold.engine.world.text.words import words
 from untold.schema.changes import Edits, Pending
 from untold.schema.errors import ConflictError, InputError
-from untold.schema.manuscripts import Manuscript
+from untold.schema.manuscripts import Manuscript, Part
 from untold.schema.names import fold
 from untold.schema.options import SCENES
 from untold.schema.progress import Listener, Notice, PartRead
@@ -39,27 +39,30 @@ def adopt(
     if stale:
         listen(Notice(f"It has changed, or wasn't read well, so it is read again from {stale.heading.lower()}."))
         store = Supposed(store, lambda view: take_back(view, story.id, since=stale.id))
-    state, last = store.read(lambda view: (view.whole(), view.scenes(story.id, 1)))
-    study = Study(state, story, reader, rules, next(iter(last), None))
+    snapshot, latest = store.read(lambda view: (view.whole(), view.scenes(story.id, 1)))
+    study = Study(snapshot, story, reader, rules, latest[0] if latest else None)
     for index, part in enumerate(book.parts[mark.done :], mark.done):
         studied = study.read(part, mark.source)
-        following = book.parts[index + 1].headings if index + 1 < len(book.parts) else None
-        # A label means the last change that has it, so each outer heading is set down once more where it ends.
-        ended = [
-            each
-            for each in (label, *part.headings[:-1])
-            if each and (following is None or each not in (label, *following))
-        ]
-        news = _commit(store, studied, story, rules, ended[::-1])
-        for line in (
-            *(f"Dropped {each}." for each in studied.verdict.dropped),
-            *(f"Kept as you wrote it, though {each.explanation}." for each in studied.verdict.faults),
-        ):
-            listen(Notice(line))
+        following = book.parts[index + 1] if index + 1 < len(book.parts) else None
+        news = _commit(store, studied, story, rules, _labels_ending(part, following, label))
+        for reason in studied.verdict.dropped:
+            listen(Notice(f"Dropped {reason}."))
+        for fault in studied.verdict.faults:
+            listen(Notice(f"Kept as you wrote it, though {fault.explanation}."))
         listen(PartRead(part.chapter, index + 1, len(book.parts), news))
         yield studied
-    if stale and mark.done == len(book.parts):  # It has only been cut short.
+    if stale and mark.done == len(book.parts):  # It has only been cut short, so only the taking back is left to commit.
         store.commit(lambda _: None)
+
+
+def _labels_ending(part: Part, following: Part | None, label: str) -> list[str]:
+    """The outer headings that end with this part, innermost first; and after the last part, the run's own label.
+
+    A label means the last change that has it, so each of these is recorded once more where it ends.
+    """
+    going_on = (label, *following.headings) if following else ()
+    labels = (label, *part.headings[:-1])
+    return [name for name in reversed(labels) if name and name not in going_on]
 
 
 def _commit(
@@ -70,10 +73,12 @@ def _commit(
     def prepare(view: View, snapshot: Snapshot) -> None:
         if view.written(story.id) != scene.number - 1:
             raise ConflictError(f'"{story.id}" has gone on meanwhile. Run this again.')
-        if begun := story.id in {info.id for info in view.stories()}:
-            snapshot.load(view.story(story.id))
+        current = story
+        if story.id in {info.id for info in view.stories()}:
+            current = view.story(story.id)
+            snapshot.load(current)
         snapshot.put(Entity(id=story.reader, kind="reader", name="Reader"))
-        snapshot.put(_voiced(view.story(story.id) if begun else story, studied))
+        snapshot.put(_voiced(current, studied))
 
     def mark(editor: Editor) -> list[str]:
         for label in marks:

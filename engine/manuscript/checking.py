@@ -11,7 +11,7 @@ from untold.engine.reading.gate.facts import incidental
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import Sentence, sentences
 from untold.engine.world.text.words import words
-from untold.schema.manuscripts import Setup
+from untold.schema.manuscripts import Part, Setup
 from untold.schema.names import listed
 from untold.schema.readings import Fault
 from untold.schema.records import Situation
@@ -30,7 +30,33 @@ class _Spot:
         return self.chapter or f"line {self.line}"
 
     def __str__(self) -> str:
-        return f"{f'{self.chapter}, line' if self.chapter else 'Line'} {self.line}: {self.quote}"
+        if self.chapter:
+            return f"{self.chapter}, line {self.line}: {self.quote}"
+        return f"Line {self.line}: {self.quote}"
+
+
+class _Spots:
+    """Finds places in one part. What isn't found is put at its first sentence."""
+
+    def __init__(self, part: Part) -> None:
+        self._part = part
+        self._lines = sentences(part.text, part.form)
+
+    def numbered(self, sentence: int) -> _Spot:
+        return self._at(self._lines[sentence - 1])
+
+    def quoting(self, quote: str) -> _Spot:
+        opening = words(quote)[:50]
+        return self._at(next((line for line in self._lines if words(line.text)[:50] == opening), self._lines[0]))
+
+    def naming(self, character: str, snapshot: Snapshot, last: bool = False) -> _Spot:
+        """The first sentence that names them. With `last` the search runs backward, and falls back on the end."""
+        lines = self._lines[::-1] if last else self._lines
+        naming = (line for line in lines if character in snapshot.names.people_in(line.cue or line.narrated))
+        return self._at(next(naming, lines[0]))
+
+    def _at(self, line: Sentence) -> _Spot:
+        return _Spot(self._part.chapter, line_of(self._part, line), line.text)
 
 
 @dataclass
@@ -54,104 +80,97 @@ class Checker:
         self._timed: dict[tuple[str, str], tuple[str, _Spot]] = {}  # Where each person was at each stated hour.
 
     def note(self, studied: Studied, snapshot: Snapshot) -> None:
-        """`world` is as the part leaves it."""
-        lines = sentences(studied.part.text, studied.part.form)
-
-        def spot(line: Sentence) -> _Spot:
-            return _Spot(studied.part.chapter, line_of(studied.part, line), line.text)
-
-        def quoting(quote: str) -> _Spot:
-            return spot(next((line for line in lines if words(line.text)[:50] == words(quote)[:50]), lines[0]))
-
-        for fault in studied.verdict.faults:
-            if fault.sentence and (fault.kind == "leak" or studied.setup.timing != "flashback"):
-                self._fault(fault, spot(lines[fault.sentence - 1]), quoting(fault.against), studied.before, snapshot)
-        for new in (each for each in studied.verdict.new if isinstance(each, Situation)):
-            self._shown[new.key] = quoting(new.quote)
-            for stance in snapshot.stances_on(new.id) if new.truth == "open" else ():
-                if not stance.via and stance.confidence == 1 and stance.character not in new.by:
-                    self._first_said[new.id, stance.character] = quoting(new.quote)
-        for step in studied.verdict.steps:
+        """`snapshot` is the world as the part leaves it."""
+        spots, verdict = _Spots(studied.part), studied.verdict
+        flashback = studied.setup.timing == "flashback"
+        for fault in verdict.faults:
+            if fault.sentence and (fault.kind == "leak" or not flashback):
+                spot, other = spots.numbered(fault.sentence), spots.quoting(fault.against)
+                self._slips.append(self._slip(fault, spot, other, studied.before, snapshot))
+        for record in verdict.new:
+            if isinstance(record, Situation):
+                self._note_new(record, spots.quoting(record.quote), snapshot)
+        for step in verdict.steps:
             if isinstance(step, Set) and step.status == "dead":
-                self._shown[f"entity:{step.set}"] = spot(_naming(step.set, lines[::-1], snapshot))
+                self._shown[f"entity:{step.set}"] = spots.naming(step.set, snapshot, last=True)
             elif isinstance(step, Disclosing) and not against(step):
                 for id in learners(step):
-                    self._learns(
-                        id, step, quoting(step.quote), (step.situation, id) in studied.verdict.surprised, snapshot
-                    )
-        if studied.setup.timing != "flashback":
-            self._places(studied, {id: spot(_naming(id, lines, snapshot)) for id in studied.setup.present}, snapshot)
+                    is_news = (step.situation, id) in verdict.surprised
+                    self._learns(id, step, spots.quoting(step.quote), is_news, snapshot)
+        if not flashback:
+            self._places(studied, {id: spots.naming(id, snapshot) for id in studied.setup.present}, snapshot)
 
     def findings(self) -> Iterator[Finding]:
         """An id comes from the kind and the words, so it outlasts edits elsewhere."""
         seen = Counter[str]()
-        for slip in sorted((each for each in self._slips if not each.doubtful), key=lambda each: each.spot.line):
-            seen[what := f"{slip.fault.kind} {' '.join(words(slip.spot.quote))}"] += 1
+        certain = [slip for slip in self._slips if not slip.doubtful]
+        for slip in sorted(certain, key=lambda slip: slip.spot.line):
+            what = f"{slip.fault.kind} {' '.join(words(slip.spot.quote))}"
+            seen[what] += 1
             id = hashlib.sha256(f"{what} {seen[what]}".encode()).hexdigest()[:8]
             yield Finding(id=id, kind=slip.fault.kind, **vars(slip.spot), evidence=slip.evidence, message=slip.message)
 
-    def _fault(self, fault: Fault, spot: _Spot, other: _Spot, before: Snapshot, snapshot: Snapshot) -> None:
+    def _note_new(self, situation: Situation, spot: _Spot, snapshot: Snapshot) -> None:
+        self._shown[situation.key] = spot
+        if situation.truth == "open":
+            for stance in snapshot.stances_on(situation.id):
+                if not stance.via and stance.confidence == 1 and stance.character not in situation.by:
+                    self._first_said[situation.id, stance.character] = spot
+
+    def _slip(self, fault: Fault, spot: _Spot, other: _Spot, before: Snapshot, snapshot: Snapshot) -> _Slip:
         who = snapshot.name(fault.character) if fault.character else ""
         statement = snapshot.situations[fault.situation].statement if fault.situation else ""
         source = self._shown.get(f"situation:{fault.situation}" if statement else f"entity:{fault.character}")
         if fault.kind == "leak" and fault.situation and fault.character:
-            holders = [each.character for each in before.stances_on(fault.situation) if each.holds]
-            names = sorted(
-                snapshot.name(id)
-                for id in holders
-                if id in snapshot.entities and snapshot.entities[id].kind == "character"
-            )
-            evidence = f"By then it is held by {'only ' * bool(names)}{listed(names)}."
-            slip = _Slip(
-                fault,
-                spot,
-                f"{who} knows this, but is never told: {statement}",
-                evidence,
-                incidental(snapshot.situations[fault.situation]),
-            )
+            message = f"{who} knows this, but is never told: {statement}"
+            evidence = _held_by(fault.situation, before, snapshot)
+            slip = _Slip(fault, spot, message, evidence, doubtful=incidental(snapshot.situations[fault.situation]))
             self._untold.setdefault((fault.situation, fault.character), []).append(slip)
-        elif fault.kind == "dead":
-            slip = _Slip(
-                fault, spot, f"{who} acts, but is dead by then.", str(source or f"The world has {who} as dead.")
-            )
-        elif fault.kind == "place":
-            slip = _Slip(fault, spot, f"{who} is in two places at once.", str(other))
-        else:
-            evidence = str(source or f"The world has it as true: {statement}")
-            slip = _Slip(fault, spot, f"The narration goes against this: {statement}", evidence)
-        self._slips.append(slip)
+            return slip
+        if fault.kind == "dead":
+            evidence = str(source) if source else f"The world has {who} as dead."
+            return _Slip(fault, spot, f"{who} acts, but is dead by then.", evidence)
+        if fault.kind == "place":
+            return _Slip(fault, spot, f"{who} is in two places at once.", str(other))
+        evidence = str(source) if source else f"The world has it as true: {statement}"
+        return _Slip(fault, spot, f"The narration goes against this: {statement}", evidence)
 
-    def _learns(self, character: str, step: Disclosing, spot: _Spot, news: bool, snapshot: Snapshot) -> None:
+    def _learns(self, character: str, step: Disclosing, spot: _Spot, is_news: bool, snapshot: Snapshot) -> None:
+        """Each earlier leak of this by them now has its evidence: the place where they do learn it."""
         slips = self._untold.pop((step.situation, character), [])
         said = self._first_said.pop((step.situation, character), None)
-        if said and news and said.line < spot.line:
-            self._slips += (slips := [_Slip(Fault(kind="leak"), said, "", "")])
+        if said and is_news and said.line < spot.line:
+            slips = [_Slip(Fault(kind="leak"), said, message="", evidence="")]  # Both are filled in below.
+            self._slips += slips
         for slip in slips:
             until = f"line {spot.line}" if spot.chapter == slip.spot.chapter else spot.place
             statement = snapshot.situations[step.situation].statement
             slip.message = f"{snapshot.name(character)} knows this, but doesn't learn it until {until}: {statement}"
-            slip.evidence, slip.doubtful = str(spot), slip.doubtful and not news
+            slip.evidence = str(spot)
+            if is_news:
+                slip.doubtful = False
 
     def _places(self, studied: Studied, spots: dict[str, _Spot], snapshot: Snapshot) -> None:
         """Two scenes in different places, at one stated hour or with a "meanwhile" between, can share nobody."""
         setup, (last, last_spots) = studied.setup, self._last
-        for id, spot in spots.items():
-            if not setup.location:
-                break
-            others = []
-            if setup.timing == "meanwhile" and last.location and id in last_spots:
-                others.append((last.location, last_spots[id]))
-            if setup.when and not studied.part.continues:
-                others.append(self._timed.setdefault((setup.when, id), (setup.location, spot)))
-            for place, other in [elsewhere for elsewhere in others if elsewhere[0] != setup.location][:1]:
-                both = f"{snapshot.name(setup.location)} and {snapshot.name(place)}"
-                self._slips.append(
-                    _Slip(
-                        Fault(kind="place"), spot, f"{snapshot.name(id)} is in two places at once: {both}.", str(other)
-                    )
-                )
         self._last = setup, spots
+        if not setup.location:
+            return
+        for id, spot in spots.items():
+            same_time = []
+            if setup.timing == "meanwhile" and last.location and id in last_spots:
+                same_time.append((last.location, last_spots[id]))
+            if setup.when and not studied.part.continues:
+                same_time.append(self._timed.setdefault((setup.when, id), (setup.location, spot)))
+            for place, other in same_time:
+                if place != setup.location:
+                    both = f"{snapshot.name(setup.location)} and {snapshot.name(place)}"
+                    message = f"{snapshot.name(id)} is in two places at once: {both}."
+                    self._slips.append(_Slip(Fault(kind="place"), spot, message, str(other)))
+                    break
 
 
-def _naming(character: str, lines: list[Sentence], snapshot: Snapshot) -> Sentence:
-    return next((line for line in lines if character in snapshot.names.people_in(line.cue or line.narrated)), lines[0])
+def _held_by(situation: str, before: Snapshot, snapshot: Snapshot) -> str:
+    holders = [snapshot.entities.get(stance.character) for stance in before.stances_on(situation) if stance.holds]
+    names = sorted(holder.name for holder in holders if holder and holder.kind == "character")
+    return f"By then it is held by only {listed(names)}." if names else "By then it is held by nobody."

@@ -23,6 +23,6 @@ def examine(reader: Reader, rules: Rules) -> None:
         if reader.given_up:
             return
         verdict = read_well(passage, snapshot, reader, rules, seed)
-        if verdict and {f"{each.kind} {each.situation}" for each in verdict.faults} == set(exam["faults"]):
+        if verdict and {f"{fault.kind} {fault.situation}" for fault in verdict.faults} == set(exam["faults"]):
             return
     reader.give_up("misjudged a test scene with planted faults")

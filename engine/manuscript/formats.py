@@ -14,7 +14,7 @@ _NUMBER = (
     r"(?:\d+|[IVXLC]+|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ]\w+)?|the \w+))"
 )
-_LEVELS = {"book": 1, "part": 1, "act": 1, "scene": 3}
+_LEVELS, _CHAPTER = {"book": 1, "part": 1, "act": 1, "scene": 3}, 2
 _TYPED_HEADING = re.compile(
     rf"[*_ ]*(?:(?i:(book|part|act|chapter|chapitre|cap[ií]tulo|kapitel|глава|session|episode|scene) {_NUMBER}"
     r"|prologue|epilogue|interlude)(?:\s*[.:—–-].{0,70}| [A-Z].{0,60}[^.!?,])?"
@@ -30,11 +30,16 @@ def blocks_of(path: Path) -> list[Block]:
     suffix = path.suffix.lower()
     if suffix in (".docx", ".epub"):
         with read_zip(path, "a Word document" if suffix == ".docx" else "an EPUB") as data:
-            found = enumerate(_word(data) if suffix == ".docx" else _epub(data), 1)
-            return [_block(line, " ".join(text.split()), level) for line, (text, level) in found if text.strip()]
+            paragraphs = _word(data) if suffix == ".docx" else _epub(data)
+            return [
+                _block(number, " ".join(text.split()), level)
+                for number, (text, level) in enumerate(paragraphs, 1)
+                if text.strip()
+            ]
     if suffix not in (".md", ".markdown", ".txt", ".text", ".fountain", ""):
         raise InputError(f'Can\'t read "{suffix}" files. Save {path.name} as .md, .txt, .docx, .epub or .fountain.')
-    return list((_fountain if suffix == ".fountain" else markdown)(read_text(path)))
+    text = read_text(path)
+    return list(_fountain(text) if suffix == ".fountain" else markdown(text))
 
 
 def markdown(text: str) -> Iterator[Block]:
@@ -42,7 +47,8 @@ def markdown(text: str) -> Iterator[Block]:
     from markdown_it import MarkdownIt
 
     body = front_matter(text.replace("\xa0", " "))[1]
-    body = "\n" * (text.count("\n") - body.count("\n")) + _blanked(r"<!--.*?-->|%%.*?%%", body)
+    front_lines = text.count("\n") - body.count("\n")  # They are left blank, so that the rest keep their numbers.
+    body = "\n" * front_lines + _blanked(r"<!--.*?-->|%%.*?%%", body)
     parser = MarkdownIt("zero").enable(["heading", "hr", "blockquote"]).disable("inline")
     tokens = parser.parse(re.sub(r"^(\S.*)\n={3,} *$", r"# \1\n", body, flags=re.M))
     for before, token in zip([None, *tokens], tokens, strict=False):
@@ -69,11 +75,14 @@ def _paragraphs(first: int, lines: list[str]) -> Iterator[Block]:
 
 
 def _block(line: int, text: str, level: int = 0) -> Block:
-    if _BREAK.fullmatch(text or " "):
+    if not text or _BREAK.fullmatch(text):
         return Block(line)
     if not level and (typed := _TYPED_HEADING.fullmatch(text.strip())):
-        level = 6 + _LEVELS.get((typed[1] or "").lower(), 2)  # Below any heading that is marked as one.
-    return Block(line, " ".join(text.strip("*_ ").split())[:200] if level else text, level)
+        rank = _LEVELS.get(typed[1].lower(), _CHAPTER) if typed[1] else _CHAPTER
+        level = 6 + rank  # Below any heading that is marked as one.
+    if not level:
+        return Block(line, text)
+    return Block(line, " ".join(text.strip("*_ ").split())[:200], level)
 
 
 def _word(data: Any) -> Iterator[tuple[str, int]]:
@@ -85,8 +94,15 @@ def _word(data: Any) -> Iterator[tuple[str, int]]:
     for element in document.element.body.xpath(".//w:p[not(ancestor::w:p)]"):
         runs = element.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]")
         style = Paragraph(element, document).style if element.style else None
-        name = re.fullmatch(r"heading (\d)|title", ((style and style.name) or "").lower())
-        yield "".join(run.text for run in runs), 0 if not name else 1 + int(name[1] or 0)
+        yield "".join(run.text for run in runs), _word_level(style.name) if style and style.name else 0
+
+
+def _word_level(style: str) -> int:
+    """The title is level 1, so Word's headings start at 2."""
+    if style.lower() == "title":
+        return 1
+    heading = re.fullmatch(r"heading (\d)", style.lower())
+    return 1 + int(heading[1]) if heading else 0
 
 
 def _epub(data: Any) -> Iterator[tuple[str, int]]:
@@ -99,7 +115,7 @@ def _epub(data: Any) -> Iterator[tuple[str, int]]:
         if page is None or page.xpath("//nav"):
             continue
         for element in page.xpath("//br"):
-            element.tail = f" {element.tail or ''}"
+            element.tail = f" {element.tail}" if element.tail else " "
         for element in page.iter(*_HTML_BLOCKS):
             if next(element.iterdescendants(*_HTML_BLOCKS), None) is None:
                 level = int(element.tag[1]) if element.tag[1:].isdigit() else 0
@@ -109,8 +125,8 @@ def _epub(data: Any) -> Iterator[tuple[str, int]]:
 
 def _fountain(text: str) -> Iterator[Block]:
     """Sections are its chapters, and a scene heading is a break. The rest stays the Fountain that it is."""
-    for found in fountain.blocks(text):
-        line, script = text.count("\n", 0, found.start()) + 1, found[0].strip()
+    for match in fountain.blocks(text):
+        line, script = text.count("\n", 0, match.start()) + 1, match[0].strip()
         if titled := re.match(r"(?is)(?=title:|author:|credit:).*?title:\s*([^\n]+)", script):
             yield Block(line, titled[1].strip("*_ "), 1)
         elif section := re.match(r"(#+)\s*(.+)", script):
@@ -123,4 +139,4 @@ def _fountain(text: str) -> Iterator[Block]:
 
 def _blanked(pattern: str, text: str) -> str:
     """Without its comments, and with every line where it was."""
-    return re.sub(pattern, lambda found: "\n" * found[0].count("\n"), text, flags=re.S)
+    return re.sub(pattern, lambda match: "\n" * match[0].count("\n"), text, flags=re.S)

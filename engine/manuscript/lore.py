@@ -26,41 +26,44 @@ LEAST_WORDS = 4
 
 def draw_out(store: StoredWorld, reader: Reader, rules: Rules, listen: Listener, label: str) -> Iterator[int]:
     """How many situations each note gave, as it is committed. A note remembers what has been drawn from."""
-    state = store.read(View.whole)
-    notes = [each for each in state.records.values() if isinstance(each, Note) and len(words(each.text)) >= LEAST_WORDS]
+    snapshot = store.read(View.whole)
+    notes = [record for record in snapshot.records.values() if isinstance(record, Note)]
+    notes = [note for note in notes if len(words(note.text)) >= LEAST_WORDS]
     texts = [(note, part) for note in notes for part in _parts(note.text) if str(seed_of(part)) not in note.drawn]
     for done, (note, text) in enumerate(texts, 1):
-        verdict = _read(note, text, state, reader, rules)
+        verdict = _read(note, text, snapshot, reader, rules)
         for reason in verdict.dropped:
             listen(Notice(f"Dropped {reason}."))
-        summary = f"Drew on the notes about {state.name(note.id)}"
+        summary = f"Drew on the notes about {snapshot.name(note.id)}"
         _commit(store, note, text, Admitted(verdict, None, "import", summary, label), rules)
-        state = after_text(state, verdict, rules)
-        drawn = tuple(each.statement for each in verdict.new if isinstance(each, Situation))
-        listen(PartRead(state.name(note.id), done, len(texts), facts=drawn))
+        snapshot = after_text(snapshot, verdict, rules)
+        drawn = tuple(record.statement for record in verdict.new if isinstance(record, Situation))
+        listen(PartRead(snapshot.name(note.id), done, len(texts), facts=drawn))
         yield len(drawn)
 
 
 def _parts(text: str) -> list[str]:
     """A note's headings say what is under them, so they are read as text."""
-    plain = re.sub(r"^#+ *(.*)", r"\1:\n", text, flags=re.M)
-    return [part.text for part in typed_manuscript(f"Notes:\n\n{re.sub(r'(?m)^[-*_ ]+$', '', plain)}").parts]
+    without_headings = re.sub(r"^#+ *(.*)", r"\1:\n", text, flags=re.M)
+    without_breaks = re.sub(r"^[-*_ ]+$", "", without_headings, flags=re.M)
+    return [part.text for part in typed_manuscript(f"Notes:\n\n{without_breaks}").parts]
 
 
 def _read(note: Note, text: str, snapshot: Snapshot, reader: Reader, rules: Rules) -> Verdict:
-    own = (note.id,) if snapshot.entities[note.id].kind == "character" else ()
-    people = snapshot.names.people_in(text, own)
+    subject = (note.id,) if snapshot.entities[note.id].kind == "character" else ()
+    people = snapshot.names.people_in(text, subject)
     situations = bearing_on(text, people, snapshot)
     passage = Passage(text, (), situations=situations, authored=True, spoken_of=people, topic=snapshot.name(note.id))
-    if not (verdict := read_well(passage, snapshot, reader, rules, seed_of(text), TRIES)):
+    verdict = read_well(passage, snapshot, reader, rules, seed_of(text), TRIES)
+    if not verdict:
         raise ModelError(f"{reader.name} is too weak to draw situations out of notes.", "name_model")
     return replace(verdict, steps=tuple(step for step in verdict.steps if isinstance(step, Disclosing)), screenings=())
 
 
 def _commit(store: StoredWorld, note: Note, text: str, admitted: Admitted, rules: Rules) -> None:
     def remember(view: View, snapshot: Snapshot) -> None:
-        for now in view.notes([note.id]):
-            snapshot.load(now)
-            snapshot.put(now.model_copy(update={"drawn": (*now.drawn, str(seed_of(text)))}))
+        for current in view.notes([note.id]):
+            snapshot.load(current)
+            snapshot.put(current.model_copy(update={"drawn": (*current.drawn, str(seed_of(text)))}))
 
     commit_text(store, admitted, rules, remember)

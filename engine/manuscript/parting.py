@@ -41,7 +41,8 @@ def line_of(part: Part, sentence: Sentence) -> int:
         if start <= len(text):
             before = len("".join(text[:start].split()))  # A stored paragraph differs from the file's in spacing alone.
             sizes = accumulate(len("".join(line.split())) for line in block.text.split("\n"))
-            return block.line + sum(size <= before for size in sizes)
+            lines_before = [size for size in sizes if size <= before]
+            return block.line + len(lines_before)
         start -= len(text) + len("\n\n")
     return part.paragraphs[-1].line
 
@@ -52,19 +53,26 @@ def _within_limit(size: int, name: str) -> None:
 
 
 def _manuscript(blocks: list[Block], name: str, source: str, form: Form) -> Manuscript:
-    _within_limit(sum(len(each.text) for each in blocks), name)
-    blocks = [replace(each, text=_clean(each.text)) for each in blocks]
-    levels = [each.level for each in blocks if each.level]
-    if levels[1:] and blocks[0].level and blocks[0].level < min(levels[1:]) and (levels[0] == 1 and blocks[1].level):
+    _within_limit(sum(len(block.text) for block in blocks), name)
+    blocks = [replace(block, text=_clean(block.text)) for block in blocks]
+    if _opens_with_title(blocks):
         name, blocks = blocks[0].text, blocks[1:]
     parts = [
         Part(paragraphs, headings, continues=index > 0, form=form)
         for headings, scene in _scenes(blocks)
         for index, paragraphs in enumerate(_cut(scene))
     ]
-    if not (parts := [part for part in parts if words(part.text)]):
+    parts = [part for part in parts if words(part.text)]
+    if not parts:
         raise InputError(f"{name} has no text to read.")
     return Manuscript(name, source, form, tuple(parts))
+
+
+def _opens_with_title(blocks: list[Block]) -> bool:
+    """A title is the only heading of level 1, and has another heading straight after it."""
+    if len(blocks) < 2 or blocks[0].level != 1 or not blocks[1].level:
+        return False
+    return all(block.level != 1 for block in blocks[1:])
 
 
 def _clean(text: str) -> str:
@@ -74,7 +82,7 @@ def _clean(text: str) -> str:
 
 def _scenes(blocks: list[Block]) -> Iterator[tuple[Ids, list[Block]]]:
     """Each scene under its headings. One that recurs, such as "Chapter 1" in each book, takes its parent's name too."""
-    recurring = Counter(each.text for each in blocks if each.level)
+    recurring = Counter(block.text for block in blocks if block.level)
     above: list[Block] = []
     scene: list[Block] = []
     for block in (*blocks, Block(0)):
@@ -82,19 +90,20 @@ def _scenes(blocks: list[Block]) -> Iterator[tuple[Ids, list[Block]]]:
             scene.append(block)
             continue
         if scene:
-            yield tuple(each.text for each in above), scene
+            yield tuple(heading.text for heading in above), scene
             scene = []
         if block.level:
-            above = [each for each in above if each.level < block.level]
+            above = [heading for heading in above if heading.level < block.level]
             qualified = above and recurring[block.text] > 1
             above.append(replace(block, text=f"{above[-1].text}, {block.text}"[-200:]) if qualified else block)
 
 
 def _cut(scene: list[Block]) -> Iterator[tuple[Block, ...]]:
     """What is too long is cut at its paragraph with the least checksum. So an edit moves no cut that is far from it."""
-    paragraphs = [each for block in scene for each in _shortened(block)]
-    plain = [" ".join(words(each.text)) for each in paragraphs]
-    sums, sizes = [zlib.crc32(each.encode()) for each in plain], [0, *accumulate(map(tokens, plain))]
+    paragraphs = [piece for block in scene for piece in _shortened(block)]
+    plain = [" ".join(words(paragraph.text)) for paragraph in paragraphs]
+    sums = [zlib.crc32(text.encode()) for text in plain]
+    sizes = [0, *accumulate(map(tokens, plain))]  # The tokens before each paragraph.
     runs = [(0, len(paragraphs))]
     while runs:
         start, end = runs.pop()

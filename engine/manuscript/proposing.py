@@ -7,7 +7,7 @@ from untold.engine.manuscript.study import Studied, Study
 from untold.engine.world.beliefs.scenes import add_new
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import state_file
-from untold.schema.records import Stance
+from untold.schema.records import Entity, Stance
 from untold.schema.steps import Mark, Set, Step
 from untold.schema.worldfile import KINDS, WorldFile
 
@@ -18,36 +18,44 @@ def proposal(study: Study, parts: Iterable[Studied], name: str) -> WorldFile:
     """New entities and situations as the text first gives them, and its disclosures as history."""
     before, start = study.snapshot, study.snapshot.copy()
     history: list[Step] = []
-    chapter = ""
+    chapter: str | None = None
     for studied in parts:
         if chapter and chapter != studied.part.chapter:
             history.append(Mark(mark=chapter))
-        chapter, scene = studied.part.chapter, studied.scene
+        chapter = studied.part.chapter
         add_new(start, studied.verdict)
-        moved = [
-            id
-            for id in scene.present
-            if scene.location and getattr(studied.before.entities.get(id), "at", None) != scene.location
-        ]
-        history += [*(Set(set=id, at=scene.location) for id in moved), *studied.verdict.steps]
-    history += [Mark(mark=chapter)] if chapter else []
-    unplayed = {"at": None, "status": "alive", "mood": "", "goal": ""}
-    for entity in (each for each in study.snapshot.entities.values() if each.id not in before.entities):
-        start.put(entity.model_copy(update=unplayed))
-    for stance in [each for each in start.records.values() if isinstance(each, Stance)]:
+        history += [*_arrivals(studied), *studied.verdict.steps]
+    if chapter:
+        history.append(Mark(mark=chapter))
+    _wind_back(start, [entity for entity in study.snapshot.entities.values() if entity.id not in before.entities])
+    whole = state_file(start, name).model_dump(exclude_defaults=True)
+    known = {*before.situations, *(entity.name for entity in before.entities.values())}
+    for section in (*(f"{kind}s" for kind in KINDS), "situations", "relations"):
+        whole[section] = [entry for entry in whole.get(section, ()) if entry.get("id", entry.get("name")) not in known]
+    return WorldFile.model_validate({**whole, "history": [_by_name(step, study.snapshot) for step in history]})
+
+
+def _arrivals(studied: Studied) -> list[Set]:
+    location = studied.scene.location
+    if not location:
+        return []
+    already_there = {entity.id for entity in studied.before.entities.values() if entity.at == location}
+    return [Set(set=id, at=location) for id in studied.scene.present if id not in already_there]
+
+
+def _wind_back(start: Snapshot, new_entities: list[Entity]) -> None:
+    """The file opens before the text does, so whatever its history will bring about is left out."""
+    for entity in new_entities:
+        start.put(entity.model_copy(update={"at": None, "status": "alive", "mood": "", "goal": ""}))
+    stances = [record for record in start.records.values() if isinstance(record, Stance)]
+    for stance in stances:
         if stance.stance == "knows" and start.situations[stance.situation].truth == "later":
             start.drop(stance)
-    whole = state_file(start, name).model_dump(exclude_defaults=True)
-    known = {*before.situations, *(each.name for each in before.entities.values())}
-    for section in (*(f"{kind}s" for kind in KINDS), "situations", "relations"):
-        whole[section] = [each for each in whole.get(section, ()) if each.get("id", each.get("name")) not in known]
-    return WorldFile.model_validate({**whole, "history": [_by_name(step, study.snapshot) for step in history]})
 
 
 def _by_name(step: Step, snapshot: Snapshot) -> dict[str, Any]:
     fields = step.model_dump(exclude_defaults=True)
     for key in fields.keys() & _PEOPLE:
-        fields[key] = (
-            snapshot.name(fields[key]) if isinstance(fields[key], str) else list(map(snapshot.name, fields[key]))
-        )
+        ids = fields[key]
+        fields[key] = snapshot.name(ids) if isinstance(ids, str) else [snapshot.name(id) for id in ids]
     return fields

@@ -43,8 +43,12 @@ class Study:
 
     def read(self, part: Part, source: str) -> Studied:
         casting, verdict = self._casting_and_verdict(part)
-        number, setup, last = self._last.number + 1 if self._last else 1, casting.setup, self._last
-        chapter = last.chapter + (last.title != part.chapter or last.source != source) if last else 1
+        setup, last = casting.setup, self._last
+        number, chapter = 1, 1
+        if last:
+            same_chapter = (last.title, last.source) == (part.chapter, source)
+            number = last.number + 1
+            chapter = last.chapter if same_chapter else last.chapter + 1
         scene = Scene(
             id=scene_id(self._story.id, number),
             story=self._story.id,
@@ -67,7 +71,8 @@ class Study:
         )
         verdict = replace(verdict, entities=casting.entities, dropped=(*casting.dropped, *verdict.dropped))
         studied = Studied(part, scene, setup, verdict, self.snapshot)
-        self.snapshot, self._last = _lean(after_text(self.snapshot, verdict, self._rules, scene)), scene
+        self.snapshot = _lean(after_text(self.snapshot, verdict, self._rules, scene))
+        self._last = scene
         return studied
 
     def _casting_and_verdict(self, part: Part) -> tuple[Casting, Verdict]:
@@ -77,45 +82,49 @@ class Study:
         if last and part.continues:
             begun = replace(begun, present=before, lead_in=" ".join(last.text.split()[-LEAD_IN:]))
         for seed in range(seed_of(text), seed_of(text) + TRIES):
-            if proposal := reader.setup(begun, self.snapshot, last.location if last else None, not last, seed):
-                casting = admit_cast(text, proposal, begun.spoken_of, self.snapshot)
-                if verdict := read_well(*self._passage(begun, casting), reader, self._rules, seed):
-                    return casting, verdict
-        # Whom a reader listed counts for no more than its reading.
+            proposal = reader.setup(begun, self.snapshot, last.location if last else None, not last, seed)
+            if not proposal:
+                continue
+            casting = admit_cast(text, proposal, begun.spoken_of, self.snapshot)
+            verdict = read_well(*self._passage(begun, casting), reader, self._rules, seed)
+            if verdict:
+                return casting, verdict
+        # A model that couldn't read the part isn't trusted on who is in it either.
         casting = admit_cast(text, reader.weak.cast(begun, self.snapshot), (), self.snapshot)
         return casting, read_weakly(*self._passage(begun, casting), reader, self._rules)
 
     def _known(self, text: str, before: Ids) -> Ids:
-        """Those who share a name with the text, those just seen, and all of a small cast that the writer listed."""
-        people, said = self.snapshot.of_kind("character"), set(words(text))
-        described = [each.id for each in people if each.description]
-        alike = [each.id for each in people if said & {word for word in words(each.name) if len(word) > 3}]
-        return tuple(
-            sorted(
-                {*self.snapshot.names.people_in(text, before), *alike, *(described if len(described) <= PEOPLE else [])}
-            )
-        )
+        """Whom the model is told of, so that it doesn't list them again under another name.
+
+        They are those whom the text names, those just seen, anyone with a word of their name in the text, and all of
+        a small cast that the writer described.
+        """
+        people = self.snapshot.of_kind("character")
+        known = set(self.snapshot.names.people_in(text, before))
+        long_words = {word for word in words(text) if len(word) > 3}
+        known.update(person.id for person in people if long_words.intersection(words(person.name)))
+        described = [person.id for person in people if person.description]
+        if len(described) <= PEOPLE:
+            known.update(described)
+        return tuple(sorted(known))
 
     def _passage(self, begun: Passage, casting: Casting) -> tuple[Passage, Snapshot]:
         snapshot, setup = with_entities(self.snapshot, casting.entities), casting.setup
-        situations = bearing_on(
-            begun.text, snapshot.names.people_in(begun.text, (*setup.present, *casting.spoken_of)), snapshot
-        )
-        # The text may call someone "she" throughout, whom a statement names.
-        about = [
-            id
-            for each in map(snapshot.situations.__getitem__, situations)
-            for id in (*each.involves, *each.by)
-            if snapshot.entities[id].kind == "character"
-        ]
-        return replace(
+        people = snapshot.names.people_in(begun.text, (*setup.present, *casting.spoken_of))
+        ids = bearing_on(begun.text, people, snapshot)
+        # A statement may name someone whom the text only ever calls "she".
+        situations = [snapshot.situations[id] for id in ids]
+        involved = {id for situation in situations for id in (*situation.involves, *situation.by)}
+        about = sorted(id for id in involved if snapshot.entities[id].kind == "character")
+        passage = replace(
             begun,
             present=setup.present,
             viewpoint=setup.viewpoint,
-            situations=situations,
+            situations=ids,
             narrator=setup.viewpoint if setup.first_person else None,
-            spoken_of=(*casting.spoken_of, *sorted(set(about))[: 2 * PEOPLE]),
-        ), snapshot
+            spoken_of=(*casting.spoken_of, *about[: 2 * PEOPLE]),
+        )
+        return passage, snapshot
 
 
 def seed_of(text: str) -> int:
@@ -125,26 +134,26 @@ def seed_of(text: str) -> int:
 def bearing_on(text: str, people: Ids, snapshot: Snapshot) -> Ids:
     """The situations that a text may touch: by its words, and by whom they matter to.
 
-    What earlier text threw up must share a word with it, or be weighty, so that an edit has few parts read again.
+    A situation drawn from earlier text must share words with this one, or be weighty. That way an edit to one part
+    changes what is asked about few others, and few are read again.
     """
-    names = content(*(name for each in snapshot.of_kind("character") for name in (each.name, *each.aliases)))
+    names = content(*(name for person in snapshot.of_kind("character") for name in (person.name, *person.aliases)))
     said, there = content(text) - names, set(people)
 
-    def score(each: Situation) -> float:
-        own = content(each.statement) - names
-        shared = len(own & said) / max(len(own), 1)
-        near = not there.isdisjoint((*each.involves, *each.concerns, *each.by))
-        if each.quote and shared < (0.2 if near else 0.5) and not (near and each.importance >= WEIGHTY):
+    def score(situation: Situation) -> float:
+        stated = content(situation.statement) - names
+        shared = len(stated & said) / max(len(stated), 1)
+        near = not there.isdisjoint((*situation.involves, *situation.concerns, *situation.by))
+        if situation.quote and shared < (0.2 if near else 0.5) and not (near and situation.importance >= WEIGHTY):
             return 0
-        return 0.01 + 2 * shared + each.importance * (1 if near else 0.3)
+        return 0.01 + 2 * shared + situation.importance * (1 if near else 0.3)
 
-    scores = {id: score(each) for id, each in snapshot.situations.items()}
-    return tuple(sorted(sorted((id for id in scores if scores[id]), key=lambda id: (-scores[id], id))[:STATEMENTS]))
+    scores = {id: score(situation) for id, situation in snapshot.situations.items()}
+    ranked = sorted((id for id in scores if scores[id]), key=lambda id: (-scores[id], id))
+    return tuple(sorted(ranked[:STATEMENTS]))
 
 
 def _lean(snapshot: Snapshot) -> Snapshot:
     """Without the prose, so that a long book takes no more memory than its facts do."""
-    return Snapshot(
-        (each for each in snapshot.records.values() if not isinstance(each, Scene | Account | Disclosure)),
-        snapshot.tick + 1,
-    )
+    facts = (record for record in snapshot.records.values() if not isinstance(record, Scene | Account | Disclosure))
+    return Snapshot(facts, snapshot.tick + 1)
