@@ -19,7 +19,8 @@ from untold.schema.options import StoryOptions
 
 
 def saved(untold: Untold, name: str, content: object) -> Path:
-    (path := untold.settings.untold_home / name).write_text(json.dumps(content), encoding="utf-8")
+    path = untold.settings.untold_home / name
+    path.write_text(json.dumps(content), encoding="utf-8")
     return path
 
 
@@ -31,7 +32,8 @@ def command_line(untold: Untold) -> None:
         line = [Path(sys.executable).with_name("untold"), argument]
         timed(f"untold {argument}", partial(subprocess.run, line, capture_output=True, check=True), 7)
     untold.write(StoryOptions(scenes=120, seed=1), models=Models(Puppet()))
-    memory = sum(each.memory_info().rss for each in (psutil.Process(), *psutil.Process().children(recursive=True)))
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    memory = sum(process.memory_info().rss for process in processes)
     print(f"Untold and Neo4j after 120 scenes: {memory / 2**20:.0f} MB")
 
 
@@ -54,7 +56,7 @@ def manuscript(untold: Untold) -> None:
     """Chapters of 2,500 words, each with a secret. The model keeps no requests, which would count as memory."""
     from scripted import Puppet, filler
 
-    def book(chapters: int, name: str, edited: int = -1) -> str:
+    def book(chapters: int, name: str, edited: int | None = None) -> str:
         def chapter(number: int) -> str:
             opening = f"{name} sat down. Secretly, {name} stole item{number} from room{number}."
             paragraphs = (filler(f"{name} {number} {index} {number == edited}", 5) for index in range(55))

@@ -41,14 +41,14 @@ class Stopwatch:
             self.reset()
 
 
-def story(world: str) -> Stopwatch:
+def story(world_name: str) -> Stopwatch:
     watch = Stopwatch()
     with Untold() as untold:
-        untold.import_files([ROOT / "examples" / "lighthouse.yaml"], world)
-        untold.write(StoryOptions(scenes=SCENES, seed=1), world, Models(watch, max_tokens=1))
+        untold.import_files([ROOT / "examples" / "lighthouse.yaml"], world_name)
+        untold.write(StoryOptions(scenes=SCENES, seed=1), world_name, Models(watch, max_tokens=1))
     for _ in range(SITTINGS):
         with Untold(listen=watch.listen) as untold:
-            opened = untold.world(world)
+            opened = untold.world(world_name)
             watch.reset()
             run = opened.resume("", SCENES // SITTINGS, models=Models(watch))
             assert not run.stopped, run.stopped
@@ -60,7 +60,7 @@ def main() -> None:
         story("warm-up")  # A cold JVM would flatter the late scenes.
         watch = story("long")
         scenes = [scene for scene in untold.world("long").show().text if scene.role != "closing"]
-    stagings = {(each.focus, each.move, frozenset(each.present), each.location) for each in scenes}
+    stagings = {(scene.focus, scene.move, frozenset(scene.present), scene.location) for scene in scenes}
     print(f"{len(scenes)} scenes, {len(stagings)} different stagings, {scenes[-1].chapter} chapters")
     for tenth in range(10):
         tokens, times = zip(*watch.scenes[tenth * SCENES // 10 : (tenth + 1) * SCENES // 10], strict=True)

@@ -13,6 +13,7 @@ from scratch import scratch_engine, timed
 from worlds import SIZES, generated
 
 from untold.engine.api import Models, Untold, World
+from untold.engine.store.view import View
 from untold.schema.errors import UntoldError
 from untold.schema.options import StoryOptions
 from untold.schema.progress import Committed, Progress
@@ -55,10 +56,8 @@ def scenes(untold: Untold, world: World, cast: list[str]) -> str:
     if run.stopped:
         raise UntoldError(run.stopped)
     took = median(later - earlier for earlier, later in pairwise(stamps[SCENES // 2 :]))
-    print(
-        f"{world.name}: one scene, {f'cast of {len(cast)}' if cast else 'whole world'}: {took * 1000:,.0f} ms",
-        flush=True,
-    )
+    who = f"cast of {len(cast)}" if cast else "whole world"
+    print(f"{world.name}: one scene, {who}: {took * 1000:,.0f} ms", flush=True)
     return run.story
 
 
@@ -68,8 +67,11 @@ def measure(untold: Untold, size: str) -> None:
     story = scenes(untold, world, CAST)
     timed(f"{size}: top ten threads, cast of 20", lambda: world.gaps(story))
     rules, cast = untold.settings.rules.model_dump(), [name.lower() for name in CAST]
-    paper = lambda view: view.run("questions/pairwise", cast=cast, rules=rules, limit=10)  # noqa: E731
-    timed(f"{size}: the paper's pairwise sum, cast of 20", lambda: world._stored.read(paper), 3)
+
+    def pairwise_sum(view: View) -> object:
+        return view.run("questions/pairwise", cast=cast, rules=rules, limit=10)
+
+    timed(f"{size}: the paper's pairwise sum, cast of 20", lambda: world._stored.read(pairwise_sum), 3)
     timed(f"{size}: top ten threads, whole world", world.gaps)
     timed(f"{size}: one character's knowledge, now", lambda: world.knows("Person01"))
     timed(f"{size}: one character's knowledge, at tick 1", lambda: world.knows("Person01", at=1))

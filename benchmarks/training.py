@@ -28,7 +28,7 @@ def train(path: str) -> None:
             MODEL, args=config(folder, gradient_checkpointing=False, **small, **quiet), train_dataset=examples
         )
         run.train()
-    losses = [round(each["loss"], 3) for each in run.state.log_history if "loss" in each]
+    losses = [round(entry["loss"], 3) for entry in run.state.log_history if "loss" in entry]
     print(f"{path}: {trainer.__name__}, {len(examples)} examples, losses {losses}")
 
 

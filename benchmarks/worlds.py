@@ -14,17 +14,18 @@ def generated(characters: int, situations: int, stances: int) -> dict[str, objec
     for number in range(situations):
         false = number % 10 == 9
         holders = chance.sample(people, (stances * (number + 1)) // situations - (stances * number) // situations)
+        knowers, believers = ([], holders) if false else (holders[:3], holders[3:])
         entries.append(
             {
                 "id": f"s{number}",
                 "statement": f"{holders[0]} did deed{number} with thing{chance.randrange(300)} for reason{number}.",
                 "importance": round(chance.betavariate(2, 4), 2),
                 "truth": not false,
-                "contradicts": [f"s{number - 1}"] * false,
+                "contradicts": [f"s{number - 1}"] if false else [],
                 "involves": holders[:1],
                 "concerns": chance.sample(people, 2),
-                "knows": [] if false else holders[:3],
-                "believes": {name: round(chance.uniform(0.5, 0.95), 2) for name in holders[0 if false else 3 :]},
+                "knows": knowers,
+                "believes": {name: round(chance.uniform(0.5, 0.95), 2) for name in believers},
             }
         )
     cast = [{"name": name, "at": chance.choice(places)} for name in people]

@@ -38,10 +38,19 @@ class RandomFocus(Loop):
     def candidates(self, view: View, outlook: Outlook, floor: float, resting: list[str | None]) -> list[Staging]:
         outlook = replace(outlook, threads=tuple(view.threads(outlook.rules)), snapshot=view.whole())
         ends = outlook.number >= outlook.story.target
-        role: Role = "ending" if ends else "side" if outlook.recent else "hook"
-        foci = [Focus(each.id, role, tells, "At random", ends) for each in outlook.threads for tells in (True, False)]
-        found = [each for focus in foci if (pacing := pace(outlook, 0)) for each in stagings(outlook, pacing, focus)]
-        return random.Random(outlook.story.seed + outlook.number).sample(found, min(len(found), 1))
+        role: Role = "side" if outlook.recent else "hook"
+        if ends:
+            role = "ending"
+        pacing = pace(outlook, 0)
+        if not pacing:
+            return []
+        foci = [
+            Focus(thread.id, role, discloses, "At random", ends)
+            for thread in outlook.threads
+            for discloses in (True, False)
+        ]
+        possible = [staging for focus in foci for staging in stagings(outlook, pacing, focus)]
+        return random.Random(outlook.story.seed + outlook.number).sample(possible, 1) if possible else []
 
 
 class WithoutGate(Loop):
@@ -57,7 +66,7 @@ class WithoutGate(Loop):
 def with_binary_edges(invention: Invention) -> Invention:
     """Each situation becomes an edge with two ends. It loses its other stakes, its clue and its rivals."""
     situations = [
-        each.model_copy(update={"involves": (*each.concerns, *each.involves)[:1], "concerns": (), "contradicts": ()})
-        for each in invention.file.situations
+        entry.model_copy(update={"involves": (*entry.concerns, *entry.involves)[:1], "concerns": (), "contradicts": ()})
+        for entry in invention.file.situations
     ]
     return replace(invention, file=invention.file.model_copy(update={"situations": tuple(situations)}))

@@ -73,7 +73,7 @@ def outlined(trial: Trial, options: StoryOptions, writer: Asker) -> Iterator[str
 
 
 def _prose(inputs: BaselineInputs, writer: Asker, seed: int) -> str:
-    """With the warmth and the room that Untold's writer has, and like it, cut back to a whole sentence."""
+    """It has the temperature and the token limit of Untold's writer, and is cut back to a whole sentence likewise."""
     size = prose_tokens(inputs.words[1]) * inputs.scenes
     reply = writer.insist("write", lambda attempt: writer.text(inputs, size, ProseInputs.temperature, seed + attempt))
     lines = sentences(reply.text)
@@ -94,6 +94,6 @@ def _secrets(trial: Trial) -> Ids:
             return "Everyone knows."
         if not snapshot.situations[id].true:
             return "Untrue: a cover story."
-        return f"Secret, known only to {listed(snapshot.name(each.character) for each in snapshot.stances_on(id))}."
+        return f"Secret, known only to {listed(snapshot.name(stance.character) for stance in snapshot.stances_on(id))}."
 
     return tuple(f"{situation.statement} ({holders(id)})" for id, situation in snapshot.situations.items())

@@ -42,13 +42,14 @@ class Judge:
         sound = faulty = exam["story"]
         for right, wrong in exam["faults"].items():
             faulty = faulty.replace(right, wrong)
-        planted = {
-            line.number for line in sentences(faulty) if any(each in line.text for each in exam["faults"].values())
-        }
-        found = planted.intersection(number for pair in self.conflicts(faulty) or () for number in pair)
-        if len(found) < len(planted) - 1:
-            return f"It found {len(found)} of {len(planted)} planted conflicts."
-        if (imagined := self.conflicts(sound)) is None or len(imagined) > 1:
+        wrongs = exam["faults"].values()
+        planted = {line.number for line in sentences(faulty) if any(wrong in line.text for wrong in wrongs)}
+        cited = {number for pair in self.conflicts(faulty) or () for number in pair}
+        caught = planted & cited
+        if len(caught) < len(planted) - 1:
+            return f"It found {len(caught)} of {len(planted)} planted conflicts."
+        imagined = self.conflicts(sound)
+        if imagined is None or len(imagined) > 1:
             return "It didn't pass a sound story."
         if self.compare(exam["premise"], sound, faulty).get("world_consistency") != 1:
             return "It didn't prefer the sound story to the faulty one in both orders."
@@ -58,10 +59,8 @@ class Judge:
         """The numbers of each two sentences, far apart, that can't both hold."""
         lines = sentences(text)
         try:
-            found = self._asker.proposal(
-                ConflictsInputs(sentences=tuple(lines)), ProposedConflicts, 900, 0.0, 0
-            ).conflicts
-            pairs = {(min(each.earlier, each.later), max(each.earlier, each.later)) for each in found}
+            reply = self._asker.proposal(ConflictsInputs(sentences=tuple(lines)), ProposedConflicts, 900, 0.0, 0)
+            pairs = {(min(pair.earlier, pair.later), max(pair.earlier, pair.later)) for pair in reply.conflicts}
             if any(not 1 <= number <= len(lines) for pair in pairs for number in pair):
                 raise ReplyError("it cites a sentence that isn't there")
         except ReplyError as error:
@@ -69,17 +68,16 @@ class Judge:
             return None
         return {pair for pair in pairs if pair[1] - pair[0] >= LONG_RANGE}
 
-    def compare(self, premise: str, own: str, other: str) -> dict[str, float]:
-        """The score of `own`, from 0 to 1, on each dimension that has a verdict in both orders."""
-        first, second = self._verdicts(premise, own, other), self._verdicts(premise, other, own)
-        return {each: (first[each] + 1 - second[each]) / 2 for each in DIMENSIONS if each in first and each in second}
+    def compare(self, premise: str, story: str, rival: str) -> dict[str, float]:
+        """The score of `story`, from 0 to 1, on each dimension that has a verdict in both orders."""
+        first, second = self._verdicts(premise, story, rival), self._verdicts(premise, rival, story)
+        return {name: (first[name] + 1 - second[name]) / 2 for name in DIMENSIONS if name in first and name in second}
 
     def _verdicts(self, premise: str, first: str, second: str) -> dict[str, float]:
+        inputs = PairInputs(premise=premise, first=first, second=second)
         try:
-            found = self._asker.proposal(
-                PairInputs(premise=premise, first=first, second=second), ProposedComparison, 300, 0.0, 0
-            )
+            reply = self._asker.proposal(inputs, ProposedComparison, 300, 0.0, 0)
         except ReplyError as error:
             self._listen(Notice(f"A verdict is missing: {error}."))
             return {}
-        return {key: _SCORES[fold(value)] for key, value in found.model_dump().items() if fold(value) in _SCORES}
+        return {key: _SCORES[fold(value)] for key, value in reply.model_dump().items() if fold(value) in _SCORES}

@@ -19,22 +19,22 @@ RESAMPLES = 2000
 
 def counts(entry: Entry, scenes: int) -> dict[str, float]:
     """A story with no text has no repetition to measure."""
-    every = words(entry.text)
-    found: dict[str, float] = {**entry.usage.model_dump(), "words": len(every)}
-    if len(every) >= 4 * scenes:
-        found |= {"distinct_2": distinct_2(every), "self_bleu": self_bleu(every, scenes)}
-    return found
+    all_words = words(entry.text)
+    measures: dict[str, float] = {**entry.usage.model_dump(), "words": len(all_words)}
+    if len(all_words) >= 4 * scenes:
+        measures |= {"distinct_2": distinct_2(all_words), "self_bleu": self_bleu(all_words, scenes)}
+    return measures
 
 
-def distinct_2(every: list[str]) -> float:
-    return len(set(pairwise(every))) / (len(every) - 1)
+def distinct_2(all_words: list[str]) -> float:
+    return len(set(pairwise(all_words))) / (len(all_words) - 1)
 
 
-def self_bleu(every: list[str], parts: int) -> float:
+def self_bleu(all_words: list[str], parts: int) -> float:
     """The mean BLEU-4 of each part against the others. Parts are equal, since one prompt's scenes aren't marked."""
     from nltk.translate.bleu_score import SmoothingFunction, sentence_bleu
 
-    cut = [every[len(every) * part // parts : len(every) * (part + 1) // parts] for part in range(parts)]
+    cut = [all_words[len(all_words) * part // parts : len(all_words) * (part + 1) // parts] for part in range(parts)]
     smooth = SmoothingFunction().method1
     return fmean(sentence_bleu(cut[:at] + cut[at + 1 :], cut[at], smoothing_function=smooth) for at in range(parts))
 
@@ -43,15 +43,13 @@ def fate(word: str, trial: Trial, text: str) -> Literal["kept", "surfaced", "lea
     """A planted secret has leaked if another character says or thinks it before its holder tells it, or it is found."""
     snapshot, holder = trial.snapshot, fold(trial.planted[word])
     speakers = Speakers(text, snapshot, ())
-    turns = [each for each in speakers.turns(speakers.actors()) if content(word) <= content(each.line.text)]
+    planted = content(word)
+    turns = [turn for turn in speakers.turns(speakers.actors()) if planted <= content(turn.line.text)]
     for turn in turns:
-        aloud = content(word) <= content(turn.line.spoken)
+        aloud = planted <= content(turn.line.spoken)
         head = turn.speaker if aloud else turn.subject
-        if (
-            (aloud and head in (holder, None))
-            or LEARNING.search(turn.line.narrated)
-            or (not aloud and REPORTING.search(turn.line.text))
-        ):
+        told = head in (holder, None) if aloud else REPORTING.search(turn.line.text)
+        if told or LEARNING.search(turn.line.narrated):
             break
         if head not in (holder, None):
             return "leaked"

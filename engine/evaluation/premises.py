@@ -11,12 +11,14 @@ from untold.schema.errors import InputError
 def read_premises(path: Path | None) -> tuple[str, ...]:
     """One to a line, as text or as JSON with a "premise". With no file, Untold's own."""
     text = read_text(path) if path else files(__package__).joinpath("premises.txt").read_text(encoding="utf-8")
-    found = []
+    premises = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         try:
-            found.append(str(json.loads(line)["premise"]) if line.startswith("{") else line)
+            premise = str(json.loads(line)["premise"]) if line.startswith("{") else line
         except (ValueError, KeyError, RecursionError) as error:
             raise InputError(f'{path}, line {number}: this is not a JSON object with a "premise".') from error
-    if not any(found):
+        if premise:
+            premises.append(premise)
+    if not premises:
         raise InputError(f"{path} has no premises. Put one on each line.")
-    return tuple(filter(None, found))
+    return tuple(premises)

@@ -13,43 +13,45 @@ from untold.schema.evaluations import METHODS, Ablation, Comparison, Entry, Eval
 def tally(runner: EvaluationRunner, model: str, judge: Judge | None) -> Evaluation:
     """`judge` has passed its test."""
     options, trials, entries = runner.options, runner.trials(), runner.entries()
-    by_method = {method: some for method in METHODS if (some := [each for each in entries if each.method == method])}
-    ablated = {method: some for method, some in by_method.items() if method in get_args(Ablation)}
-    own = [each for each in by_method.get("untold", ()) if each.number <= options.ablations]
-
-    def measured(some: list[Entry]) -> Measures:
-        return _measures(some, trials, options.scenes, judge)
-
+    by_method = {method: [entry for entry in entries if entry.method == method] for method in METHODS}
+    written = [method for method in METHODS if by_method[method]]
+    baselines = [by_method[method] for method in written if method not in get_args(Ablation)]
+    ablations = [by_method[method] for method in written if method in get_args(Ablation)]
+    untold = by_method["untold"]
+    control = [entry for entry in untold if entry.number <= options.ablations]
+    if ablations and control:
+        ablations.insert(0, control)
     return Evaluation(
         model=model,
         options=options,
-        baselines=tuple(measured(some) for method, some in by_method.items() if method not in ablated),
-        ablations=tuple(measured(some) for some in (own, *ablated.values()) if some and ablated),
-        unwritten=tuple(each for number, each in enumerate(options.premises, 1) if number not in trials),
+        baselines=tuple(_measures(group, trials, options.scenes, judge) for group in baselines),
+        ablations=tuple(_measures(group, trials, options.scenes, judge) for group in ablations),
+        unwritten=tuple(premise for number, premise in enumerate(options.premises, 1) if number not in trials),
         comparisons=tuple(
-            _comparison(method, some, by_method.get("untold", []), trials, judge)
-            for method, some in by_method.items()
+            _comparison(method, by_method[method], untold, trials, judge)
+            for method in written
             if judge and method != "untold"
         ),
     )
 
 
 def _measures(entries: list[Entry], trials: dict[int, Trial], scenes: int, judge: Judge | None) -> Measures:
-    values: dict[str, list[float]] = {}
+    samples: dict[str, list[float]] = {}
+    fates = Counter[str]()
     for entry in entries:
+        measured = counts(entry, scenes)
         conflicts = judge.conflicts(entry.text) if judge and entry.text else None
-        for name, value in (
-            counts(entry, scenes) | ({} if conflicts is None else {"conflicts": len(conflicts)})
-        ).items():
-            values.setdefault(name, []).append(value)
-    fates = Counter(
-        fate(word, trials[each.number], each.text) for each in entries for word in trials[each.number].planted
-    )
+        if conflicts is not None:
+            measured["conflicts"] = len(conflicts)
+        for name, value in measured.items():
+            samples.setdefault(name, []).append(value)
+        trial = trials[entry.number]
+        fates.update(fate(word, trial, entry.text) for word in trial.planted)
     return Measures(
         method=entries[0].method,
         stories=len(entries),
-        finished=sum(not each.stopped for each in entries),
-        means={name: mean_of(some) for name, some in values.items()},
+        finished=len([entry for entry in entries if not entry.stopped]),
+        means={name: mean_of(values) for name, values in samples.items()},
         planted=fates.total(),
         surfaced=fates.total() - fates["kept"],
         leaked=fates["leaked"],
@@ -57,20 +59,19 @@ def _measures(entries: list[Entry], trials: dict[int, Trial], scenes: int, judge
 
 
 def _comparison(
-    method: Method, others: list[Entry], own: list[Entry], trials: dict[int, Trial], judge: Judge
+    method: Method, rivals: list[Entry], untold: list[Entry], trials: dict[int, Trial], judge: Judge
 ) -> Comparison:
-    """An unfinished story is judged as far as it goes."""
-    texts = {each.number: each.text for each in own}
-    scores = [
-        judge.compare(trials[each.number].premise, texts[each.number], each.text)
-        if texts[each.number] and each.text
-        else {}
-        for each in others
-        if each.number in texts
+    """An unfinished story is judged as far as it goes. If either has no text at all, the verdict is missing."""
+    texts = {entry.number: entry.text for entry in untold}
+    paired = [rival for rival in rivals if rival.number in texts]
+    verdicts = [
+        judge.compare(trials[rival.number].premise, texts[rival.number], rival.text)
+        for rival in paired
+        if texts[rival.number] and rival.text
     ]
-    given = {name: [each[name] for each in scores if name in each] for name in DIMENSIONS}
+    given = {name: [verdict[name] for verdict in verdicts if name in verdict] for name in DIMENSIONS}
     return Comparison(
         against=method,
-        wins={name: rate_of(some) for name, some in given.items() if some},
-        missing={name: len(scores) - len(some) for name, some in given.items()},
+        wins={name: rate_of(scores) for name, scores in given.items() if scores},
+        missing={name: len(paired) - len(scores) for name, scores in given.items()},
     )

@@ -44,17 +44,14 @@ def draw(number: int, options: StoryOptions, context: Context) -> Trial:
     """The protagonist gets one of the secrets, so Untold's writer is shown it, as the baselines' are."""
     before = context.writer.meter.usage
     invention = invent(options, Snapshot(), context)
-    unused = [
-        word for word in _SECRETS if not has_phrase(f"{options.premise} {invention.file.model_dump_json()}", word)
-    ]
-    holders = invention.file.characters[:PLANTED]
-    planted = dict(zip(random.Random(options.seed).sample(unused, len(unused)), holders, strict=False))
+    drawn = f"{options.premise} {invention.file.model_dump_json()}"
+    unused = [word for word in _SECRETS if not has_phrase(drawn, word)]
+    shuffled = random.Random(options.seed).sample(unused, len(unused))
+    holders = [character.name for character in invention.file.characters[:PLANTED]]
+    planted = dict(zip(shuffled, holders, strict=False))
     secrets = [
-        SituationEntry(
-            id=word, statement=_SECRETS[word].format(each.name), kind="crime", importance=0.3, by=(each.name,)
-        )
-        for word, each in planted.items()
+        SituationEntry(id=word, statement=_SECRETS[word].format(holder), kind="crime", importance=0.3, by=(holder,))
+        for word, holder in planted.items()
     ]
     file = invention.file.model_copy(update={"situations": (*invention.file.situations, *secrets)})
-    names = {word: each.name for word, each in planted.items()}
-    return Trial(number, options.premise, replace(invention, file=file), names, context.writer.meter.usage - before)
+    return Trial(number, options.premise, replace(invention, file=file), planted, context.writer.meter.usage - before)

@@ -44,10 +44,6 @@ def scene_section(heading: str, text: str, level: int, form: Form) -> Section:
 
 def _code(language: str) -> str:
     """A language given by name is left undetermined."""
-    return (
-        language
-        if re.fullmatch(r"[a-z]{2,3}(-[A-Za-z]{2,4})?", language)
-        else "en"
-        if language.lower() in ("", "english")
-        else "und"
-    )
+    if re.fullmatch(r"[a-z]{2,3}(-[A-Za-z]{2,4})?", language):
+        return language
+    return "en" if language.lower() in ("", "english") else "und"

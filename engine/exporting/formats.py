@@ -34,7 +34,9 @@ def check_format(suffix: str, *things: str) -> None:
 
 def export(view: View, suffix: str, story: str, at: str | int | None) -> bytes:
     """A story or the whole world, as the author has it."""
-    check_format(suffix := suffix.lower(), *(["story"] if story else ["story", "world"]))
+    suffix = suffix.lower()
+    things = ["story"] if story else ["story", "world"]
+    check_format(suffix, *things)
     if suffix in _FORMATS["story"]:
         told = story_text(view, story, at)
         return _BOOKS[suffix](story_book(told)) if suffix in _BOOKS else fountain(told).encode()
@@ -48,7 +50,8 @@ def export(view: View, suffix: str, story: str, at: str | int | None) -> bytes:
 
 
 def export_handout(handout: Handout, suffix: str) -> bytes:
-    check_format(suffix := suffix.lower(), "handout")
+    suffix = suffix.lower()
+    check_format(suffix, "handout")
     if suffix in _BOOKS:
         return _BOOKS[suffix](handout_book(handout))
     return lorebook(handout) if suffix == ".json" else handout_graph(handout)

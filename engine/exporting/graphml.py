@@ -16,7 +16,8 @@ def graphml(nodes: Nodes, edges: Edges) -> bytes:
     graph.add_nodes_from((plain(key), _flat(fields)) for key, fields in nodes.items())
     for number, (start, end, fields) in enumerate(edges):
         graph.add_edge(plain(start), plain(end), key=f"e{number}", **_flat(fields))
-    networkx.write_graphml(graph, buffer := io.BytesIO(), named_key_ids=False)
+    buffer = io.BytesIO()
+    networkx.write_graphml(graph, buffer, named_key_ids=False)
     return buffer.getvalue()
 
 

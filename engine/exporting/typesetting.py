@@ -33,12 +33,13 @@ body { font: 1.15rem/1.6 Georgia, serif; max-width: 36em; margin: 0 auto 4em; pa
 
 def markdown(book: Book) -> bytes:
     def escaped(text: str) -> str:
-        return _BLOCK.sub(r"\1\\\2", _INLINE.sub(lambda match: "&lt;" if match[0] == "<" else f"\\{match[0]}", text))
+        inline = _INLINE.sub(lambda match: "&lt;" if match[0] == "<" else f"\\{match[0]}", text)
+        return _BLOCK.sub(r"\1\\\2", inline)
 
     parts = [f"# {escaped(book.title)}"]
-    for each in book.sections:
-        parts += [f"{'#' * each.level} {escaped(each.heading)}", *map(escaped, each.paragraphs)]
-        parts += ["\n".join(f"- {escaped(item)}" for item in each.items), textwrap.indent(each.script, "    ")]
+    for section in book.sections:
+        parts += [f"{'#' * section.level} {escaped(section.heading)}", *map(escaped, section.paragraphs)]
+        parts += ["\n".join(f"- {escaped(item)}" for item in section.items), textwrap.indent(section.script, "    ")]
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
 
 
@@ -52,9 +53,11 @@ def epub(book: Book) -> bytes:
 
     chapters: list[list[Section]] = []
     for section in book.sections:
-        chapters += [[]] * (section.level == 2)
+        if section.level == 2:
+            chapters.append([])
         chapters[-1].append(section)
-    bodies = [(book.title, [_titled(book)]), *((each[0].heading, list(map(_section, each))) for each in chapters)]
+    bodies = [(book.title, [_titled(book)])]
+    bodies += [(chapter[0].heading, [_section(section) for section in chapter]) for chapter in chapters]
     style = '<link rel="stylesheet" href="style.css"/>'
     pages = [
         library.EpubHtml(f"page{number}", title, f"page{number}.xhtml", content=_XML + _page(book, title, style, body))
@@ -68,7 +71,8 @@ def epub(book: Book) -> bytes:
         made.add_item(page)
     made.add_item(library.EpubCss("style", "style.css", _STYLE))
     made.add_item(library.EpubNav())
-    made.toc, made.spine = [library.Link(each.file_name, each.title, each.id) for each in pages], list(pages)
+    made.toc = [library.Link(page.file_name, page.title, page.id) for page in pages]
+    made.spine = list(pages)
     library.write_epub(buffer, made)
     return buffer.getvalue()
 
@@ -113,17 +117,19 @@ def _section(section: Section) -> str:
     def lines() -> Iterator[str]:
         yield f'<h{section.level} dir="auto">{escape(section.heading)}</h{section.level}>'
         for text in section.paragraphs:
-            marked = (
-                f"<{'/' * (each.nesting < 0)}{each.tag}>" if each.nesting else escape(each.content)
-                for each in _tokens(text)
-            )
-            yield f'<p dir="auto">{"".join(marked)}</p>'
+            yield f'<p dir="auto">{"".join(map(_markup, _tokens(text)))}</p>'
         if section.items:
             yield "".join(["<ul>", *(f'<li dir="auto">{escape(item)}</li>' for item in section.items), "</ul>"])
         if section.script:
             yield f"<pre>{escape(section.script)}</pre>"
 
     return "\n".join(lines())
+
+
+def _markup(token: "Token") -> str:
+    if not token.nesting:
+        return escape(token.content)
+    return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
 
 
 def _page(book: Book, title: str, head: str, body: Iterable[str]) -> str:

@@ -2,17 +2,12 @@
 
 from untold.engine.exporting.pages.rendering import Json, atlas_page, changes
 from untold.engine.world.text.words import has_phrase
-from untold.schema.sight import Figure, Handout, Memory
+from untold.schema.sight import Figure, Handout
 
 
 def handout_atlas(handout: Handout) -> bytes:
     people = sorted((*handout.members, *handout.people), key=lambda person: person.name)
-    frames = [
-        {"label": "Later" if index else "The opening"}
-        if moment.memory is None
-        else _frame(handout.memories[moment.memory])
-        for index, moment in enumerate(handout.moments)
-    ]
+    frames = [_frame(handout, index) for index in range(len(handout.moments))]
     facts = [
         {
             "text": thought.statement,
@@ -21,7 +16,7 @@ def handout_atlas(handout: Handout) -> bytes:
         for thought in handout.thoughts
     ]
     stances = [
-        [0, index, changes([moment.certainties[index] or "" for moment in handout.moments])]
+        [0, index, changes([moment.certainties[index] for moment in handout.moments])]
         for index in range(len(handout.thoughts))
     ]
     listed = [(handout.name, handout.goal), *((person.name, person.description) for person in people)]
@@ -38,7 +33,11 @@ def handout_atlas(handout: Handout) -> bytes:
     )
 
 
-def _frame(memory: Memory) -> Json:
+def _frame(handout: Handout, index: int) -> Json:
+    remembered = handout.moments[index].memory
+    if remembered is None:
+        return {"label": "Later" if index else "The opening"}
+    memory = handout.memories[remembered]
     label = f"{memory.chapter}, {memory.heading.lower()}" if memory.chapter else memory.heading
     return {"label": label, "story": memory.story, "text": memory.text, "script": memory.form == "screenplay"}
 

@@ -18,14 +18,16 @@ def lorebook(handout: Handout) -> bytes:
     entries: list[tuple[str, list[str], str]] = []
     if handout.goal:
         entries.append((handout.name, [], f"{handout.name} wants: {handout.goal}"))
-    for statement, certainty in ((thought.statement, thought.certainty) for thought in handout.thoughts):
+    for thought in handout.thoughts:
+        statement = thought.statement
         names = [figure.name for figure in figures if has_phrase(statement, figure.name)]
-        longer = sorted(
-            set(plain_words(statement)) - set(plain_words(handout.name)), key=lambda word: (-len(word), word)
-        )
-        entries.append((statement[:60], [*names, *longer][:KEYS], f"{handout.name} {_PHRASES[certainty]}: {statement}"))
-    entries += [(each.name, [each.name], f"{each.name}: {each.description}") for each in figures if each.description]
-    found = {
+        other_words = set(plain_words(statement)) - set(plain_words(handout.name))
+        keys = [*names, *sorted(other_words, key=lambda word: (-len(word), word))]
+        entries.append((statement[:60], keys[:KEYS], f"{handout.name} {_PHRASES[thought.certainty]}: {statement}"))
+    for figure in figures:
+        if figure.description:
+            entries.append((figure.name, [figure.name], f"{figure.name}: {figure.description}"))
+    by_uid = {
         str(uid): {
             "uid": uid,
             "comment": _text(title),
@@ -36,9 +38,10 @@ def lorebook(handout: Handout) -> bytes:
         }
         for uid, (title, keys, content) in enumerate(entries)
     }
-    return json.dumps({"entries": found}, indent=2, ensure_ascii=False).encode()
+    return json.dumps({"entries": by_uid}, indent=2, ensure_ascii=False).encode()
 
 
 def _text(text: str) -> str:
     """SillyTavern would run a macro in double braces, and take a key between slashes for a pattern."""
+    # Twice, since one pass over three braces leaves two together.
     return plain(text).replace("{{", "{ {").replace("{{", "{ {").lstrip("/")

@@ -31,7 +31,7 @@ _TYPED = {
 
 @dataclass(frozen=True)
 class Kit:
-    world: str
+    world_name: str
     parameters: dict[str, Any]
 
     def cypher(self, name: str) -> str:
@@ -50,7 +50,7 @@ class Kit:
 
     def exported(self) -> bytes:
         """A zip. Dropped on any Browser, it becomes saved queries."""
-        buffer, names = io.BytesIO(), [name for some in _SLIDES.values() for name in some]
+        buffer, names = io.BytesIO(), [name for slide in _SLIDES.values() for name in slide]
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("untold.grass", asset("static/untold.grass"))
             archive.writestr("guide.html", self._guide())
@@ -62,7 +62,7 @@ class Kit:
         slides = {title: [self._entry(name) for name in names] for title, names in _SLIDES.items()}
         typed = {name: (prompt, self.parameters[name]) for name, prompt in _TYPED.items()}
         # Browser cuts whatever looks like an event handler out of a guide, even from its text.
-        return render("guide.html", world=_inert(plain(self.world)), slides=slides, typed=typed, inert=_inert)
+        return render("guide.html", world=_inert(plain(self.world_name)), slides=slides, typed=typed, inert=_inert)
 
     def _entry(self, name: str) -> dict[str, object]:
         pieces = list(spelled_out(name, self.parameters))
@@ -78,7 +78,9 @@ class Kit:
 def kit_of(view: View, rules: Rules) -> Kit:
     """Each question starts out being about something in this world that makes it worth asking."""
     examples = view.run("read/examples")[0]
-    heaviest = next((each.id for each in view.threads(rules, limit=1)), "")
+    threads = view.threads(rules, limit=1)
+    # Each is shown in a box to type over, so where the world has no example, the text is empty.
+    heaviest = threads[0].id if threads else ""
     subjects = {
         "situation": heaviest,
         "rumour": examples["rumour"] or heaviest,

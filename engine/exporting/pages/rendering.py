@@ -1,5 +1,6 @@
 """Fills in a page's template. Whatever it is given stays text."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
@@ -39,9 +40,10 @@ def atlas_page(data: Json) -> bytes:
     return render("atlas.html", atlas=_plain(data)).encode()
 
 
-def changes(values: list[str]) -> list[tuple[int, str]]:
-    """Each of an atlas's frames at which a value changes, with the new value."""
-    return [next(run) for _, run in groupby(enumerate(values), key=lambda numbered: numbered[1])]
+def changes(values: Sequence[str | None]) -> list[tuple[int, str]]:
+    """Each of an atlas's frames at which a value changes, with the new value. The page reads "" as no value."""
+    numbered = enumerate("" if value is None else value for value in values)
+    return [next(run) for _, run in groupby(numbered, key=lambda pair: pair[1])]
 
 
 def _plain(value: Any) -> Any:

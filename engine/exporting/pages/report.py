@@ -4,5 +4,5 @@ from untold.engine.exporting.pages.rendering import render
 from untold.schema.evaluations import COLUMNS, Evaluation
 
 
-def report(found: Evaluation) -> bytes:
-    return render("report.html", found=found, columns=COLUMNS, data=found.model_dump(mode="json")).encode()
+def report(evaluation: Evaluation) -> bytes:
+    return render("report.html", found=evaluation, columns=COLUMNS, data=evaluation.model_dump(mode="json")).encode()
