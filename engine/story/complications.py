@@ -32,7 +32,7 @@ def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bo
 
     leads, snapshot = store.read(gather)
     lead = chance.choice(leads) if leads else None
-    named = [id for id in outlook.actors if lead and snapshot.name(id) in f"{lead.subject} {lead.detail}"]
+    named = snapshot.names.people_in(f"{lead.subject} {lead.detail}") if lead else ()
     shuffled = chance.sample(outlook.actors, len(outlook.actors))
     cast = sorted(shuffled, key=lambda id: (id != story.lead, id not in named))[:PEOPLE]
     situations = [snapshot.situations[id] for id in situation_ids if id in snapshot.situations]
