@@ -100,6 +100,12 @@ def test_a_scene_can_hold_two_disclosures(snapshot):
     assert learned(verdict) == {(LOTTIE, "daughter"), (JUDITH, "watered")}
 
 
+def test_an_untagged_line_goes_to_whoever_could_know_it(snapshot):
+    text = 'Hester, Walter and Lottie sat late.\n\n"The bank has the deeds."\n\nWalter put down his fork.'
+    verdict = verdict_of(text, snapshot, weak_reader(small({"speaker": "Walter"})))
+    assert ([step.speaker for step in verdict.steps], verdict.faults) == ([HESTER], ())
+
+
 def test_a_denial_is_recorded_as_one(snapshot):
     text = 'Walter waited.\n\n"I have not mortgaged the orchard to the bank," said Hester.'
     (step,) = verdict_of(text, snapshot, weak_reader(small({"denial": "denies"}))).steps

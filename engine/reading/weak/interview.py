@@ -171,13 +171,23 @@ class _Interview:
             return guess
         addressed = self._speakers.addressed(self._paragraph(line))
         able = [id for id in self._passage.present if id not in addressed]
-        if len(able) < 2:
-            return able[0] if able else None
-        index = self._choose("speaker", stretch, [self._called(id) for id in able], quote=line.spoken)
-        named = None if index is None else able[index]
-        informed = [id for id in able if self._snapshot.stance(id, situation)]
-        agreed = named == guess and self._snapshot.situations[situation].true
-        return informed[0] if len(informed) == 1 and not agreed else named
+        if guess and self._snapshot.situations[situation].true:
+            if len(able) < 2:
+                return guess
+            names = [self._called(id) for id in able]
+            if self._ask("speaker", stretch, names, quote=line.spoken) == self._called(guess):
+                return guess
+        # Someone who says "I" of their own secret may be named nowhere in the text.
+        own = self._snapshot.names.opening(self._statement(situation))
+        if own in self._people and own and not {"i", "my"}.isdisjoint(words(line.spoken)):
+            able.append(own)
+        informed = [id for id in able if self._snapshot.stance(id, situation) and self._snapshot.entities[id].living]
+        spoken_of = self._snapshot.names.people_in(" ".join(other.spoken for other in self._paragraph(line)))
+        if informed:
+            return min(informed, key=lambda id: id in spoken_of)
+        if self._snapshot.situations[situation].true:
+            return None
+        return guess or next((id for id in able if id != self._reacting(None, line)), None)  # Anyone can make up a lie.
 
     def _narrated(self, situation: str, line: Sentence, stretch: list[Sentence]) -> _Event | None:
         if teller := self._teller(situation, line):
@@ -198,11 +208,11 @@ class _Interview:
         return _Event(situation, line, "used", subject) if answer == "knows" else None
 
     def _teller(self, situation: str, line: Sentence) -> str | None:
-        """In reported speech: whoever is named before the verb, or for a "she", someone earlier who could know."""
+        """In reported speech: whoever the verb's own clause names, or for a "she", someone earlier who could know."""
         lead = [other for other in self._paragraph(line) if other.number <= line.number]
         for other in reversed(lead[-3:]):
             if verb := REPORTING.search(other.narrated) or (other == line and _SAYING.search(other.narrated)):
-                if named := self._there(other.narrated[: verb.start()]):
+                if named := self._there(other.narrated[: verb.start()].rpartition(",")[2]):
                     return named[0]
                 earlier = self._snapshot.names.people_in(" ".join(sentence.narrated for sentence in lead))
                 holders = (id for id in (*earlier, *self._passage.present) if self._snapshot.stance(id, situation))
@@ -283,7 +293,7 @@ class _Interview:
                 return earlier
         return None
 
-    def _reacting(self, speaker: str, line: Sentence) -> str | None:
+    def _reacting(self, speaker: str | None, line: Sentence) -> str | None:
         """Who else first speaks or acts in the next paragraph."""
         turns = [turn for turn in self._turns.values() if turn.line.paragraph == line.paragraph + 1]
         people = (turn.speaker or self._snapshot.names.opening(turn.line.narrated) for turn in turns)
