@@ -131,7 +131,7 @@ def test_reports_and_letters_teach_and_thoughts_and_questions_do_not(snapshot, t
     ("text", "answers", "faults"),
     [
         ('Hester came in.\n\n"So the bank has the deeds," said Lottie.', {}, ["leak"]),
-        ("Judith walked home, brooding on the deeds.", {"narration": "knows"}, ["leak"]),
+        ("Judith walked home, thinking of the deeds.", {"narration": "knows"}, ["leak"]),
         ("Judith walked home. Far off, the deeds lay in a safe.", {"narration": "unaware"}, []),
         ("Abel stopped the cart. Samuel passed down the baskets.", {}, ["dead"]),
         ("Abel dozed off. Samuel rose from the pond, streaming.", {"dead": "dream"}, []),
@@ -171,7 +171,7 @@ def test_a_long_part_is_asked_about_in_stretches_and_the_controls_only_once(snap
     assert max(len(question.lines) for question in questions) < 20
     model.requests.clear()
     verdict_of("Walter whistled.", snapshot, reader)
-    assert len(model.requests) == 1
+    assert [question.kind for question in model.inputs("question")] == ["statement"]
 
 
 def test_a_plan_that_is_plainly_carried_out_needs_no_questions(snapshot):

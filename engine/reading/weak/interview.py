@@ -58,10 +58,6 @@ def _stretches(lines: Sequence[Sentence]) -> list[list[Sentence]]:
     return pieces
 
 
-def _shows_learning(lines: list[Sentence]) -> bool:
-    return any(LEARNING.search(line.narrated) for line in lines)
-
-
 class _Interview:
     def __init__(self, passage: Passage, snapshot: Snapshot, questioner: Questioner) -> None:
         self._passage = passage
@@ -103,8 +99,8 @@ class _Interview:
             unread = [line for line in stretch if line not in cited]
             offered = self._likeliest(left, unread, count)
             situation = self._pick(offered, stretch)
-            if not situation and not cited:  # A long list draws "none", even where the words are plainly there.
-                echoed = [id for id in offered if self._shared(id, stretch)[0] >= 2]
+            if not situation and not cited:  # A long list draws "none", where a short one doesn't.
+                echoed = [id for id in self._likeliest(offered, stretch, OPTIONS[-1]) if self._shared(id, stretch)[0]]
                 situation = self._pick(echoed, stretch) if echoed != offered else None
             if not situation:
                 return
@@ -139,7 +135,8 @@ class _Interview:
     def _aloud(self, line: Sentence, stretch: list[Sentence]) -> bool:
         """What stands in quotation marks may be a letter, if someone is alone, or reads while nobody talks."""
         talks = any(other.cue or (other.spoken and _SAYING.search(other.narrated)) for other in stretch)
-        return bool(line.spoken) and len(self._passage.present) > 1 and (talks or not _shows_learning(stretch))
+        reads = any(LEARNING.search(other.narrated) for other in stretch)
+        return bool(line.spoken) and len(self._passage.present) > 1 and (talks or not reads)
 
     def _spoken(self, situation: str, line: Sentence, stretch: list[Sentence]) -> _Event | None:
         speaker = None if _UNFINISHED.search(line.spoken) else self._speaker(situation, line, stretch)
@@ -203,7 +200,7 @@ class _Interview:
         answer = self._ask(
             "narration", stretch, options, statement=self._statement(situation), person=self._called(subject)
         )
-        if answer == "finds" or (answer == "knows" and _shows_learning(stretch[: stretch.index(line) + 1])):
+        if answer == "finds":
             return _Event(situation, line, "found", subject)
         return _Event(situation, line, "used", subject) if answer == "knows" else None
 
@@ -220,7 +217,7 @@ class _Interview:
         return None
 
     def _subject(self, situation: str, line: Sentence) -> str | None:
-        """Whom the narration follows: the first person named in the sentence, its paragraph or an earlier one."""
+        """Whom the narration follows: the first to act in the sentence, its paragraph or an earlier one."""
         involved = self._snapshot.situations[situation].involves
         if (
             opening := self._snapshot.names.opening(line.narrated)
@@ -230,8 +227,9 @@ class _Interview:
             return self._passage.narrator
         earlier = self._lines[: line.number]
         for _, paragraph in groupby(reversed(earlier), key=lambda other: other.paragraph):
-            if named := self._there(" ".join(other.narrated for other in reversed(list(paragraph)))):
-                return named[0]
+            subjects = [self._turns[other.number].subject for other in paragraph]
+            if named := [id for id in subjects if id in self._passage.present]:
+                return named[-1]
         return self._passage.present[0] if self._passage.present else None
 
     def _listeners(self, situation: str, speaker: str, line: Sentence, stretch: list[Sentence]) -> tuple[Ids, Ids]:
@@ -282,6 +280,9 @@ class _Interview:
         """Shown a whole scene, a small model has everyone hear. So it is shown only where this person was last seen."""
         seen = self._last_seen(person, line)
         if not seen or person in (*self._speakers.addressed(self._paragraph(line)), *self._there(line.narrated)):
+            return True
+        following = (turn for turn in self._turns.values() if turn.line.paragraph == line.paragraph + 1)
+        if (reply := next(following, None)) and reply.speaker == person:
             return True
         excerpt = self._lines[seen.number - 1 : min(seen.number + 2, line.number - 1)]
         options = ("stays", "leaves", "listens", "sleeps")
