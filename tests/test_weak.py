@@ -136,8 +136,8 @@ def test_reports_and_letters_teach_and_thoughts_and_questions_do_not(snapshot, t
         ("Abel stopped the cart. Samuel passed down the baskets.", {}, ["dead"]),
         ("Abel dozed off. Samuel rose from the pond, streaming.", {"dead": "dream"}, []),
         ("Abel sighed. Samuel used to pass down the baskets.", {}, []),
-        ("Hester watched the pickers.", {"possible": "impossible", "clash": "clashes"}, ["contradiction"]),
-        ("Hester felt for her cup.", {"possible": "impossible"}, []),
+        ("Hester had never been blind.", {"possible": "impossible", "clash": "clashes"}, ["contradiction"]),
+        ("Hester, being blind, felt for her cup.", {"possible": "impossible"}, []),
     ],
 )
 def test_faults(snapshot, text, answers, faults):

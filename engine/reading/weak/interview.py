@@ -307,13 +307,9 @@ class _Interview:
                 yield AuthoredFault(kind="dead", about=self._people.index(id) + 1, sentence=line.number)
 
     def _contradictions(self, stretch: list[Sentence], events: list[_Event]) -> Iterator[AuthoredFault]:
-        """Holds each of a few sentences against the fact that it is most likely to bear on."""
+        """Holds each of a few sentences against a public fact. Held against secrets, they raise false alarms."""
         conveyed = {event.situation for event in events}
-        facts = [
-            id
-            for id in self._passage.situations
-            if self._snapshot.situations[id].truth == "true" and id not in conveyed
-        ]
+        facts = [id for id in self._passage.situations if self._snapshot.situations[id].common and id not in conveyed]
         pairs = [(self._bearing(id, line), id, line) for id in facts for line in stretch if not line.spoken]
         for bearing, id, line in sorted(pairs, key=lambda pair: -pair[0])[:CLASHES]:
             if bearing >= 2 and self._clashes(id, line):
@@ -329,13 +325,11 @@ class _Interview:
         )
 
     def _bearing(self, id: str, line: Sentence) -> int:
-        """The words that they share. To be about the same person or thing counts too, and more if all know the fact."""
+        """The words that they share. To be about the same person or thing counts as one more."""
         situation = self._snapshot.situations[id]
         shared = len((content(situation.statement) - self._names) & content(line.text))
         about = {self._turns[line.number].subject, *self._snapshot.names.named(line.text, "object", "location")}
-        if about.isdisjoint(situation.involves):
-            return shared
-        return shared + (2 if situation.common else 1)
+        return shared if about.isdisjoint(situation.involves) else shared + 1
 
     def _statement(self, situation: str) -> str:
         return self._snapshot.situations[situation].statement
