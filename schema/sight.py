@@ -25,6 +25,7 @@ class Thought(Frozen):
     statement: Seen
     certainty: Certainty
     unknown_to: tuple[Seen, ...] = ()
+    about: tuple[Seen, ...] = ()  # In a handout, those of its people and things that the statement names.
 
 
 class Mindset(Frozen):

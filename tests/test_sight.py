@@ -362,6 +362,20 @@ def test_someone_in_a_guise_talks_as_the_guise(make):
     assert not any(word in model.asked("talk")[0] for word in ("Viola", "noblewoman"))
 
 
+def test_a_handout_says_whom_a_fact_names_and_joins_no_guise_to_its_wearer(make):
+    world = make("""
+        characters:
+          - {name: Ann, trusts: {Viola: 0.5, Tom Reed: 0.5, May Reed: 0.5}}
+          - {name: Viola, guises: [{name: Cesario}]}
+          - Tom Reed
+          - May Reed
+        situations:
+          - {statement: Cesario paid Tom Reed., knows: [Ann]}
+          - {statement: Viola was lost at sea., truth: false, believes: [Ann]}
+    """)
+    assert [thought.about for thought in world.handout("Ann").thoughts] == [("Cesario", "Tom Reed"), ()]
+
+
 def test_a_false_belief_is_not_marked_and_a_truth_is_unknown_to_whoever_believes_otherwise(make):
     world = make(
         CANARIES + "      - {id: f, statement: Ada is left-handed., by: [Ada], knows: [Dov], disbelieves: [Bram]}"

@@ -32,7 +32,7 @@ class Invention:
     dropped: tuple[str, ...] = ()
 
     def novel_in(self, snapshot: Snapshot) -> WorldFile:
-        """Its file, cut so that it overwrites nothing. `world` must hold any situations that have its ids."""
+        """Its file, cut so that it overwrites nothing. `snapshot` must hold any situations that have its ids."""
         if any(
             entry.id in snapshot.situations and not entry.public and entry.truth == "true"
             for entry in self.file.situations

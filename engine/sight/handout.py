@@ -10,6 +10,7 @@ from untold.engine.sight.texts import Provenance, Text
 from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.words import has_phrase
 from untold.schema.changes import along, by_key
 from untold.schema.errors import InputError
 from untold.schema.records import (
@@ -26,7 +27,7 @@ from untold.schema.records import (
     Trust,
     account_id,
 )
-from untold.schema.sight import Certainty, Figure, Handout, Memory, Moment, Thought, Withheld, certainty_of
+from untold.schema.sight import Certainty, Figure, Handout, Memory, Moment, Seen, Thought, Withheld, certainty_of
 
 
 def owner_of(snapshot: Snapshot, name: str, groups: bool = True) -> Entity:
@@ -46,20 +47,24 @@ def handout(
         raise InputError(f"{owner.name} has no living members.")
     sight = Sight(Secrets.of(view, snapshot), {id: view.familiar(id, tick) for id in eyes})
     shared = {id: _shared([snapshot.stance(who, id) for who in eyes]) for id in snapshot.situations}
-    found = {id: Thought(statement=sight.statement(id), certainty=sure) for id, sure in shared.items() if sure}
-    ids = sorted(found, key=lambda id: found[id].statement)
+    held = {id: certainty for id, certainty in shared.items() if certainty}
+    ids = sorted(held, key=sight.statement)
     met = set.intersection(*(acquaintances(snapshot, id) for id in eyes)) - set(eyes)
     kinds: tuple[EntityKind, ...] = ("location", "object", "concept", "group")
-    things = {thing for thought in found.values() for thing in snapshot.names.named(thought.statement, *kinds)}
+    named = {thing for id in ids for thing in snapshot.names.named(sight.statement(id), *kinds)}
+    members = {id: figure(sight, snapshot.entities[id]) for id in eyes if id != owner.id}
+    people = {id: figure(sight, snapshot.entities[id]) for id in sorted(met)}
+    things = {id: _thing(sight, snapshot.entities[id]) for id in sorted(named)}
+    figures = members | people | things
     memories = dict(_memories(sight, owner.id, story))
     made = Handout(
         world=sight.show(texts.title(view.world_name)),
         name=sight.name(owner.id),
         goal=sight.show(texts.inner(owner, "goal")),
-        thoughts=tuple(found[id] for id in ids),
-        members=_by_name(figure(sight, snapshot.entities[id]) for id in eyes if id != owner.id),
-        people=_by_name(figure(sight, snapshot.entities[id]) for id in sorted(met) if id in snapshot.entities),
-        things=_by_name(_thing(sight, snapshot.entities[id]) for id in sorted(things)),
+        thoughts=tuple(_thought(snapshot, sight.statement(id), held[id], figures) for id in ids),
+        members=_by_name(members),
+        people=_by_name(people),
+        things=_by_name(things),
         memories=tuple(memories.values()),
         moments=tuple(_moments(view, tick, eyes, ids, list(memories))) if over_time else (),
     )
@@ -95,8 +100,18 @@ def _shared(stances: list[Stance | None]) -> Certainty | None:
     return certainties.pop() if len(certainties) == 1 else None
 
 
-def _by_name(figures: Iterator[Figure]) -> tuple[Figure, ...]:
-    return tuple(sorted((found for found in figures if found.name), key=lambda found: found.name))
+def _thought(snapshot: Snapshot, statement: Seen, certainty: Certainty, figures: dict[str, Figure]) -> Thought:
+    """It is about someone only by the name under which they are listed, or it would join a guise to its wearer."""
+    about = [
+        named.name
+        for mention in snapshot.names.mentions(statement)
+        if (named := figures.get(mention.entity)) and has_phrase(named.name, statement[mention.start : mention.end])
+    ]
+    return Thought(statement=statement, certainty=certainty, about=tuple(dict.fromkeys(about)))
+
+
+def _by_name(figures: dict[str, Figure]) -> tuple[Figure, ...]:
+    return tuple(sorted((found for found in figures.values() if found.name), key=lambda found: found.name))
 
 
 def _thing(sight: Sight, thing: Entity) -> Figure:

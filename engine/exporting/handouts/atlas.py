@@ -1,8 +1,7 @@
 """A handout as an atlas. A frame is one of their memories, or a moment at which their own mind changed."""
 
 from untold.engine.exporting.pages.rendering import Json, atlas_page, changes
-from untold.engine.world.text.words import has_phrase
-from untold.schema.sight import Figure, Handout
+from untold.schema.sight import Handout
 
 
 def handout_atlas(handout: Handout) -> bytes:
@@ -11,7 +10,7 @@ def handout_atlas(handout: Handout) -> bytes:
     facts = [
         {
             "text": thought.statement,
-            "about": [index for index, person in enumerate(people, 1) if _names(thought.statement, person)],
+            "about": [index for index, person in enumerate(people, 1) if person.name in thought.about],
         }
         for thought in handout.thoughts
     ]
@@ -40,9 +39,3 @@ def _frame(handout: Handout, index: int) -> Json:
     memory = handout.memories[remembered]
     label = f"{memory.chapter}, {memory.heading.lower()}" if memory.chapter else memory.heading
     return {"label": label, "story": memory.story, "text": memory.text, "script": memory.form == "screenplay"}
-
-
-def _names(statement: str, person: Figure) -> bool:
-    return any(
-        has_phrase(statement, name) for name in (person.name, *(part for part in person.name.split() if len(part) > 3))
-    )

@@ -3,7 +3,7 @@
 import json
 
 from untold.engine.world.text.safety import plain
-from untold.engine.world.text.words import has_phrase, plain_words
+from untold.engine.world.text.words import plain_words
 from untold.schema.sight import Handout
 
 KEYS = 8
@@ -20,9 +20,8 @@ def lorebook(handout: Handout) -> bytes:
         entries.append((handout.name, [], f"{handout.name} wants: {handout.goal}"))
     for thought in handout.thoughts:
         statement = thought.statement
-        names = [figure.name for figure in figures if has_phrase(statement, figure.name)]
         other_words = set(plain_words(statement)) - set(plain_words(handout.name))
-        keys = [*names, *sorted(other_words, key=lambda word: (-len(word), word))]
+        keys = [*thought.about, *sorted(other_words, key=lambda word: (-len(word), word))]
         entries.append((statement[:60], keys[:KEYS], f"{handout.name} {_PHRASES[thought.certainty]}: {statement}"))
     for figure in figures:
         if figure.description:
