@@ -132,7 +132,7 @@ def test_reports_and_letters_teach_and_thoughts_and_questions_do_not(snapshot, t
     [
         ('Hester came in.\n\n"So the bank has the deeds," said Lottie.', {}, ["leak"]),
         ("Judith walked home, thinking of the deeds.", {"narration": "knows"}, ["leak"]),
-        ("Judith walked home. Far off, the deeds lay in a safe.", {"narration": "unaware"}, []),
+        ("Judith walked home. Far off, clerks gossiped of the deeds.", {"narration": "tells"}, []),
         ("Abel stopped the cart. Samuel passed down the baskets.", {}, ["dead"]),
         ("Abel dozed off. Samuel rose from the pond, streaming.", {"dead": "dream"}, []),
         ("Abel sighed. Samuel used to pass down the baskets.", {}, []),

@@ -196,10 +196,8 @@ class _Interview:
             return None
         if self._snapshot.holds(subject, situation):
             return _Event(situation, line, "used", subject)
-        options = ("finds", "knows", "unaware")
-        answer = self._ask(
-            "narration", stretch, options, statement=self._statement(situation), person=self._called(subject)
-        )
+        options = ("tells", "finds", "knows")
+        answer = self._ask("narration", stretch, options, statement=self._statement(situation))
         if answer == "finds":
             return _Event(situation, line, "found", subject)
         return _Event(situation, line, "used", subject) if answer == "knows" else None
