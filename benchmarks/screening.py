@@ -26,11 +26,20 @@ def world_file(cases: dict[str, Any]) -> dict[str, Any]:
     return {"characters": [visitor, *people], "locations": places, "situations": [*cases["secrets"], *sights]}
 
 
-def shown(world: World, cases: dict[str, Any], kind: str) -> list[tuple[str, str]]:
-    """The field of each text that got through, and what was shown."""
+def shown(world: World, cases: dict[str, Any], kind: str) -> list[str]:
+    """What was shown of each text that got through."""
     handout = world.handout(cases["visitor"])
     given = {figure.name: figure.description for figure in (*handout.people, *handout.things)}
-    return [(field, given[name]) for name, field, _, words in cases[kind] if words.lower() in given[name].lower()]
+    return [given[name] for name, _, _, words in cases[kind] if words.lower() in given[name].lower()]
+
+
+def report(heading: str, world: World, cases: dict[str, Any]) -> None:
+    print(heading)
+    for kind in ("spoilers", "harmless"):
+        for label, is_note in (("descriptions", False), ("notes", True)):
+            texts = [text for text in cases[kind] if (text[1] == "notes") == is_note]
+            withheld = len(texts) - len(shown(world, {**cases, kind: texts}, kind))
+            print(f"  {kind}, {label}: {withheld} of {len(texts)} withheld")
 
 
 def main() -> None:
@@ -39,19 +48,12 @@ def main() -> None:
             path = untold.settings.untold_home / f"{language}.yaml"
             path.write_text(yaml.safe_dump(world_file(cases), allow_unicode=True), encoding="utf-8")
             world = untold.world(untold.import_files([path])[0].world)
-            fields = sum(field != "notes" for _, field, _, _ in cases["harmless"])
-            print(
-                f"{language}, no model: {len(shown(world, cases, 'harmless'))} of {fields} harmless descriptions shown"
-            )
-            calls = world.screen().usage.calls
-            leaked, kept = shown(world, cases, "spoilers"), shown(world, cases, "harmless")
-            print(
-                f"{language}, in {calls} call(s): {len(cases['spoilers']) - len(leaked)} of {len(cases['spoilers'])} "
-                f"spoilers and {len(cases['harmless']) - len(kept)} of {len(cases['harmless'])} harmless texts withheld"
-            )
+            report(f"{language}, no model", world, cases)
+            report(f"{language}, in {world.screen().usage.calls} call(s)", world, cases)
             notes = {name for name, field, _, _ in (*cases["spoilers"], *cases["harmless"]) if field == "notes"}
             drawn = [figure for figure in world.handout(cases["visitor"]).people if figure.name in notes]
-            print(*(f"  Leaked: {text}" for _, text in leaked), sep="\n")
+            for text in shown(world, cases, "spoilers"):
+                print(f"  Leaked: {text}")
             print(*(f"  Drawn for {figure.name}: {figure.description}" for figure in drawn), sep="\n", flush=True)
 
 

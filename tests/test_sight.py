@@ -138,6 +138,11 @@ def test_the_authors_marks_outrank_the_floor_and_the_model(make):
     assert tobias(world).description == f"The miller. He hates bonfires. {safe}"
 
 
+def test_marks_may_be_typed_on_a_chinese_keyboard(make):
+    world = make(MILL.replace(f"The miller. {SMELL}", "磨坊主。他怕火（spoiler for fire）。｜｜他喝酒。｜｜"))
+    assert tobias(world).description == "磨坊主。"
+
+
 @pytest.mark.parametrize(
     "reply", ["Nothing to report.", "", {}, {"spoilers": [{"line": 999, "gives_away": [1]}]}], ids=str
 )

@@ -11,8 +11,8 @@ def main(folder: str) -> None:
     for line in sys.stdin:
         pairs = [{"text": text, "text_pair": statement} for text, statement in json.loads(line)]
         found = classify(pairs, batch_size=8, truncation=True, max_length=256)
-        scores = [{each["label"]: each["score"] for each in labels} for labels in found]
-        sys.stdout.write(json.dumps([[each["entailment"], each["contradiction"]] for each in scores]) + "\n")
+        scores = [{label["label"]: label["score"] for label in labels} for labels in found]
+        sys.stdout.write(json.dumps([[score["entailment"], score["contradiction"]] for score in scores]) + "\n")
         sys.stdout.flush()
 
 

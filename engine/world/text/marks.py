@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 
-_SPOILER = r"\s*\(\s*(?:(?P<safe>no spoilers?)|spoilers?(?: for (?P<situation>[^()]+?))?)\s*\)"
+# Brackets and bars may be the full-width ones that a Chinese or Japanese keyboard gives.
+_WORDS = r"(?P<safe>no\s+spoilers?)|spoilers?(?:\s+for\s+(?P<situation>[^()（）]+?))?"
+_SPOILER = rf"\s*[(（]\s*(?:{_WORDS})\s*[)）]"
 # A comment that is never closed hides the rest, as it does in Obsidian.
-_PRIVATE = r"\s*(?P<private>\|\|.*?(?:\|\||\Z)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z))"
+_PRIVATE = r"\s*(?P<private>[|｜]{2}.*?(?:[|｜]{2}|\Z)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z))"
 _MARK = re.compile(f"{_SPOILER}|{_PRIVATE}", re.I | re.S)
 
 
