@@ -173,6 +173,26 @@ def test_a_claim_is_dropped_if_its_sentence_is_about_something_else(engine, ligh
     assert not any("pistol" in known.statement for known in lighthouse.knows("Rusk"))
 
 
+def test_to_say_a_rival_is_to_deny_a_claim_with_no_call_to_confirm_it(engine, lighthouse):
+    def denial(request):
+        who = {"by": number_of(request, "Corwin"), "to": [number_of(request, "Maren")]}
+        return [who | {"statement": number_of(request, "too drunk"), "sentence": 2, "how": "denied", "proof": True}]
+
+    text = 'Corwin Dace sat down by Maren Ostby. "I let it go out for two hours, the night of the wreck," he said.'
+    model = reads(engine, lighthouse, text, events=denial)
+    assert not model.inputs("confirmation")
+    assert stances(lighthouse, "Maren")["rusk-drunk"][0] == "disbelieves"
+
+
+def test_a_small_detail_of_a_models_scene_is_dropped_without_a_call_to_confirm_it(engine, lighthouse):
+    def reading(request):
+        return Puppet().reading(request) | {"new_facts": [{"statement": "Rusk hid a pistol.", "sentence": 1}]}
+
+    write(engine, lighthouse, model := Puppet(reading=[reading]), scenes=1, leave_open=True)
+    assert not model.inputs("confirmation")
+    assert not any("pistol" in known.statement for known in lighthouse.knows("Rusk"))
+
+
 def test_a_paraphrase_that_shares_no_word_is_admitted_once_it_is_confirmed(engine, lighthouse):
     text = "Maren Ostby held up two fingers. The old man can't tell the sun from the moon, she saw."
     model = reads(engine, lighthouse, text, events=finds_blindness(2))

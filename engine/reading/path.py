@@ -37,7 +37,7 @@ def read_well(
     """None if the model gave no reading that could be trusted."""
     for attempt in range(tries):
         if reading := reader.read(passage, snapshot, seed + attempt):
-            confirmed = reader.confirm(doubts(passage, reading, snapshot), seed)
+            confirmed = reader.confirm(doubts(passage, reading, snapshot, rules), seed)
             return admit(passage, replace(reading, confirmed=confirmed), snapshot, rules)
     return None
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from untold.engine.reading.gate.accounts import accounts, tagged
 from untold.engine.reading.gate.disclosures import Candidate, as_step, claimed, could_know, fulfilled, in_order
-from untold.engine.reading.gate.evidence import DroppedError, Evidence
+from untold.engine.reading.gate.evidence import DroppedError, Evidence, slight
 from untold.engine.reading.gate.facts import Fact, admit_fact, incidental
 from untold.engine.reading.gate.novelties import admit_entity, admit_shift
 from untold.engine.world.beliefs.events import Events
@@ -102,8 +102,7 @@ class _Admission:
             not speaker or snapshot.holds(speaker, situation.id) or could_know(self._before, speaker, situation.id)
         )
         if not candidate.against and not informed:
-            slight = situation.invented and situation.importance < self._rules.worthwhile
-            if slight or (incidental(situation) and not authored):
+            if slight(situation, self._rules) or (incidental(situation) and not authored):
                 raise DroppedError(f'a use of "{situation.statement}", a detail whose witnesses were never sure')
             self._fault("leak", candidate.sentence, speaker, situation.id)
             if not authored:  # A writer's slip stands, so those who hear it have heard it.

@@ -5,14 +5,16 @@ Shared words settle it for most. A good paraphrase may share none, so the rest a
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from untold.engine.reading.gate.evidence import DroppedError, Evidence
+from untold.engine.reading.gate.evidence import DroppedError, Evidence, slight
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import Sentence
 from untold.engine.world.text.words import content
-from untold.schema.proposals import Claim
+from untold.schema.proposals import Claim, NewSituation
 from untold.schema.readings import Passage, Reading
-from untold.schema.records import Frozen
+from untold.schema.records import Frozen, Situation
+from untold.schema.settings import Rules
 
 AROUND = 3  # Sentences on each side that count as a citation's context.
 
@@ -27,8 +29,25 @@ class Doubt(Frozen):
     after: str
 
 
-def death_of(name: str) -> str:
-    return f"{name} dies."
+@dataclass(frozen=True)
+class Citation:
+    number: int
+    claim: str
+    rivals: tuple[str, ...] = ()  # To say one of these is to deny the claim.
+    death: bool = False
+
+
+def of_event(event: Claim, situation: Situation, snapshot: Snapshot) -> Citation:
+    rivals = snapshot.rivals(situation.id) if event.how in ("denied", "disproved") else []
+    return Citation(event.sentence, situation.statement, tuple(rival.statement for rival in rivals))
+
+
+def of_fact(fact: NewSituation) -> Citation:
+    return Citation(fact.sentence, " ".join(fact.statement.split()))
+
+
+def of_death(number: int, name: str) -> Citation:
+    return Citation(number, f"{name} dies.", death=True)
 
 
 def changes_nothing(event: Claim, situation: str, evidence: Evidence) -> bool:
@@ -38,45 +57,59 @@ def changes_nothing(event: Claim, situation: str, evidence: Evidence) -> bool:
     return snapshot.situations[situation].common or (rightly_used and not evidence.passage.authored)
 
 
-def cited(evidence: Evidence, number: int, claim: str, death: bool = False) -> Sentence:
+def cited(evidence: Evidence, citation: Citation) -> Sentence:
     """The sentence that a claim rests on. A weak reader has already been asked about each claim alone."""
-    line = evidence.line(number)
-    if line and (not evidence.reading.judged or (number, claim) in evidence.reading.confirmed):
+    line, reading = evidence.line(citation.number), evidence.reading
+    if line and (not reading.judged or (citation.number, citation.claim) in reading.confirmed):
         return line
-    if line and (found := _sharing_words(evidence, line, claim, death)):
+    if line and (found := _bearing(evidence, line, citation)):
         return found
-    raise DroppedError(f'"{claim[:80]}", which the sentence cited for it doesn\'t show')
+    raise DroppedError(f'"{citation.claim[:80]}", which the sentence cited for it doesn\'t show')
 
 
-def doubts(passage: Passage, reading: Reading, snapshot: Snapshot) -> list[Doubt]:
-    evidence, found = Evidence(passage, reading, snapshot), []
-    for number, claim, death in dict.fromkeys(_claims(evidence)):
-        if (line := evidence.line(number)) and not _sharing_words(evidence, line, claim, death):
+def doubts(passage: Passage, reading: Reading, snapshot: Snapshot, rules: Rules) -> list[Doubt]:
+    """What to ask the reader again. If that is only the small details of a model's scene, they aren't worth a call."""
+    evidence, found, worth_asking = Evidence(passage, reading, snapshot), [], passage.authored
+    for citation, matters in dict.fromkeys(_citations(evidence, rules)):
+        if (line := evidence.line(citation.number)) and not _bearing(evidence, line, citation):
             before, after = _around(evidence, line)
-            found.append(Doubt(number=number, claim=claim, before=before, sentence=_shown(line), after=after))
-    return found
+            found.append(
+                Doubt(number=citation.number, claim=citation.claim, before=before, sentence=_shown(line), after=after)
+            )
+            worth_asking = worth_asking or matters
+    return found if worth_asking else []
 
 
-def _claims(evidence: Evidence) -> Iterator[tuple[int, str, bool]]:
+def _citations(evidence: Evidence, rules: Rules) -> Iterator[tuple[Citation, bool]]:
+    """Each with whether it matters."""
     proposal, snapshot = evidence.reading.proposal, evidence.snapshot
+    planned = {step.situation for step in evidence.passage.planned}
     for event in proposal.events:
         if (id := evidence.situation(event.statement)) and not changes_nothing(event, id, evidence):
-            yield event.sentence, snapshot.situations[id].statement, False
+            situation = snapshot.situations[id]
+            yield of_event(event, situation, snapshot), id in planned or not slight(situation, rules)
     for fact in proposal.new_facts if evidence.passage.invent else ():
-        yield fact.sentence, " ".join(fact.statement.split()), False
+        yield of_fact(fact), bool(fact.ends)
     for change in proposal.changes:
         if change.what == "dies" and (person := evidence.person(change.person)):
-            yield change.sentence, death_of(snapshot.name(person)), True
+            yield of_death(change.sentence, snapshot.name(person)), True
 
 
-def _sharing_words(evidence: Evidence, line: Sentence, claim: str, death: bool) -> Sentence | None:
-    """That sentence, if it has a word of the claim and the text around it has enough. Else one beside it that has
+def _bearing(evidence: Evidence, line: Sentence, citation: Citation) -> Sentence | None:
+    if citation.death:
+        names = evidence.snapshot.names
+        named = set(names.people_in(citation.claim)) <= set(names.people_in(line.text))
+        return line if named and _DEATH.search(line.text) else None
+    found = (_sharing_words(evidence, line, statement) for statement in (citation.claim, *citation.rivals))
+    return next(filter(None, found), None)
+
+
+def _sharing_words(evidence: Evidence, line: Sentence, statement: str) -> Sentence | None:
+    """That sentence, if it has a word of the statement and the text around it has enough. Else one beside it that has
     enough by itself, since a reader is often one out."""
     names = evidence.snapshot.names
-    people = names.people_in(claim)
-    if death:
-        return line if _DEATH.search(line.text) and set(people) <= set(names.people_in(line.text)) else None
-    wanted = content(claim) - content(*(spelling for id in people for spelling in names.spellings(id)))
+    people = names.people_in(statement)
+    wanted = content(statement) - content(*(spelling for id in people for spelling in names.spellings(id)))
     enough = max(1 if len(wanted) <= 2 else 2, len(wanted) / 4)
     before, after = _around(evidence, line)
     if wanted & content(line.text) and len(wanted & content(line.text, before, after)) >= enough:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from untold.engine.reading.gate.citations import changes_nothing, cited
+from untold.engine.reading.gate.citations import changes_nothing, cited, of_event
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.proposals import AuthoredClaim, Claim
@@ -38,7 +38,7 @@ def claimed(proposed: Claim, evidence: Evidence) -> Candidate:
         raise DroppedError("a disclosure that cites no listed statement")
     line = evidence.line(claim.sentence)
     if not line or not changes_nothing(claim, situation, evidence):
-        line = cited(evidence, claim.sentence, evidence.snapshot.situations[situation].statement)
+        line = cited(evidence, of_event(claim, evidence.snapshot.situations[situation], evidence.snapshot))
     if claim.how in ("found", "disproved"):
         speaker, to = None, evidence.people((claim.by, *claim.to))
     elif not speaker:

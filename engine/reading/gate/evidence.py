@@ -6,13 +6,19 @@ from typing import TypeVar
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import Sentence, sentences
 from untold.schema.readings import Passage, Reading
-from untold.schema.records import Ids
+from untold.schema.records import Ids, Situation
+from untold.schema.settings import Rules
 
 T = TypeVar("T")
 
 
 class DroppedError(Exception):
     """A claim that the text or the world doesn't support."""
+
+
+def slight(situation: Situation, rules: Rules) -> bool:
+    """Whether it is a small detail that a model has made up."""
+    return situation.invented and situation.importance < rules.worthwhile
 
 
 def item(items: Sequence[T], number: int) -> T | None:

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from untold.engine.reading.gate.citations import cited
+from untold.engine.reading.gate.citations import cited, of_fact
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.sight.floor import restatements
 from untold.engine.world.from_file import situation_id
@@ -42,7 +42,7 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
     snapshot, passage, statement = evidence.snapshot, evidence.passage, " ".join(fact.statement.split())
     if len(statement) > MOST_CHARACTERS:
         raise DroppedError(f'"{statement[:80]}", which is too long for one fact')
-    line, (who, relation, of) = cited(evidence, fact.sentence, statement), _relation(fact, evidence)
+    line, (who, relation, of) = cited(evidence, of_fact(fact)), _relation(fact, evidence)
     if _is_known(statement, tie(who, relation, of) if who and relation and of else None, snapshot):
         raise DroppedError(f'"{statement}", which restates what the world has')
     kind = fold(fact.kind) if fold(fact.kind) in IMPORTANCE else "observation"
