@@ -12,7 +12,7 @@ from test_story import write
 
 from scripted import Puppet, filler, served
 from untold import Notice, Remedy
-from untold.cli import advice, mcp_tools, sight
+from untold.cli import advice, mcp_tools, withholding
 from untold.cli.display import Display
 from untold.schema.sight import Reason
 
@@ -125,7 +125,7 @@ def test_every_remedy_and_every_reason_has_its_words():
     assert set(advice.ADVICE) == set(mcp_tools.ADVICE) == set(get_args(Remedy))
     assert all("untold " in words or "--" in words for words in advice.ADVICE.values())
     assert not any("untold " in words or "--" in words for words in mcp_tools.ADVICE.values())
-    assert set(sight.REASONS) == set(get_args(Reason))
+    assert set(withholding.REASONS) == set(get_args(Reason))
 
 
 def test_the_remedy_of_an_error_a_stop_or_a_notice_is_a_command(cli, engine, lighthouse, capsys):

@@ -184,13 +184,26 @@ def test_to_say_a_rival_is_to_deny_a_claim_with_no_call_to_confirm_it(engine, li
     assert stances(lighthouse, "Maren")["rusk-drunk"][0] == "disbelieves"
 
 
-def test_a_small_detail_of_a_models_scene_is_dropped_without_a_call_to_confirm_it(engine, lighthouse):
-    def reading(request):
-        return Puppet().reading(request) | {"new_facts": [{"statement": "Rusk hid a pistol.", "sentence": 1}]}
+def test_a_detail_of_a_models_scene_stands_if_any_sentence_shows_it_and_costs_no_call(engine, lighthouse):
+    def scene(request):
+        return Puppet().scene(request) + "\n\nRusk pocketed the brass key."
 
-    write(engine, lighthouse, model := Puppet(reading=[reading]), scenes=1, leave_open=True)
+    def reading(request):
+        facts = [{"statement": text, "sentence": 1} for text in ("Rusk hid a pistol.", "Rusk has the brass key.")]
+        return Puppet().reading(request) | {"new_facts": facts}
+
+    write(
+        engine,
+        lighthouse,
+        model := Puppet(scene=[scene], reading=[reading]),
+        scenes=1,
+        leave_open=True,
+        invent=True,
+    )
+    statements = {getattr(record, "statement", None) for record in state(lighthouse).values()}
+    assert "Rusk has the brass key." in statements
+    assert "Rusk hid a pistol." not in statements
     assert not model.inputs("confirmation")
-    assert not any("pistol" in known.statement for known in lighthouse.knows("Rusk"))
 
 
 def test_a_paraphrase_that_shares_no_word_is_admitted_once_it_is_confirmed(engine, lighthouse):

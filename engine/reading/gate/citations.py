@@ -35,6 +35,7 @@ class Citation:
     claim: str
     rivals: tuple[str, ...] = ()  # To say one of these is to deny the claim.
     death: bool = False
+    sums_up: bool = False  # It is in the reader's own words, and may draw on several sentences.
 
 
 def of_event(event: Claim, situation: Situation, snapshot: Snapshot) -> Citation:
@@ -43,7 +44,7 @@ def of_event(event: Claim, situation: Situation, snapshot: Snapshot) -> Citation
 
 
 def of_fact(fact: NewSituation) -> Citation:
-    return Citation(fact.sentence, " ".join(fact.statement.split()))
+    return Citation(fact.sentence, " ".join(fact.statement.split()), sums_up=True)
 
 
 def of_death(number: int, name: str) -> Citation:
@@ -100,7 +101,11 @@ def _bearing(evidence: Evidence, line: Sentence, citation: Citation) -> Sentence
         names = evidence.snapshot.names
         named = set(names.people_in(citation.claim)) <= set(names.people_in(line.text))
         return line if named and _DEATH.search(line.text) else None
-    found = (_sharing_words(evidence, line, statement) for statement in (citation.claim, *citation.rivals))
+    lines = [line]
+    if citation.sums_up and not evidence.passage.authored:  # Any sentence of the scene will do, and the nearest best.
+        lines = sorted(evidence.lines, key=lambda other: abs(other.number - line.number))
+    statements = (citation.claim, *citation.rivals)
+    found = (_sharing_words(evidence, other, statement) for other in lines for statement in statements)
     return next(filter(None, found), None)
 
 
