@@ -37,7 +37,7 @@ def whole(world):
 def kill_repeatedly(env, name, victims, seed):
     """Returns how many scenes were acknowledged. Each of `victims` is "command" or "server"."""
     chance, acknowledged = random.Random(seed), {}
-    with served() as (url, _):
+    with served(home=env["UNTOLD_HOME"]) as (url, _):
         for victim in victims:
             arguments = ["continue", "--world", name, "--model", "m"]
             options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}

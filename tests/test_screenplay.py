@@ -62,4 +62,4 @@ def test_prose_from_a_model_that_ignored_the_form_still_becomes_scenes_and_speak
     headings, speeches = parsed(lighthouse, tmp_path)
     assert len(headings) == len(run.scenes)
     assert speeches[0] == ("MAREN OSTBY", "Is that all?")
-    assert ("CORWIN DACE", "I let the light go out for two hours on the night of the wreck.") in speeches
+    assert ("CORWIN DACE", "Corwin let the light go out for two hours on the night of the wreck.") in speeches
