@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from untold.engine.sight import texts
-from untold.engine.sight.people import EARLIER_SCENES, clue, figure, mindset, recap, thoughts
+from untold.engine.sight.people import EARLIER_SCENES, clue, figure, mindset, recall_limit, recap, thoughts
 from untold.engine.sight.rule import Sight, worded
 from untold.engine.sight.secrets import Secrets
 from untold.engine.sight.texts import Provenance, Text
@@ -61,9 +61,8 @@ class Briefer:
         situations = view.situations()
         cue = " ".join([note, *(situations[id].statement for id in stakes if id in situations)])
         around = [*staging.present, *filter(None, [staging.location])]
-        limit = min(rules.brief_situations, rules.brief_tokens // 12)
         minds = [staging.viewpoint] if staging.viewpoint else staging.present
-        self._recalled = {id: view.recall(id, cue, around, limit) for id in minds}
+        self._recalled = {id: view.recall(id, cue, around, recall_limit(rules)) for id in minds}
         self._snapshot = view.snapshot({*stakes, *also}.union(*self._recalled.values()), staging.present)
         for record in view.notes(around):
             self._snapshot.load(record)

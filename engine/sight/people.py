@@ -8,6 +8,7 @@ from untold.engine.sight.texts import Provenance, Text
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import tokens
 from untold.schema.records import Account, Entity, Ids, Scene
+from untold.schema.settings import Rules
 from untold.schema.sight import NOTHING, Figure, Mindset, Seen, Thought, certainty_of
 
 EARLIER_SCENES = 4
@@ -26,6 +27,11 @@ def figure(sight: Sight, entity: Entity) -> Figure:
         description=sight.show(description),
         traits=tuple(filter(None, map(sight.show, traits))),
     )
+
+
+def recall_limit(rules: Rules) -> int:
+    """How many situations are worth recalling for one mind, at about twelve tokens each."""
+    return min(rules.brief_situations, rules.brief_tokens // 12)
 
 
 def thoughts(sight: Sight, character: str, situations: Iterable[str], present: Ids, budget: int) -> dict[str, Thought]:

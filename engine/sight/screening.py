@@ -89,7 +89,9 @@ class Batch:
             TextToScreen(
                 label=text.source,
                 lines=tuple(NumberedLine(number=next(counter), text=line.text) for line in sentences(text.words)),
-                only=tuple(sorted(numbers[secret.id] for secret in wanted)) if self._old(text).against else (),
+                only=tuple(sorted(numbers[secret.id] for secret in wanted))
+                if self.secrets.screening_of(text).against
+                else (),
             )
             for text, wanted in self.texts.values()
         ]
@@ -110,7 +112,7 @@ class Batch:
             tags[text.key] += [Tag(line.start, line.end, ids[number - 1]) for number in spoiler.gives_away]
         found = []
         for text, wanted in self.texts.values():
-            old = self._old(text)
+            old = self.secrets.screening_of(text)
             judged = {secret.id: secret_key(secret) for secret in (wanted if old.against else self.listed.values())}
             kept = [tag for tag in old.tags if tag.situation not in judged]
             update = {
@@ -128,19 +130,19 @@ class Batch:
         for number, text in enumerate(self.notes.values(), 1):
             if number in descriptions:
                 drawn = texts.drawn(text, one_line(descriptions[number], DESCRIPTION_CHARACTERS))
-                found[drawn.key] = self._old(drawn).model_copy(update={"against": against})
-                found[text.key] = found.get(text.key, self._old(text)).model_copy(update={"description": drawn.written})
+                found[drawn.key] = self.secrets.screening_of(drawn).model_copy(update={"against": against})
+                found[text.key] = found.get(text.key, self.secrets.screening_of(text)).model_copy(
+                    update={"description": drawn.written}
+                )
         return list(found.values())
 
     def failed(self) -> list[Screening]:
         found = []
         for text, wanted in self.texts.values():
-            failed = dict.fromkeys((*self._old(text).failed, *(secret.id for secret in wanted)))
-            found.append(self._old(text).model_copy(update={"failed": tuple(failed)}))
+            old = self.secrets.screening_of(text)
+            failed = dict.fromkeys((*old.failed, *(secret.id for secret in wanted)))
+            found.append(old.model_copy(update={"failed": tuple(failed)}))
         return found
-
-    def _old(self, text: Text) -> Screening:
-        return self.secrets.screenings.get(text.key, Screening(key=text.key))
 
 
 class Screener:
@@ -217,8 +219,8 @@ class Screener:
             return False
         if secrets.is_undescribed(text):
             return True
-        wanted, screening = secrets.unscreened(text), secrets.screenings.get(text.key)
-        can_wait = screening and screening.against and all(secret.invented for secret in wanted)
+        wanted = secrets.unscreened(text)
+        can_wait = secrets.screening_of(text).against and all(secret.invented for secret in wanted)
         return bool(wanted) and (everything or not can_wait)
 
     def _ask(self, batch: Batch) -> None:

@@ -38,9 +38,13 @@ class Secrets:
         situations = {secret.id: secret for secret in self.hidden if secret.invented}
         return Secrets(self.snapshot, situations, self.screenings)
 
+    def screening_of(self, text: Text) -> Screening:
+        """An empty one, if it has had none."""
+        return self.screenings.get(text.key, Screening(key=text.key))
+
     def unscreened(self, text: Text) -> list[Situation]:
         """After a text's first screening, only a new secret that involves those it is about reopens it."""
-        screening = self.screenings.get(text.key, Screening(key=text.key))
+        screening = self.screening_of(text)
         if screening.complete or text.provenance in (Provenance.READ, Provenance.IMPORTED) or not text.words.strip():
             return []
         subjects = dict.fromkeys(filter(None, (text.about, *self.snapshot.names.named(text.words))))
@@ -52,8 +56,7 @@ class Secrets:
         return list({secret.id: secret for secret in wanted if secret_key(secret) not in done}.values())
 
     def is_undescribed(self, text: Text) -> bool:
-        screening = self.screenings.get(text.key)
-        described = screening is not None and screening.description is not None
+        described = self.screening_of(text).description is not None
         return text.provenance is Provenance.IMPORTED and bool(text.words.strip()) and not described
 
     @cached_property

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from untold.engine.sight.handout import acquaintances
-from untold.engine.sight.people import EARLIER_SCENES, clue, figure, mindset, recap, thoughts
+from untold.engine.sight.people import EARLIER_SCENES, clue, figure, mindset, recall_limit, recap, thoughts
 from untold.engine.sight.rule import Sight, worded
 from untold.engine.sight.secrets import Secrets
 from untold.engine.store.view import View
@@ -42,8 +42,7 @@ class PartMaker:
         self._present = tuple(dict.fromkeys((character, *others)))
         self._familiar, situations = view.familiar(character), view.situations()
         kept = [id for id in sorted(self._familiar) if id in situations and character in situations[id].keepers]
-        limit = min(rules.brief_situations, rules.brief_tokens // 12)
-        self._recalled = view.recall(character, topic, self._present, limit)
+        self._recalled = view.recall(character, topic, self._present, recall_limit(rules))
         snapshot = view.snapshot({*kept, *self._recalled}, self._present)
         for record in view.notes(self._present):
             snapshot.load(record)
