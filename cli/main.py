@@ -22,7 +22,7 @@ from untold.cli import (
     worlds,
 )
 from untold.cli.advice import explained
-from untold.cli.output import plain
+from untold.cli.output import out_json, plain
 from untold.schema.errors import UntoldError
 
 SECTIONS = {
@@ -45,6 +45,10 @@ class Commands(click.Group):
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError, EOFError):
             raise
         except UntoldError as error:
+            if ctx.meta.get("as_json"):
+                from untold.engine.api import failure_of
+
+                out_json({"error": failure_of(error)})
             raise click.ClickException(plain(explained(error))) from error
         except OSError as error:
             raise click.ClickException(plain(str(error))) from error

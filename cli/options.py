@@ -28,10 +28,16 @@ def _world_names(context: click.Context, parameter: click.Parameter, typed: str)
     return []
 
 
+def _note_json(context: click.Context, parameter: click.Parameter, given: bool) -> bool:
+    """So that an error is printed as JSON too."""
+    context.meta["as_json"] = given
+    return given
+
+
 world_option = click.option(
     "--world", "world_name", metavar="NAME", shell_complete=_world_names, help="The world, if not the current one."
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+json_option = click.option("--json", "as_json", is_flag=True, callback=_note_json, help="Print the result as JSON.")
 label_option = click.option("--label", help="A name for this moment, to use with --at.")
 at_option = click.option("--at", metavar="WHEN", help="As it was after a tick, a label or STORY:SCENE.")
 as_option = click.option(

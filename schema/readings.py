@@ -8,7 +8,7 @@ from untold.schema.records import Entity, Form, Frozen, Ids, Record, Situation, 
 from untold.schema.screening import Screening, ScreeningQuestion
 from untold.schema.steps import Disclosing, Step
 
-FaultKind = Literal["leak", "contradiction", "dead", "place", "voiced", "repetition", "scaffolding", "short"]
+FaultKind = Literal["leak", "contradiction", "dead", "place", "voiced", "repetition", "scaffolding", "short", "form"]
 
 _EXPLANATIONS: dict[FaultKind, str] = {
     "leak": "someone knew what they couldn't",
@@ -19,6 +19,7 @@ _EXPLANATIONS: dict[FaultKind, str] = {
     "repetition": "it repeated an earlier scene",
     "scaffolding": "it held notes or labels, not only prose",
     "short": "it was too short, or cut off",
+    "form": "it was prose, and not a screenplay",
 }
 
 

@@ -44,6 +44,8 @@ def test_a_first_sitting(cli):
     assert {"stance": "believes", "confidence": 1.0, "true": False}.items() <= known["log-on-desk"].items()
     assert known["wreck"]["stance"] == "knows"
     assert 'Did you mean "Maren"' in cli("knows", "Marren", status=1).stderr
+    error = json.loads(cli("knows", "Marren", "--json", status=1).stdout)["error"]
+    assert (error["code"], error["details"]["suggestion"]) == ("unknown_name", "Maren")
     assert "Pell Harker heard Corwin Dace say it, and that was a lie" in cli("why", "Maren", "rusk-drunk").stdout
     assert (
         "Maren Ostby now knows"

@@ -124,7 +124,7 @@ def test_a_writer_that_has_failed_as_a_reader_is_given_lines(engine, lighthouse)
 def test_even_a_weak_models_draft_keeps_what_only_looks_like_a_label():
     start = SCENE.partition("\n\n* * *")[0]
     assert tidy(f"Scene 3: The wings\n\n{start}\n\nWord count: 52", "", 400, False) == start
-    assert narrated_instructions(start) == faults_of(start, 50, []) == []
+    assert narrated_instructions(start) == faults_of(start, "prose", 50, []) == []
     assert narrated_instructions("The scene ends with the protagonist in tears.")
 
 

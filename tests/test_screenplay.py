@@ -6,6 +6,7 @@ from screenplain.types import Dialog, Slug
 from test_story import write
 
 from scripted import Puppet, filler, gullible
+from untold.engine.context import Context
 
 FOUNTAIN = f"""```
 FADE IN:
@@ -57,7 +58,15 @@ def test_a_screenplay_is_stored_as_it_was_written_and_goes_through_the_same_gate
     )
 
 
-def test_prose_from_a_model_that_ignored_the_form_still_becomes_scenes_and_speakers(engine, lighthouse, tmp_path):
+def test_a_capable_model_that_wrote_prose_is_asked_again_and_its_words_are_never_recast(engine, lighthouse):
+    model = Puppet(scene=[PROSE, FOUNTAIN], reading=[gullible])
+    write(engine, lighthouse, model, scenes=1, form="screenplay", leave_open=True)
+    assert [fault.kind for fault in model.inputs("scene")[1].redraft.faults] == ["form"]
+    assert lighthouse.show().text[0].text == FOUNTAIN.strip("`\n")
+
+
+def test_a_weak_models_prose_still_becomes_scenes_and_speakers(engine, lighthouse, tmp_path, monkeypatch):
+    monkeypatch.setattr(Context, "weak_writer", True)
     run = write(engine, lighthouse, Puppet(scene=[PROSE, ...]), scenes=4, form="screenplay")
     headings, speeches = parsed(lighthouse, tmp_path)
     assert len(headings) == len(run.scenes)

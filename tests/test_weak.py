@@ -13,6 +13,7 @@ from untold.engine.llm.asking import Asker
 from untold.engine.llm.model import Meter
 from untold.engine.reading.gate.admission import admit
 from untold.engine.reading.weak.interview import QUESTIONS_PER_STRETCH
+from untold.engine.reading.weak.questions import NONE
 from untold.engine.reading.weak.reader import WeakReader
 from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
@@ -24,7 +25,7 @@ from untold.schema.worldfile import WorldFile
 
 ORCHARD = Path(__file__).parents[1] / "benchmarks" / "scenes" / "orchard.yaml"
 HESTER, WALTER, LOTTIE, JUDITH = "hester crane", "walter crane", "lottie marsh", "judith orme"
-CONTROLS = 3
+CONTROLS = 4
 
 TOLD = 'Walter shut the door.\n\n"The bank has had the deeds since March," Hester said.\n\n"All of it?" he asked.'
 THIRD = f"Lottie gathered up the plates and went to the scullery.\n\n{TOLD}"
@@ -106,6 +107,14 @@ def test_an_untagged_line_goes_to_whoever_could_know_it(snapshot):
     assert ([step.speaker for step in verdict.steps], verdict.faults) == ([HESTER], ())
 
 
+def test_a_statement_that_had_to_be_picked_is_dropped_unless_the_scene_shows_it(snapshot):
+    model = small()
+    assert learned(verdict_of('Walter sat.\n\n"Cold, for May," said Hester.', snapshot, weak_reader(model))) == set()
+    pick, confirmation = model.inputs("question")[CONTROLS:]
+    assert NONE not in pick.options
+    assert confirmation.statement in pick.options
+
+
 def test_a_denial_is_recorded_as_one(snapshot):
     text = 'Walter waited.\n\n"I have not mortgaged the orchard to the bank," said Hester.'
     (step,) = verdict_of(text, snapshot, weak_reader(small({"denial": "denies"}))).steps
@@ -132,6 +141,7 @@ def test_reports_and_letters_teach_and_thoughts_and_questions_do_not(snapshot, t
     [
         ('Hester came in.\n\n"So the bank has the deeds," said Lottie.', {}, ["leak"]),
         ("Judith walked home, thinking of the deeds.", {"narration": "knows"}, ["leak"]),
+        ("Judith walked home. She knew that the deeds were gone.", {"narration": "tells"}, ["leak"]),
         ("Judith walked home. Far off, clerks gossiped of the deeds.", {"narration": "tells"}, []),
         ("Abel stopped the cart. Samuel passed down the baskets.", {}, ["dead"]),
         ("Abel dozed off. Samuel rose from the pond, streaming.", {"dead": "dream"}, []),
@@ -171,7 +181,7 @@ def test_a_long_part_is_asked_about_in_stretches_and_the_controls_only_once(snap
     assert max(len(question.lines) for question in questions) < 20
     model.requests.clear()
     verdict_of("Walter whistled.", snapshot, reader)
-    assert [question.kind for question in model.inputs("question")] == ["statement"]
+    assert [question.kind for question in model.inputs("question")] == ["statement", "shown"]
 
 
 def test_a_plan_that_is_plainly_carried_out_needs_no_questions(snapshot):

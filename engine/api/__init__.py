@@ -4,6 +4,7 @@ from untold.engine.api.character import CharacterView
 from untold.engine.api.inputs import checked, piped_manuscript
 from untold.engine.api.models import Models
 from untold.engine.api.settings import load_settings
+from untold.engine.api.stopping import failure_of
 from untold.engine.api.terminal import terminal_json, terminal_text
 from untold.engine.api.untold import Untold
 from untold.engine.api.world import World
@@ -24,6 +25,7 @@ __all__ = [
     "Untold",
     "World",
     "checked",
+    "failure_of",
     "load_settings",
     "piped_manuscript",
     "read_premises",

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from untold.engine.context import Context
-from untold.engine.llm.model import Reply
 from untold.engine.llm.prose import PassageInputs, SceneInputs
 from untold.engine.reading.gate.prose import faults_of, unwrapped
 from untold.engine.reading.weak import mending
 from untold.engine.reading.weak.lines import with_lines
 from untold.engine.sight.brief import Briefing
+from untold.engine.world.text.fountain import is_script
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Drafting
 from untold.schema.readings import Passage, Verdict
@@ -53,22 +53,26 @@ def _attempt(
         reply = context.writer.prose(inputs, seed, lambda text: context.listen(Drafting(before + text)))
     except ReplyError as error:
         return Draft("", Verdict(), str(error))
-    text = (before + _text_of(reply, briefing, passage.present, before, weak)).strip()
-    faults = faults_of(text, brief.words[0], earlier) or (mending.narrated_instructions(text) if weak else [])
+    text = unwrapped(reply.text, brief.form, reply.cut_off)
+    if weak:
+        text = _mended(text, reply.cut_off, briefing, passage.present, before)
+    text = (before + text).strip()
+    faults = faults_of(text, brief.form, brief.words[0], earlier) or (
+        mending.narrated_instructions(text) if weak else []
+    )
     verdict = (
         Verdict(faults=tuple(faults)) if faults else context.read(replace(passage, text=text), briefing.snapshot, seed)
     )
     return Draft(text, verdict, "; ".join(fault.explanation for fault in verdict.faults) or None)
 
 
-def _text_of(reply: Reply, briefing: Briefing, present: Ids, before: str, weak: bool) -> str:
-    """A capable model's words stand as they came."""
+def _mended(text: str, cut_off: bool, briefing: Briefing, present: Ids, before: str) -> str:
+    """A weak model's draft. A capable model's words stand as they came."""
     brief = briefing.brief
-    text = unwrapped(reply.text, brief.form, reply.cut_off)
-    as_prose = brief.form == "prose" or mending.ignored_the_form(text)
-    if weak and as_prose:
-        text = mending.tidy(text, before + brief.ending, brief.words[1], reply.cut_off)
-    if brief.form == "screenplay" and as_prose and (weak or not before):
-        heading = "" if before else f".{brief.place or 'Somewhere'}\n\n".upper()
-        return heading + mending.as_fountain(text, briefing.snapshot, present, briefing.sight.name)
-    return text
+    if brief.form == "screenplay" and is_script(text):
+        return text
+    text = mending.tidy(text, before + brief.ending, brief.words[1], cut_off)
+    if brief.form == "prose":
+        return text
+    heading = "" if before else f".{brief.place or 'Somewhere'}\n\n".upper()
+    return heading + mending.as_fountain(text, briefing.snapshot, present, briefing.sight.name)

@@ -35,7 +35,9 @@ class SmallQuestions:
         texts = [line.text for line in question.lines]
         if question.kind == "statement":
             made = (option for option in question.options for text in texts if self._makes(text, option))
-            return next(made, NONE)
+            return next(made, question.options[-1])  # That is "none", where it is offered.
+        if question.kind == "shown":
+            return "yes" if any(self._makes(text, question.statement) for text in texts) else "no"
         if question.kind == "sentence":
             return next(text for text in texts if self._makes(text, question.statement))
         usual = self.answers.get(question.kind) or USUAL.get(question.kind) or question.options[0]

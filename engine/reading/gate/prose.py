@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from untold.engine.world.text.fountain import is_script
 from untold.engine.world.text.sentences import sentences
 from untold.engine.world.text.words import likeness, words
 from untold.schema.readings import Fault
@@ -38,11 +39,13 @@ def _closed(text: str) -> bool:
     return last.count('"') % 2 == 0 and last.count("“") <= last.count("”")
 
 
-def faults_of(text: str, least_words: int, earlier: Iterable[str]) -> list[Fault]:
+def faults_of(text: str, form: Form, least_words: int, earlier: Iterable[str]) -> list[Fault]:
     if found := _NO_STORY.search(text):
         return [Fault(kind="scaffolding", sentence=len(sentences(text[: found.end()])))]
     if len(words(text)) < least_words * 0.4:
         return [Fault(kind="short")]
+    if form == "screenplay" and not is_script(text):
+        return [Fault(kind="form")]
     if any(likeness(text, other) > TOO_ALIKE for other in earlier):
         return [Fault(kind="repetition")]
     return []

@@ -27,6 +27,7 @@ OPTIONS = (10, 4, 3)  # How many statements are offered for a stretch's first, s
 CLASHES = 3  # How many of a stretch's sentences are held against a fact.
 
 _UNFINISHED = re.compile(r"""(?:\?|—|--)["”’'»]*$""")
+_KNOWING = re.compile(r"(?:\w+ ){1,2}(?:knew|knows) that\b")
 _SAYING = re.compile(rf"\b(?:{SAYING})\b")
 
 
@@ -96,12 +97,8 @@ class _Interview:
         left = [id for id in self._passage.situations if not self._snapshot.situations[id].common]
         cited: list[Sentence] = []
         for count in OPTIONS:
-            unread = [line for line in stretch if line not in cited]
-            offered = self._likeliest(left, unread, count)
-            situation = self._pick(offered, stretch)
-            if not situation and not cited:  # A long list draws "none", where a short one doesn't.
-                echoed = [id for id in self._likeliest(offered, stretch, OPTIONS[-1]) if self._shared(id, stretch)[0]]
-                situation = self._pick(echoed, stretch) if echoed != offered else None
+            offered = self._likeliest(left, [line for line in stretch if line not in cited], count)
+            situation = self._further(offered, stretch) if cited else self._first(offered, stretch)
             if not situation:
                 return
             texts = [line.text for line in stretch]
@@ -119,9 +116,28 @@ class _Interview:
             settled = {situation, *(rival.id for rival in self._snapshot.rivals(situation))}
             left = [id for id in left if id not in settled]
 
-    def _pick(self, situations: list[str], stretch: list[Sentence]) -> str | None:
-        index = self._choose("statement", stretch, (*map(self._statement, situations), NONE)) if situations else None
-        return None if index is None or index == len(situations) else situations[index]
+    def _first(self, offered: list[str], stretch: list[Sentence]) -> str | None:
+        """Offered "none", a small model takes it over any paraphrase. So it must choose, and is then asked if it is so.
+
+        It doubts much that is so. What has words in common with the text therefore gets a second chance.
+        """
+        chosen = self._pick(offered, stretch) if len(offered) > 1 else next(iter(offered), None)
+        if chosen and self._shown(chosen, stretch):
+            return chosen
+        echoed = [id for id in self._likeliest(offered, stretch, OPTIONS[-1]) if self._shared(id, stretch)[0]]
+        return self._pick(echoed, stretch, NONE)
+
+    def _further(self, offered: list[str], stretch: list[Sentence]) -> str | None:
+        chosen = self._pick(offered, stretch, NONE)
+        return chosen if chosen and self._shown(chosen, stretch) else None
+
+    def _pick(self, situations: list[str], stretch: list[Sentence], *others: str) -> str | None:
+        options = (*map(self._statement, situations), *others)
+        index = self._choose("statement", stretch, options) if situations else None
+        return None if index is None or index >= len(situations) else situations[index]
+
+    def _shown(self, situation: str, stretch: list[Sentence]) -> bool:
+        return self._ask("shown", stretch, ("yes", "no"), statement=self._statement(situation)) == "yes"
 
     def _likeliest(self, situations: list[str], lines: list[Sentence], count: int) -> list[str]:
         best = sorted(situations, key=lambda id: self._shared(id, lines), reverse=True)[:count]
@@ -176,15 +192,20 @@ class _Interview:
                 return guess
         # Someone who says "I" of their own secret may be named nowhere in the text.
         own = self._snapshot.names.opening(self._statement(situation))
-        if own in self._people and own and not {"i", "my"}.isdisjoint(words(line.spoken)):
+        spoken_of = self._snapshot.names.people_in(" ".join(other.spoken for other in self._paragraph(line)))
+        if own and own in self._people and own not in spoken_of and not {"i", "my"}.isdisjoint(words(line.spoken)):
             able.append(own)
         informed = [id for id in able if self._snapshot.stance(id, situation) and self._snapshot.entities[id].living]
-        spoken_of = self._snapshot.names.people_in(" ".join(other.spoken for other in self._paragraph(line)))
         if informed:
             return min(informed, key=lambda id: id in spoken_of)
         if self._snapshot.situations[situation].true:
             return None
-        return guess or next((id for id in able if id != self._reacting(None, line)), None)  # Anyone can make up a lie.
+        # Anyone can make up a lie, but whoever knows better has a reason to.
+        rivals = self._snapshot.rivals(situation)
+        liars = [id for id in able if any(self._snapshot.holds(id, rival.id) for rival in rivals if rival.true)]
+        if len(liars) == 1:
+            return liars[0]
+        return guess or next((id for id in able if id != self._reacting(None, line)), None)
 
     def _narrated(self, situation: str, line: Sentence, stretch: list[Sentence]) -> _Event | None:
         if teller := self._teller(situation, line):
@@ -194,7 +215,7 @@ class _Interview:
         subject = self._subject(situation, line)
         if not subject:
             return None
-        if self._snapshot.holds(subject, situation):
+        if self._snapshot.holds(subject, situation) or _KNOWING.match(line.narrated):
             return _Event(situation, line, "used", subject)
         options = ("tells", "finds", "knows")
         answer = self._ask("narration", stretch, options, statement=self._statement(situation))
@@ -281,6 +302,8 @@ class _Interview:
             return True
         following = (turn for turn in self._turns.values() if turn.line.paragraph == line.paragraph + 1)
         if (reply := next(following, None)) and reply.speaker == person:
+            return True
+        if seen.paragraph == line.paragraph - 1 and person == self._reacting(None, line):
             return True
         excerpt = self._lines[seen.number - 1 : min(seen.number + 2, line.number - 1)]
         options = ("stays", "leaves", "listens", "sleeps")

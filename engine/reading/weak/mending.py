@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.fountain import action, is_heading, literal, script_lines
+from untold.engine.world.text.fountain import action, is_heading, literal
 from untold.engine.world.text.sentences import Sentence, keeping, sentences
 from untold.engine.world.text.speakers import Speakers
 from untold.engine.world.text.words import likeness, words
@@ -51,13 +51,6 @@ def tidy(draft: str, already: str, most_words: int, cut_off: bool) -> str:
 def narrated_instructions(text: str) -> list[Fault]:
     found = [line for line in sentences(text) if _INSTRUCTIONS.search(line.narrated)]
     return [Fault(kind="scaffolding", sentence=found[0].number)] if found else []
-
-
-def ignored_the_form(script: str) -> bool:
-    """It has no cue, and no scene heading in capitals or at its start, so it is no Fountain at all."""
-    lines = list(script_lines(script))
-    headed = any(is_heading(line.text) and (line.text.isupper() or line is lines[0]) for line in lines)
-    return not headed and not any(line.cue for line in lines)
 
 
 def as_fountain(prose: str, snapshot: Snapshot, present: Ids, name_of: Callable[[str], str]) -> str:

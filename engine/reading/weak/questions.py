@@ -16,6 +16,7 @@ from untold.schema.proposals import Proposed
 
 Kind = Literal[
     "statement",
+    "shown",
     "sentence",
     "speaker",
     "denial",
@@ -53,7 +54,7 @@ class Question(Inputs):
     def labels(self) -> tuple[str, ...]:
         if self.kind == "sentence":
             return tuple(str(number) for number in range(1, len(self.options) + 1))
-        return tuple(ascii_uppercase[: len(self.options)])
+        return tuple(self.options if self.kind == "shown" else ascii_uppercase[: len(self.options)])
 
 
 class Questioner:
@@ -68,7 +69,8 @@ class Questioner:
             return None
         # A server that doesn't enforce the schema may give "(b)" or "B. Ada leaves."
         label = re.match(r"\W*(\w+)", reply.model_dump()["answer"].upper())
-        return question.labels.index(label[1]) if label and label[1] in question.labels else None
+        labels = [option.upper() for option in question.labels]
+        return labels.index(label[1]) if label and label[1] in labels else None
 
     def passes_controls(self) -> bool:
         return all(self.choose(question) == right for question, right in _controls())
@@ -88,4 +90,5 @@ def _controls() -> list[tuple[Question, int]]:
         (Question(kind="statement", lines=lines, options=(*wrong, NONE)), 2),
         (Question(kind="statement", lines=lines, options=(wrong[0], right, NONE)), 1),
         (Question(kind="sentence", lines=lines, options=[line.text for line in lines], statement=right), 2),
+        (Question(kind="shown", lines=lines, options=("yes", "no"), statement=wrong[0]), 1),
     ]

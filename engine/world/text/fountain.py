@@ -41,6 +41,13 @@ def script_lines(script: str) -> Iterator[ScriptLine]:
             yield from (ScriptLine(number, start, text) for start, text in lines if not _TRANSITION.fullmatch(text))
 
 
+def is_script(text: str) -> bool:
+    """It has a cue, or a scene heading in capitals or at its start."""
+    lines = list(script_lines(text))
+    headed = any(is_heading(line.text) and (line.text.isupper() or line is lines[0]) for line in lines)
+    return headed or any(line.cue for line in lines)
+
+
 def _is_cue(line: str) -> bool:
     found = _CUE.fullmatch(line)
     if not found or is_heading(line):
