@@ -1,3 +1,4 @@
+# Neo4j's image refuses a password with a / in it.
 # NEO4J_PASSWORD=... docker compose up -d, then set NEO4J_URI=bolt://127.0.0.1:7687 and the same NEO4J_PASSWORD.
 services:
   neo4j:
@@ -7,7 +8,7 @@ services:
       - 127.0.0.1:7474:7474
       - 127.0.0.1:7687:7687
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of at least 8 characters}
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of at least 8 characters, with no /}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from untold.schema.results import Failure
 
 ADVICE: dict[Remedy, str] = {
+    "add_or_take_back": "--add keeps that, and adds this text after it. --yes takes it back.",
+    "add_text": "--add adds this text at the end, and --world NEW reads it into a new world.",
     "add_secret": "Give someone a secret with `untold import`.",
     "adopt_database": "To adopt it, run `untold db adopt`.",
     "choose_world": "Give --world, or choose one with `untold use`.",
@@ -27,6 +29,7 @@ ADVICE: dict[Remedy, str] = {
     "restart_database": "Run `untold db stop`, and the next command starts it afresh.",
     "run_doctor": "Try `untold doctor`.",
     "see_log": "`untold log` lists the ticks and labels.",
+    "take_back": "--yes takes it back.",
 }
 
 

@@ -9,11 +9,21 @@ import click
 
 from untold.cli import options as shared
 from untold.cli.advice import advised, explained
-from untold.cli.options import force_option, json_option, label_option, model_options, models_of, world_option
+from untold.cli.asking import asking
+from untold.cli.options import (
+    force_option,
+    json_option,
+    label_option,
+    model_options,
+    models_of,
+    world_option,
+    yes_option,
+)
 from untold.cli.output import (
     FAILED,
     INTERRUPTED,
     OK,
+    columns,
     counted,
     exit_after,
     exit_with,
@@ -25,7 +35,7 @@ from untold.cli.output import (
 from untold.cli.session import open_untold
 
 if TYPE_CHECKING:
-    from untold.schema.manuscripts import Manuscript
+    from untold.schema.manuscripts import IfChanged, Manuscript, Preview
     from untold.schema.results import Checked, Finding, Read
 
 UNJUDGED = 2  # The exit status of a check that found nothing, but couldn't judge it all.
@@ -41,6 +51,18 @@ def _opened(file: Path) -> "Path | Manuscript":
     if sys.stdin.isatty():
         raise click.UsageError("Name a file, or pipe the text in.")
     return piped_manuscript(sys.stdin.buffer)
+
+
+def _cut(preview: "Preview") -> Iterator[str]:
+    yield f'"{preview.title}": {counted(len(preview.scenes), "scene")}, which would take about {preview.calls:,} calls.'
+    yield from columns((" > ".join(scene.headings), _start(scene.text)) for scene in preview.scenes)
+    if preview.left_out:
+        yield "\nLeft out:"
+        yield from columns((item.what, f"line {item.line}", _start(item.text)) for item in preview.left_out)
+
+
+def _start(text: str) -> str:
+    return f"{text[:60]}… ({len(text):,} characters)" if len(text) > 60 else text
 
 
 def _summary(done: "Read") -> Iterator[str]:
@@ -61,6 +83,9 @@ def _summary(done: "Read") -> Iterator[str]:
 @file_argument
 @click.option("--story", help="The story that it is, or is the next part of. By default, its own title.")
 @click.option("--propose", type=shared.PATH, metavar="OUT", help="Change nothing, and write a world file to review.")
+@click.option("--dry-run", is_flag=True, help="Show how it is cut and what is left out, with no model and no change.")
+@yes_option
+@click.option("--add", is_flag=True, help="It is new text, however like an earlier one: add it, and take nothing back.")
 @force_option
 @model_options
 @label_option
@@ -70,6 +95,9 @@ def read(
     file: Path,
     story: str | None,
     propose: Path | None,
+    dry_run: bool,
+    yes: bool,
+    add: bool,
     force: bool,
     label: str | None,
     world_name: str | None,
@@ -78,15 +106,23 @@ def read(
 ) -> None:
     """Read a manuscript or a game's notes into a world.
 
-    FILE is .md, .txt, .docx, .epub or .fountain, or - for standard input. Run it again to go on after a stop, or
-    after an edit.
+    FILE is .md, .txt, .docx, .epub, .fountain, a SillyTavern chat (.jsonl), a folder of chapters, or - for standard
+    input. Run it again to go on after a stop, or after an edit.
     """
-    untold, models = open_untold(), models_of(given)
+    if yes and add:
+        raise click.UsageError("Give --yes or --add, not both.")
+    untold, models, text = open_untold(), models_of(given), _opened(file)
+    if dry_run:
+        report(untold.preview(text), as_json, _cut)
+        return
     if propose:
-        done = untold.propose(_opened(file), propose, world_name, models, force)
+        done = untold.propose(text, propose, world_name, models, force)
         note(f"Wrote {propose}. When it is right: untold import {propose}")
     else:
-        done = untold.read(_opened(file), world_name, story, models, label)
+        declined: IfChanged = "add" if add else "ask"
+        done = asking(
+            lambda agreed: untold.read(text, world_name, story, models, label, "take_back" if agreed else declined), yes
+        )
     report(done, as_json, _summary)
     if done.error:
         warn(f"Stopped. {explained(done.error)} What was read is kept. Run this again to go on.")

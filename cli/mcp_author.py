@@ -6,6 +6,7 @@ from mcp.server import MCPServer
 
 from untold.cli.mcp_tools import Toolbox, advised
 from untold.engine.api import Models, Untold, World, typed_manuscript
+from untold.schema.manuscripts import IfChanged
 from untold.schema.results import (
     Checked,
     Knowledge,
@@ -93,9 +94,19 @@ def author_server(untold: Untold, default_world_name: str | None, models: Models
         return opened(world).record(step, label)
 
     @tool(writes=True)
-    def read(text: str, story: str | None = None, label: str | None = None, world: str | None = None) -> Read:
-        """Record what happened from prose or a game's notes, new facts too. Untold's own model reads it."""
-        return _with_advice(untold.read(typed_manuscript(text), opened(world).name, story, models, label))
+    def read(
+        text: str,
+        story: str | None = None,
+        label: str | None = None,
+        world: str | None = None,
+        if_changed: IfChanged = "ask",
+    ) -> Read:
+        """Record what happened from prose or a game's notes, new facts too. Untold's own model reads it.
+
+        If it is much like a text that was read before, an error says what reading it as a revision would take back.
+        Ask the author, and then give `if_changed`: "add" keeps both, and "take_back" replaces the earlier one.
+        """
+        return _with_advice(untold.read(typed_manuscript(text), opened(world).name, story, models, label, if_changed))
 
     @tool()
     def check(text: str, at: str | None = None, world: str | None = None) -> Checked:

@@ -15,6 +15,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # A caller can change only its arguments. For anything else it has to ask whoever runs the server.
 ADVICE: dict[Remedy, str] = {
+    "add_or_take_back": 'Ask the author, then give `if_changed`: "add" keeps both, and "take_back" replaces it.',
+    "add_text": 'To add it at the end, give `if_changed` as "add".',
     "add_secret": "Add a secret with the `read` tool.",
     "adopt_database": "Ask whoever runs this server to do one or the other.",
     "choose_world": "Give `world`. The `worlds` tool lists them.",
@@ -32,6 +34,7 @@ ADVICE: dict[Remedy, str] = {
     "restart_database": "Ask whoever runs this server to restart the database.",
     "run_doctor": "Ask whoever runs this server to check the database.",
     "see_log": "Leave `at` out for the world as it is now.",
+    "take_back": "Only the author can agree to that.",
 }
 
 

@@ -84,7 +84,7 @@ def evaluate(
     from untold.schema.evaluations import EvalOptions
 
     models = models_of(given)
-    given |= {"premises": read_premises(premises)[:limit], "methods": shared.names(given["methods"]) or None}
+    given |= {"premises": read_premises(premises, warn)[:limit], "methods": shared.names(given["methods"]) or None}
     options = checked(EvalOptions, given)
     evaluation = open_untold(quiet=True).evaluate(output, options, models, judge, force)
     report(evaluation, as_json, _figures)

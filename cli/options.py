@@ -44,6 +44,7 @@ as_option = click.option(
     "--as", "seen_by", metavar="NAME", help="Only what this character, or all of this group, holds."
 )
 force_option = click.option("--force", is_flag=True, help="Overwrite a file that isn't as Untold left it.")
+yes_option = click.option("-y", "--yes", is_flag=True, help="Take back your own words without asking.")
 note_option = click.option("--note", help="Steer what is written.")
 
 

@@ -92,7 +92,8 @@ def query(cypher: str, limit: int, timeout: float, world_name: str | None, as_js
         cells = [map(_cell, row.values()) for row in found.rows]
         out("\n".join(columns([found.columns, *cells])))
     if found.truncated:
-        warn(f"Only the first {limit:,} rows are shown. --limit shows more.")
+        advice = "--limit shows more" if len(found.rows) == limit else "More would pass the limit on an answer's size"
+        warn(f"Only the first {len(found.rows):,} rows are shown. {advice}.")
 
 
 COMMANDS = [gaps, knows, why, relations, query]

@@ -9,6 +9,7 @@ import click
 
 from untold.cli import options as shared
 from untold.cli.advice import explained
+from untold.cli.asking import asking
 from untold.cli.options import (
     at_option,
     force_option,
@@ -18,6 +19,7 @@ from untold.cli.options import (
     models_of,
     note_option,
     world_option,
+    yes_option,
 )
 from untold.cli.output import (
     columns,
@@ -90,8 +92,8 @@ def options_of(given: dict[str, Any], plan: bool) -> "StoryOptions":
     planning = {key: given.pop(key) for key in ("points", "ending", "suspense", "backstory", "rounds")}
     given |= {
         "cast": shared.names(given["cast"]),
-        "examples": [read_text(path) for path in given["examples"]],
-        "opening": "\n".join(read_text(given["opening"]).strip().splitlines()) if given["opening"] else None,
+        "examples": [read_text(path, warn) for path in given["examples"]],
+        "opening": "\n".join(read_text(given["opening"], warn).strip().splitlines()) if given["opening"] else None,
         "plan": planning if plan or any(planning.values()) else None,
     }
     return checked(StoryOptions, given)
@@ -150,13 +152,17 @@ def resume(
 @click.command()
 @click.argument("story", required=False)
 @note_option
+@yes_option
 @model_options
 @label_option
 @world_option
 @json_option
-def rewrite(story: str | None, label: str | None, world_name: str | None, as_json: bool, **given: Any) -> None:
+def rewrite(
+    story: str | None, yes: bool, label: str | None, world_name: str | None, as_json: bool, **given: Any
+) -> None:
     """Write a story's last scene again."""
-    finish(open_world(world_name, as_json).rewrite(story, given.pop("note"), models_of(given), label), as_json)
+    world, steering, models = open_world(world_name, as_json), given.pop("note"), models_of(given)
+    finish(asking(lambda agreed: world.rewrite(story, steering, models, label, agreed), yes), as_json)
 
 
 def _revised(revision: "Revision") -> Iterator[str]:
@@ -181,7 +187,7 @@ def edit(
 
     world = open_world(world_name)
     old = world.scene_text(story, scene)
-    text = read_text(source) if source else click.edit(old, extension=".md") or old
+    text = read_text(source, warn) if source else click.edit(old, extension=".md") or old
     try:
         revision = world.edit(story, scene, text, models_of(given), label)
     except BaseException:
@@ -226,7 +232,7 @@ def show(story: str | None, scene: str | None, at: str | None, world_name: str |
     """Print a story, or one of its scenes."""
     world = open_world(world_name)
     if scene:
-        report(world.scene_text(story, scene), as_json, lambda text: [text])
+        report(world.scene_text(story, scene, at), as_json, lambda text: [text])
     else:
         report(world.show(story, at), as_json, _whole_story)
 

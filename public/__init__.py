@@ -38,9 +38,10 @@ if TYPE_CHECKING:
         UnknownNameError,
         UntoldError,
         WeakModelError,
+        WouldLoseError,
     )
     from untold.schema.evaluations import Comparison, Estimate, EvalOptions, Evaluation, Measures
-    from untold.schema.manuscripts import Manuscript
+    from untold.schema.manuscripts import LeftOut, Manuscript, Preview, PreviewScene
     from untold.schema.options import StoryOptions
     from untold.schema.plots import Issue, PlanOptions, PlanReport
     from untold.schema.progress import (
@@ -153,6 +154,7 @@ __all__ = [
     "Issue",
     "Knowledge",
     "Learned",
+    "LeftOut",
     "Link",
     "Listener",
     "LogEntry",
@@ -171,6 +173,8 @@ __all__ = [
     "PlanOptions",
     "PlanReport",
     "Prep",
+    "Preview",
+    "PreviewScene",
     "Progress",
     "Provenance",
     "Read",
@@ -214,6 +218,7 @@ __all__ = [
     "Witness",
     "World",
     "WorldInfo",
+    "WouldLoseError",
     "checked",
     "load_settings",
     "read_premises",

@@ -4,7 +4,9 @@ from typing import ClassVar, Literal
 
 # What would help, where that is an option or a command. A front end says how it is done there.
 Remedy = Literal[
+    "add_or_take_back",
     "add_secret",
+    "add_text",
     "adopt_database",
     "choose_world",
     "continue_story",
@@ -21,6 +23,7 @@ Remedy = Literal[
     "restart_database",
     "run_doctor",
     "see_log",
+    "take_back",
 ]
 
 
@@ -58,6 +61,12 @@ class ConflictError(UntoldError):
     """The world has moved on in a way that rules this change out. Nothing was changed."""
 
     code = "conflict"
+
+
+class WouldLoseError(ConflictError):
+    """Going on would take back the author's own words, so it needs their say-so. The detail is the `losses`."""
+
+    code = "would_lose"
 
 
 class DatabaseError(UntoldError):

@@ -3,7 +3,22 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from untold.schema.records import Form, Ids
+from untold.schema.records import Form, Frozen, Ids
+
+# What to do if reading a changed text would lose something: raise an error, take it back, or add the text after it.
+IfChanged = Literal["ask", "take_back", "add"]
+
+Matter = Literal[
+    "licence",
+    "contents",
+    "front matter",
+    "back matter",
+    "comment",
+    "footnote",
+    "empty heading",
+    "hidden message",
+    "other file",
+]
 
 
 @dataclass(frozen=True)
@@ -13,6 +28,13 @@ class Block:
     line: int  # In a file that has no lines, its number among the paragraphs.
     text: str = ""  # With the line ends that it has in the file. A break has none.
     level: int = 0  # A heading's, from 1.
+    matter: Matter | None = None  # What it is, if it is no part of the story.
+
+
+class LeftOut(Frozen):
+    what: Matter
+    line: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -46,6 +68,23 @@ class Manuscript:
     source: str  # Tells one file from another.
     form: Form
     parts: tuple[Part, ...]
+    left_out: tuple[LeftOut, ...] = ()
+    remarks: tuple[str, ...] = ()  # What had to be assumed.
+
+
+class PreviewScene(Frozen):
+    chapter: str
+    headings: Ids  # Outermost first. The last is the chapter.
+    text: str
+
+
+class Preview(Frozen):
+    """How a manuscript is cut. Every word of it is in the title, a scene, its headings or what is left out."""
+
+    title: str
+    scenes: tuple[PreviewScene, ...]
+    left_out: tuple[LeftOut, ...]
+    calls: int  # To read all of it afresh.
 
 
 @dataclass(frozen=True)

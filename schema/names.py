@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from untold.schema.errors import UnknownNameError
@@ -42,6 +42,12 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> UnknownNameError:
         advice = f" There {verb}: {', '.join(names)}."
     message = f'There is no {kind} "{name}".{advice}'
     return UnknownNameError(message, kind=kind, name=name, suggestion=nearest(name, names))
+
+
+def bulleted(items: Sequence[str], limit: int) -> str:
+    """Each on a line of its own, for the end of a message."""
+    more = [f"and {len(items) - limit:,} more"] if len(items) > limit else []
+    return "".join(f"\n  - {item}" for item in (*items[:limit], *more))
 
 
 def listed(names: Iterable[str], limit: int | None = None) -> str:

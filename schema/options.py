@@ -10,7 +10,7 @@ from untold.schema.plots import PlanOptions
 from untold.schema.records import Form
 
 SCENES, SCENE_LIMIT = 12, 40
-USUAL_WORDS = 275
+USUAL_WORDS, MOST_SCENE_WORDS = 275, 2500
 
 
 class StoryOptions(Written):
@@ -45,5 +45,5 @@ class StoryOptions(Written):
     def scene_words(self) -> tuple[int, int]:
         if not self.words:
             return 150, 400
-        per_scene = min(max(self.words // self.target, 50), 2500)
+        per_scene = min(max(self.words // self.target, 50), MOST_SCENE_WORDS)
         return round(per_scene * 0.85), round(per_scene * 1.15)

@@ -225,6 +225,7 @@ class Scene(Node, Pacing):
     prompt: Annotated[Prompt | None, BeforeValidator(lambda value: value or None)] = None
     title: str = ""  # The heading of its chapter in a manuscript.
     source: str | None = None  # Which manuscript it came from.
+    continues: bool = False  # It is a further part of one long scene of that manuscript.
 
     @property
     def pacing(self) -> Pacing:

@@ -63,6 +63,12 @@ class Rules(Written):
         return self.importance.get(kind, IMPORTANCE.get(kind, 0.5))
 
 
+def without_secret(text: str, secret: str) -> str:
+    """A short word, such as the "x" or "ollama" that a local server takes for a key, is no secret."""
+    is_secret = len(secret) >= 8 or (len(secret) >= 4 and not secret.isalpha())
+    return text.replace(secret, "[secret]") if is_secret else text
+
+
 class Settings(Written):
     """Each field but `rules` is also the environment variable of that name in capitals."""
 
@@ -78,5 +84,6 @@ class Settings(Written):
     openai_base_url: str = ""
     openai_api_key: SecretStr = SecretStr("")
     untold_timeout: Positive = 600
+    untold_context_tokens: Annotated[int, Field(ge=1024)] | None = None
     untold_idle_minutes: Positive = 240
     rules: Rules = Field(default_factory=Rules)

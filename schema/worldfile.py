@@ -68,6 +68,11 @@ class LocationEntry(EntityEntry):
     access: Share = 1.0
 
 
+ENTRIES: dict[EntityKind, type[EntityEntry]] = dict(
+    zip(KINDS, (CharacterEntry, GroupEntry, LocationEntry, EntityEntry, EntityEntry), strict=True)
+)
+
+
 class SituationEntry(Written):
     id: Name | None = None
     statement: Annotated[Text, Field(min_length=1)]

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import zipfile
 from uuid import uuid4
 
 import openpyxl
@@ -13,12 +12,13 @@ from test_story import write
 
 from scripted import Puppet, gullible
 from untold.engine.api import Models
-from untold.engine.files import documents
 from untold.engine.importing import tables
 from untold.engine.importing.applying import PRIVATE_PROSE
-from untold.engine.importing.sources import fitted, read_source
+from untold.engine.importing.fitting import fitted
+from untold.engine.importing.sources import read_source
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import InputError
+from untold.schema.settings import Rules
 
 ENTRY = {
     "keys": ["Saltmarsh", "/fen(s)?/i", "the fens"],
@@ -38,7 +38,7 @@ def saved(path, content):
 
 
 def loaded(path):
-    return fitted(read_source(path), Snapshot())
+    return fitted(read_source(path), Snapshot(), Rules())
 
 
 def imported(engine, *paths, world=None, **options):
@@ -282,12 +282,14 @@ def test_a_workbook_and_several_tables_make_one_world(engine, tmp_path):
         ("a.csv", "name,goal\nA,To win, at last\n", "row 2: there are more cells"),
         ("a.csv", 'name,goal\nA,"To win\nB,To lose\n', "quotation mark"),
         ("a.csv", "statement,importance\n\nIt rained.,7\n", r"row 3 \(importance\)"),
-        ("a.csv", "name\nZoë\n".encode("cp1252"), "UTF-8"),
         ("a.csv", "name\n" + "A\n" * 60, "limit of 50 rows"),
         ("a.xlsx", "name\nA\n", "isn't an Excel workbook"),
         ("a.png", "no picture", "isn't a PNG"),
         ("a.json", {"spec": "chara_card_v2", "data": {}}, "no name"),
-        ("a.json", {"entries": [{"content": ["x"]}]}, "entries > entry 1"),
+        ("a.json", {"name": "H", "type": "npc", "system": {}, "items": []}, "a Foundry VTT export.*Export its"),
+        ("a.yw7", "<YWRITER7/>", "a yWriter project"),
+        ("a.jsonl", "{}", "chat log, which is read"),
+        ("a.txt", "Chapter 1\n\nNora came: she saw.", "looks like a manuscript"),
         ("a.docx", "", "looks like a manuscript"),
     ],
     ids=lambda value: str(value)[:20],
@@ -298,11 +300,141 @@ def test_bad_input_names_its_cause(tmp_path, monkeypatch, name, content, message
         loaded(saved(tmp_path / name, content))
 
 
-def test_a_picture_with_no_card_and_a_zip_past_the_limit(tmp_path, monkeypatch):
+def test_a_picture_with_no_card_and_a_workbook_past_the_limit(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="no card in it"):
         loaded(picture(tmp_path / "plain.png"))
-    monkeypatch.setattr(documents, "MOST_UNPACKED", 2**20)
-    with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as big:
-        big.writestr("sheet", "0" * 2**21)
-    with pytest.raises(InputError, match="limit of 1 MB"):
-        loaded(tmp_path / "big.xlsx")
+    monkeypatch.setattr(tables, "MOST_ROWS", 50)
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet()):
+        sheet["A1"], sheet["A40"] = "name", "Ada"
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(InputError, match="limit of 50 rows"):
+        loaded(tmp_path / "far.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding"),
+    [
+        ("a.csv", "name;description\r\nZoë Marchand;The café’s owner\r\n", "cp1252"),
+        ("a.txt", "name\tdescription\r\nZoë Marchand\tThe café’s owner\r\n", "utf-16"),
+        ("a.yaml", "characters:\r\n  - {name: Zoë Marchand, description: The café’s owner}\r\n", "cp1252"),
+        ("a.yaml.txt", "characters:\r\n  - {name: Zoë Marchand, description: The café’s owner}\r\n", "utf-8"),
+        ("npcs/Zoë Marchand.md", "---\r\ntype: npc\r\ndescription: The café’s owner\r\n---\r\n", "cp1252"),
+    ],
+)
+def test_every_reader_takes_any_encoding_and_says_which(tmp_path, name, text, encoding):
+    read = loaded(saved(tmp_path / name, text.encode(encoding)))
+    assert [(each.name, each.description) for each in read.file.characters] == [("Zoë Marchand", "The café’s owner")]
+    assert any("Windows-1252" in remark for remark in read.remarks) == (encoding == "cp1252")
+
+
+def notes(folder, **texts):
+    """A double underscore in a name stands for a slash."""
+    for name, text in texts.items():
+        saved(folder / f"{name.replace('__', '/')}.md", text)
+    return folder
+
+
+def kinds(file):
+    return {entry.name: kind for kind, entry in file.entities}
+
+
+def test_a_clashing_or_bad_note_is_skipped_and_the_rest_arrives(tmp_path):
+    read = loaded(
+        notes(
+            tmp_path,
+            Locations__VERRA="The town.",
+            NPCs__Verra="A goddess.",
+            NPCs__README="---\nheading: About\n---\nOne file each.",
+            Locations__README="---\nheading: About\n---\nOne file each.",
+            NPCs__Binary=b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+            NPCs__Wordy=f"---\ndescription: {'long ' * 5000}\n---",
+            NPCs__Osk="---\naliases: [Os]\nfather: Os\n---\nA priest.",
+        )
+    )
+    assert kinds(read.file) == {"Verra": "character", "Osk": "character"}
+    assert all(name in " ".join(read.remarks) for name in ("VERRA.md", "README.md", "Binary.md", "Wordy.md"))
+
+
+def test_a_note_that_clashes_with_the_world_or_goes_bad_takes_nothing_away(engine, make, tmp_path):
+    world = make({"characters": ["Verra"]})
+    vault = notes(
+        tmp_path, Locations__Verra="The town.", NPCs__Osk="---\nlocation: Verra\n---\nA priest.", NPCs__Wil="A man."
+    )
+    done, _ = imported(engine, vault, world=world)
+    assert "already the name of a character" in " ".join(done.remarks)
+    before = state(world)
+    assert (before["entity:verra"].kind, before["note:osk"].text[:9]) == ("character", "A priest.")
+    notes(vault, NPCs__Wil=b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    imported(engine, vault, world=world)
+    assert state(world)["note:wil"] == before["note:wil"]
+
+
+def test_journals_indexes_and_drawings_are_no_characters(tmp_path):
+    vault = notes(
+        tmp_path,
+        characters__wil__journals__one="# First day\n\nRain.",
+        characters__wil__index="# Wil Hart\n\nA fighter.",
+        Factions__Order="---\nexcalidraw-plugin: parsed\n---\nOpen the drawing.",
+        magic="---\ntags: [setting/the-valley]\n---\nIt needs salt.",
+        npcs="---\ntags: [npc]\n---\nThis lists them.",
+        npcs__osk_priest="\ufeff# Brother Osk\n\nA priest.",
+    )
+    assert kinds(loaded(vault).file) == {
+        "Wil Hart": "character",
+        "Brother Osk": "character",
+        "First day": "concept",
+        "magic": "concept",
+    }
+
+
+def test_a_novelcrafter_export_gives_its_codex(tmp_path):
+    entry = "---\ntype: character\nname: Nora Vane\naliases: []\n---\nAn auditor."
+    read = loaded(notes(tmp_path, novel="# The Mill", characters__nora1A__entry=entry, chats__x="## User\nWho did it?"))
+    assert (kinds(read.file), "Novelcrafter" in read.remarks[0]) == ({"Nora Vane": "character"}, True)
+
+
+@pytest.mark.parametrize(
+    ("front", "effect"),
+    [
+        ("condition: Dead", "dead"),
+        ("Status: Deceased (since May).", "dead"),
+        ("alive: no", "dead"),
+        ("tags: [status/dead]", "dead"),
+        ("tags: ['#Player']", "player"),
+        ("Played By: Sam", "player"),
+        ("organization: ['[[Grey Order]]']", "member"),
+        ("status: presumed dead", "remark"),
+        ("died: 1203", "remark"),
+        ("tags: [faction/grey-order]", "remark"),
+        ("clan: Hart", "remark"),
+        ("---\n**Status:** Dead\n---", "remark"),
+        ("status: alive\nplayer: false\ntags: [non-player]", None),
+    ],
+)
+def test_what_looks_like_a_status_a_membership_or_a_player_takes_effect_or_gets_a_remark(tmp_path, front, effect):
+    read = loaded(notes(tmp_path, NPCs__Osk=f"---\n{front}\n---\nA priest."))
+    (osk,) = read.file.characters
+    effects = {
+        "dead": osk.status == "dead",
+        "player": osk.player,
+        "member": any(group.members for group in read.file.groups),
+    }
+    effects["remark"] = any("took no effect" in remark for remark in read.remarks)
+    assert [name for name, happened in effects.items() if happened] == ([effect] if effect else [])
+
+
+def test_a_table_takes_a_status_and_a_player_as_people_type_them(tmp_path):
+    read = loaded(saved(tmp_path / "a.csv", "name,status,played by\nNora,Alive.,Sam\nEdda,Dead.,no\nTom,Missing,\n"))
+    assert [(each.status, each.player) for each in read.file.characters] == [
+        ("alive", True),
+        ("dead", False),
+        ("alive", False),
+    ]
+    assert '"Missing" (row 4)' in read.remarks[0]
+
+
+def test_a_malformed_entry_of_a_lorebook_is_skipped(tmp_path):
+    entries = [{"content": ["x"]}, {"comment": "Fen", "content": "@@depth 4\nWet."}]
+    read = loaded(saved(tmp_path / "a.json", {"entries": entries}))
+    assert ([each.notes for each in read.file.concepts], read.remarks[0][:16]) == (["Wet."], "Skipped entry 1:")

@@ -11,7 +11,7 @@ from test_story import write
 
 from scripted import Puppet
 from untold.engine.api import Models
-from untold.engine.manuscript.parting import open_manuscript
+from untold.engine.manuscript.cutting.opening import open_manuscript
 from untold.schema.errors import InputError
 from untold.schema.steps import Set, Tell, Witness
 

@@ -1,12 +1,15 @@
 """Manuscripts in each format come to the same parts."""
 
+import json
+import zipfile
+
 import docx
 import pytest
-from fast_ebook import epub
 
 from scripted import filler
-from untold.engine.manuscript import parting
-from untold.engine.manuscript.parting import line_of, open_manuscript, typed_manuscript
+from untold.engine.manuscript.cutting import opening, word
+from untold.engine.manuscript.cutting.opening import open_manuscript, typed_manuscript
+from untold.engine.manuscript.cutting.parting import line_of
 from untold.engine.world.text.sentences import sentences
 from untold.schema.errors import InputError
 
@@ -62,21 +65,107 @@ def test_word(tmp_path):
     assert (book.title, parts(book)) == ("Ferry", EXPECTED)
 
 
-def test_epub_is_read_in_the_order_of_its_spine(tmp_path):
-    book = epub.EpubBook()
-    book.set_identifier("id")
-    book.set_title("Ferry")
-    book.set_language("en")
-    first = "<h2>Chapter 1</h2><div><p>Zoë <i>rowed</i> out to the<br/>buoy. It was late.</p><p>“Who goes there?”</p></div><hr/><p>Иван waited.</p>"
-    pages = [
-        epub.EpubHtml(title="", file_name=name, content=f"<html><body>{body}</body></html>")
-        for name, body in (("z.xhtml", first), ("a.xhtml", "<h2>Chapter 2</h2><p>Dawn came.</p>"))
+def epub(path, *pages, guide=""):
+    """Its files are named against the order of its spine."""
+    names = [f"text/p {9 - number}.xhtml" for number in range(len(pages))]
+    items = "".join(
+        f'<item id="i{n}" href="{name.replace(" ", "%20")}" media-type="application/xhtml+xml"/>'
+        for n, name in enumerate(names)
+    )
+    spine = "".join(f'<itemref idref="i{number}"/>' for number in range(len(pages)))
+    package = f'<package xmlns="o"><metadata><title>Ferry</title></metadata><manifest>{items}</manifest><spine>{spine}</spine>{guide}</package>'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("META-INF/container.xml", '<container><rootfile full-path="b/c.opf"/></container>')
+        archive.writestr("b/c.opf", package)
+        for name, page in zip(names, pages, strict=True):
+            archive.writestr(
+                f"b/{name}",
+                f'<?xml version="1.0" encoding="UTF-8"?><html><head><title/></head><body>{page}</body></html>',
+            )
+    return path
+
+
+def test_epub_is_read_in_the_order_of_its_spine_and_without_its_matter(tmp_path):
+    path = epub(
+        tmp_path / "a.epub",
+        "<p>All rights are the ferryman's.</p>",
+        "<nav><ol><li>Chapter 1</li></ol></nav>",
+        '<h2>Chapter 1</h2><div>Zoë <i>rowed</i> out to the<br/>buoy.<a epub:type="noteref">1</a>&nbsp;It was late.'
+        '<p>“Who goes there?”</p></div><hr/>Иван waited.<aside epub:type="footnote">A red one.</aside>',
+        "<h2>Chapter 2</h2><p>Dawn came.</p>",
+        '<section epub:type="colophon"><h2>Thanks</h2><p>Jo made the cover.</p></section>',
+        guide='<guide><reference type="copyright-page" href="text/p%209.xhtml"/></guide>',
+    )
+    book = open_manuscript(path)
+    assert (book.title, parts(book)) == ("Ferry", EXPECTED)
+    assert [item.what for item in book.left_out] == ["front matter", "contents", "footnote", "footnote", "back matter"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "said"),
+    [
+        ("“Zoë isn’t at the café,” Nora said—too quickly.", "cp1252", True),
+        ("Hun gik på gaden og købte æbler på en café", "cp1252", True),
+        ("Иван пришёл домой и лёг спать.", "cp1251", True),
+        ("林小满到了镇上，粮仓已经起火了。", "gbk", True),
+        ("彼女は町に着いた。水車小屋は燃えていた。", "shift_jis", True),
+        ("“Zoë isn’t at the café.”", "utf-16", False),
+        ("Nora came to the mill.", "utf-16-le", False),
+        ("Nora came to the mill.", "ascii", False),
+    ],
+)
+def test_an_encoding_is_found_and_named_unless_it_is_unicode(tmp_path, text, encoding, said):
+    (path := tmp_path / "a.txt").write_bytes(f"Chapter 1\r\n\r\n{text}".encode(encoding))
+    book = open_manuscript(path)
+    assert (parts(book), bool(book.remarks)) == ([("Chapter 1", text)], said)
+
+
+def test_a_folder_of_chapters_is_read_in_their_order(tmp_path):
+    files = {
+        "Epilogue.md": "Last.",
+        "Part 1/chapter10.txt": "Ten.",
+        "Part 1/chapter2.md": "# The bridge\n\nTwo.\n\n## Under it\n\nMore.",
+        "Part 2/Chapter Eleven.txt": "Eleven.",
+        "Prologue.md": "First.",
+        "README.md": "How I write.",
+        "cover.jpg": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    book = open_manuscript(tmp_path)
+    assert [(*part.headings, part.text) for part in book.parts] == [
+        ("Prologue", "First."),
+        ("Part 1", "The bridge", "Two."),
+        ("Part 1", "The bridge", "Under it", "More."),
+        ("Part 1", "chapter10", "Ten."),
+        ("Part 2", "Chapter Eleven", "Eleven."),
+        ("Epilogue", "Last."),
     ]
-    for item in (*pages[::-1], epub.EpubNav()):
-        book.add_item(item)
-    book.spine = ["nav", *pages]
-    epub.write_epub(tmp_path / "a.epub", book)
-    assert parts(open_manuscript(tmp_path / "a.epub")) == EXPECTED
+    assert [(item.what, item.text) for item in book.left_out] == [("other file", "README.md\ncover.jpg")]
+
+
+def test_a_chat_log_is_read_as_its_senders_and_their_chosen_words(tmp_path):
+    lines = [
+        {"user_name": "You", "character_name": "Hattie"},
+        {"name": "Hattie", "mes": "*She looks up.*\n\nThe books are wrong.", "swipes": ["All is well."]},
+        {"name": "System", "is_system": True, "mes": "Be terse."},
+        {"name": "Sam", "is_user": True, "mes": "Chapter 1"},
+    ]
+    (path := tmp_path / "chat.jsonl").write_text("\n".join(map(json.dumps, lines)), encoding="utf-8")
+    book = open_manuscript(path)
+    assert parts(book) == [("", "Hattie: *She looks up.*\n\nThe books are wrong.\n\nSam: Chapter 1")]
+    assert [item.text for item in book.left_out] == ["All is well.", "System: Be terse."]
+
+
+def test_fountain_loses_nothing_under_a_section_or_a_synopsis(tmp_path):
+    speech = "NORA\nI have read the books.\n  \nYou burned the granary."
+    text = f"# One\n= She finds out.\nINT. MILL - DAY\n\n{speech}\n\nSUPER: Ten years later\n\nEXT/INT. CART - NIGHT\n\nRain."
+    (path := tmp_path / "a.fountain").write_text(text, encoding="utf-8")
+    book = open_manuscript(path)
+    assert [part.text[:8] for part in book.parts] == ["INT. MIL", "EXT/INT."]
+    assert [line.cue for line in sentences(book.parts[0].text, "screenplay")][-3:] == ["NORA", "NORA", None]
+    assert [item.text for item in book.left_out] == ["She finds out."]
 
 
 def test_fountain_keeps_its_form_and_its_lines(tmp_path):
@@ -117,17 +206,32 @@ def test_long_text_is_cut_with_nothing_lost_and_an_edit_moves_few_cuts():
 
 
 @pytest.mark.parametrize(
-    ("name", "message"),
+    ("name", "content", "message"),
     [
-        ("a.pdf", "Save a.pdf as"),
-        ("a.docx", "isn't a Word"),
-        ("a.epub", "isn't an EPUB"),
-        ("a.md", "UTF-8"),
-        ("big.md", "limit"),
+        ("a.pdf", b"%PDF", "is a PDF"),
+        ("a.yw7", b"<YWRITER7/>", "a yWriter project.*Export the text"),
+        ("a.xyz", b"Words.", "Save a.xyz as"),
+        ("a.docx", b"\xff" * 9, "isn't a Word"),
+        ("a.epub", b"\xff" * 9, "isn't an EPUB"),
+        ("a.md", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "isn't text"),
+        ("a.jsonl", b'{"premise": "A"}', "line 1: this is no message"),
+        ("a.md", b"<!-- All of it. -->", "has only comment"),
+        ("big.md", b"a" * 60_000, "limit"),
+        ("stops.md", b"She waited" + b"." * 40_000, "limit of 10,000 marks"),
     ],
+    ids=range(10),
 )
-def test_bad_files(tmp_path, monkeypatch, name, message):
-    monkeypatch.setattr(parting, "MOST_BYTES", 100)
-    (tmp_path / name).write_bytes(b"\xff" * (200 if "big" in name else 9))
+def test_bad_files(tmp_path, monkeypatch, name, content, message):
+    monkeypatch.setattr(opening, "MOST_BYTES", 50_000)
+    (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         open_manuscript(tmp_path / name)
+
+
+def test_a_document_of_too_many_tags_or_that_shrinks_too_well_is_refused_unparsed(tmp_path, monkeypatch):
+    monkeypatch.setattr(word, "MOST_TAGS", 1000)
+    for paragraphs, message in ((2000, "1,000 tags"), (3_000_000, "250 times its size")):
+        with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("word/document.xml", b"<w:p/>" * paragraphs)
+        with pytest.raises(InputError, match=message):
+            open_manuscript(tmp_path / "a.docx")

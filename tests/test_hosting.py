@@ -15,8 +15,9 @@ from crashes import PROGRAM, kill_repeatedly
 from test_story import write
 
 from untold.engine.api import Untold, load_settings
-from untold.engine.hosting import jars, model
+from untold.engine.hosting import jars, model, repairs
 from untold.engine.hosting.daemon import Daemon, free_ports
+from untold.engine.store.builders import new_builder
 from untold.engine.store.connection import Connection
 from untold.schema.errors import DatabaseError, HostingError, InputError
 
@@ -62,9 +63,56 @@ def test_two_first_starts_a_crash_a_stale_pid_file_and_someone_elses_database(ho
     kill_repeatedly(home, "lighthouse", ["server"], seed=1)
     gaps = command(home, "gaps", "--json")
     assert json.loads(gaps.stdout)[0]["id"] == "light-out", gaps.stderr
+
+    # A write that was cut off leaves the end of the log unreadable.
+    log = command(home, "log", "--json").stdout
+    psutil.Process(Untold(settings).services.status().pid).kill()
+    with max((folder / "data" / "transactions" / "neo4j").glob("neostore.*")).open("ab") as torn:
+        torn.write(bytes(range(126, 250)) * 20)
+    healed = command(home, "log", "--json")
+    (copy,) = folder.glob("before-repair-*")
+    assert (healed.stdout, copy.name in healed.stderr) == (log, True), healed.stderr
+    assert max((copy / "transactions" / "neo4j").glob("neostore.*")).read_bytes().endswith(bytes(range(126, 250)))
+
     (folder / "running.json").write_text("{torn")
     assert command(home, "db", "stop").stdout == "Stopped.\n"
     assert "is stopped" in command(home, "db", "status").stdout
+
+
+def test_a_full_disk_is_named_before_neo4j_is_started(home, monkeypatch):
+    monkeypatch.setattr(repairs, "LEAST_FREE", 2**60)
+    with pytest.raises(HostingError, match="is full"):
+        Untold(load_settings(home)).worlds()
+
+
+def test_a_hidden_world_is_swept_once_its_maker_is_dead(engine, make):
+    def hide(world, builder):
+        engine._wiring.catalogue.connection.run("worlds/publish", world=world.name, ready=False, write=builder)
+
+    def nodes(world):
+        with engine._wiring.catalogue.connection.session() as session:
+            return session.run("MATCH (n:Untold {world: $world}) RETURN count(n)", world=world.name).value()[0]
+
+    code = "from untold.engine.store.builders import new_builder; print(new_builder())"
+    abandoned, building = make({"characters": ["Ada"]}), make({"characters": ["Ada"]})
+    hide(abandoned, subprocess.check_output([sys.executable, "-c", code], text=True).strip())
+    hide(building, new_builder())
+    with Untold() as next_command:
+        next_command.worlds()
+    assert (nodes(abandoned), nodes(building) > 1) == (0, True)
+
+
+def test_no_query_kills_the_server_or_floods_its_caller(engine, lighthouse):
+    def doubled(times):
+        return f"reduce(s = 'aaaaaaaa', i IN range(1, {times}) | s + s)"
+
+    before = engine.services.status()
+    with pytest.raises(InputError, match="more memory"):
+        lighthouse.query(f"RETURN size({doubled(28)})", seconds=120)
+    with pytest.raises(InputError, match="limit of 8 MB"):
+        lighthouse.query(f"RETURN {doubled(20)} AS text")
+    many = lighthouse.query(f"UNWIND range(1, 30) AS n RETURN {doubled(17)} AS text")
+    assert (len(many.rows), many.truncated, engine.services.status()) == (7, True, before)
 
 
 def test_a_server_stops_when_idle_and_one_that_fails_says_why(tmp_path):

@@ -6,6 +6,8 @@ import pytest
 import yaml
 from conftest import EXAMPLES, stances, state
 
+from scripted import Puppet
+from untold.engine.api import Models, typed_manuscript
 from untold.engine.files.worldfiles import read_step
 from untold.schema.errors import ConflictError, InputError
 
@@ -155,6 +157,63 @@ def test_a_second_file_adds_to_a_world_and_removes_nothing(reimport, tmp_path):
     )
     assert before.items() <= facts(world).items()
     assert "new" in stances(world, "Maren")
+
+
+def test_an_import_changes_only_the_keys_that_it_names(reimport, tmp_path):
+    world, again = reimport
+    again("characters: [{name: Kes, player: true}, {name: Finch, status: dead, notes: Drowned.}]", tmp_path / "1.yaml")
+    before = facts(world)
+    text = """
+    characters: [{name: maren ostby, aliases: [Ren]}, {name: Kes, aliases: [K]}, {name: Finch, links: [Kes]}]
+    situations: [{id: rusk-drunk, statement: Rusk was too drunk to see the light., suspects: [Kes]}]
+    """
+    assert again(text, tmp_path / "2.yaml").remarks == ()
+    after, maren = facts(world), before["entity:maren ostby"]
+    assert {key for key in after if after[key] != before.get(key)} == {
+        "entity:maren ostby",
+        "entity:kes",
+        "note:finch",
+        "stance:rusk-drunk\nkes",
+    }
+    assert after["entity:maren ostby"] == maren.model_copy(update={"aliases": (*maren.aliases, "Ren")})
+    assert (after["entity:kes"].player, after["note:finch"].text, before.keys() - after.keys()) == (
+        True,
+        "Drowned.",
+        set(),
+    )
+    again("characters: [Maren Ostby]", tmp_path / "2.yaml")
+    assert facts(world) == before
+
+
+def test_what_an_import_replaces_or_removes_is_said(reimport, tmp_path):
+    world, again = reimport
+    (remark,) = again("characters: [{name: Maren Ostby, goal: To rest}]", tmp_path / "more.yaml").remarks
+    assert "Replaced what came from elsewhere: `goal` of Maren Ostby" in remark
+    assert again(TEXT).changed == 0
+    (remark,) = again(TEXT.replace(", suspects: {Pell: 0.4}", "")).remarks
+    assert remark.startswith("Removed, as the file no longer has it: Pell Harker's stance")
+    assert state(world)["entity:maren ostby"].goal == "To rest"
+
+
+def test_a_file_can_describe_and_enlist_someone_whom_a_text_brought_in(engine, reimport, tmp_path):
+    world, again = reimport
+    engine.read(
+        typed_manuscript("In the barn, Silas Crane, called Crane, sat alone."), world.name, models=Models(Puppet())
+    )
+    again("groups: [{name: Crew, members: [Silas Crane]}]", tmp_path / "crew.yaml")
+    again("characters: [{name: Silas Crane, description: Tall.}]", tmp_path / "silas.yaml")
+    assert state(world)["entity:silas crane"].groups == ("crew",)
+    again("groups: [Crew]", tmp_path / "crew.yaml")
+    silas = state(world)["entity:silas crane"]
+    assert (silas.description, silas.groups) == ("Tall.", ())
+
+
+def test_a_second_file_cannot_have_someone_know_what_the_world_has_as_false(reimport, tmp_path):
+    with pytest.raises(ConflictError, match="the world has it as false"):
+        reimport[1](
+            "characters: [Odd]\nsituations: [{id: rusk-drunk, statement: Rusk was too drunk to see the light., knows: Odd}]",
+            tmp_path / "2.yaml",
+        )
 
 
 def test_an_exported_state_can_be_edited_and_imported_here_or_anywhere(engine, make, lighthouse, tmp_path):

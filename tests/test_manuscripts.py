@@ -1,6 +1,7 @@
 """Reading a writer's text into a world, and checking it."""
 
 import json
+import os
 from uuid import uuid4
 
 import pytest
@@ -8,7 +9,7 @@ from conftest import stances, state
 
 from scripted import Puppet, filler, gullible, served
 from untold.engine.api import Models, typed_manuscript
-from untold.schema.errors import InputError, ModelError
+from untold.schema.errors import InputError, ModelError, WouldLoseError
 
 BOOK = """# The Will
 
@@ -118,6 +119,95 @@ def test_a_reused_file_is_added_and_an_excerpt_takes_nothing_back(engine, book, 
     book.write_text("Silas Crane went fishing, and caught nothing at all.", encoding="utf-8")
     assert read(engine, book, world, story="The Will")[0].read == 1
     assert len(world.show().text) == 4
+
+
+TABLE = "The Tuesday game, at the back table of the Lamb, with the usual four.\n\nHouse rules apply, and the dice stay on the table."
+
+
+def test_a_notes_file_that_is_filled_anew_never_takes_the_last_game_back_unasked(engine, cli, book, empty):
+    games = [f"{TABLE}\n\n{filler(number, 3)}" for number in range(3)]
+
+    def read_game(number, *options, status=0):
+        book.write_text(games[number], encoding="utf-8")
+        with served() as (url, _):
+            result = cli(
+                "read",
+                book,
+                "--world",
+                empty.name,
+                "--model",
+                "m",
+                *options,
+                status=status,
+                env={"OPENAI_BASE_URL": url},
+            )
+        return result.output, [games.index(scene.text) for scene in empty.show().text]
+
+    read_game(0)
+    said, kept = read_game(1, status=1)
+    assert (kept, f'1 of the 3 paragraphs of Scene 1, from "{filler(0, 3)[:60]}' in said, "--add" in said) == (
+        [0],
+        True,
+        True,
+    )
+    assert read_game(1, "--add")[1] == read_game(1)[1] == [0, 1]
+    assert read_game(2, "--yes")[1] == [0, 2]
+
+
+def test_an_edit_outlasts_reading_the_same_file_and_is_never_lost_unasked(engine, book):
+    _, world = read(engine, book)
+    world.edit("", 3, edited := "In the study, David Harrow found nobody.", Models(Puppet()))
+    assert read(engine, book, world)[0].skipped == 3
+    book.write_text(BOOK.replace("by the pond", "by the old pond"), encoding="utf-8")
+    with pytest.raises(WouldLoseError) as error:
+        read(engine, book, world)
+    assert error.value.details["losses"] == ("Your edit to Scene 3 (Chapter 3)",)
+    with pytest.raises(WouldLoseError, match="Scene 3, which you wrote"):
+        world.rewrite(models=Models(Puppet()))
+    assert world.scene_text("", 3) == edited
+    assert world.scene_text("", 3, at="the-will:3").endswith('old will."')
+    assert read(engine, book, world, if_changed="take_back")[0].read == 2
+
+
+def test_a_dry_run_needs_no_model_and_changes_nothing(engine, cli, book):
+    book.write_text(f"{BOOK}\n<!-- Cut this? -->", encoding="utf-8")
+    before = engine.worlds()
+    preview = json.loads(cli("read", book, "--dry-run", "--json").stdout)
+    assert (preview["title"], preview["calls"], preview["scenes"][1]["chapter"]) == ("The Will", 6, "Chapter 2")
+    assert [item["text"] for item in preview["left_out"]] == ["<!-- Cut this? -->"]
+    assert "Cut this?" in cli("read", book, "--dry-run").stdout
+    assert engine.worlds() == before
+
+
+def test_a_reading_that_fails_at_once_leaves_no_world(engine, book):
+    def fail(request):
+        raise ModelError("The server went away.")
+
+    before = engine.worlds(), engine.current
+    assert engine.read(book, uuid4().hex, models=Models(Puppet(cast=[fail]))).cause == "failure"
+    assert (engine.worlds(), engine.current) == before
+
+
+def test_the_kept_answers_are_private_and_may_be_damaged(engine, book):
+    (kept := engine.settings.untold_home / "readings.sqlite").write_bytes(b"not a database" * 100)
+    assert read(engine, book)[0].judged == 3
+    assert os.name == "nt" or kept.stat().st_mode & 0o077 == 0
+
+
+def test_titles_of_signs_and_headings_of_numbers_shadow_nothing(engine, empty):
+    for title, sacks in (("🔥", 1), ("🌊", 2)):
+        read(engine, typed_manuscript(f"# 2\n\n{filler(sacks)}\n\n# 3\n\n{filler(-sacks - 5)}"), empty, story=title)
+    assert [(story.id, story.scenes) for story in empty.stories()] == [("fire", 2), ("water-wave", 2)]
+    assert [len(empty.show("🌊", at=when).text) for when in (3, "3", "Chapter 3")] == [0, 0, 2]
+
+
+@pytest.mark.parametrize("suffix", [".md", ".docx", ".epub"])
+def test_a_writers_own_book_goes_out_as_it_came_in(engine, book, tmp_path, suffix):
+    long = "\n\n".join(filler(number, 8) for number in range(40))
+    book.write_text(f"{BOOK}\n* * *\n\n{long}", encoding="utf-8")
+    _, world = read(engine, book)
+    assert len(world.show().text) > 4
+    assert engine.preview(world.export(tmp_path / f"out{suffix}")).scenes == engine.preview(book).scenes
 
 
 def test_a_stronger_model_reads_again_what_a_weak_one_could_not(engine, book):

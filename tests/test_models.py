@@ -4,9 +4,15 @@ import json
 
 import pytest
 
-from scripted import WORLD, completion, served
+from scripted import WORLD, Puppet, completion, filler, served, vendors
+from untold.engine.llm.servers import client
 
 KEY = "sk-test-0123456789"
+
+
+@pytest.fixture(autouse=True)
+def no_waits(monkeypatch):
+    monkeypatch.setattr(client, "sleep", lambda seconds: None)
 
 
 @pytest.fixture
@@ -73,8 +79,13 @@ def test_an_option_that_a_server_refuses_is_given_up(run, word):
         lambda body: (200, completion(body, "")),
         lambda body: (200, completion(body, None, refusal="I won't.")),
         lambda body: (200, completion(body, "It was a dark", "length")),
+        lambda body: (200, completion(body, filler(1, 40), "length")),
+        lambda body: (
+            200,
+            completion(body, filler(1, 40), None).removesuffix("data: [DONE]\n\n") if body.get("stream") else {},
+        ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_passing_failure_is_retried_and_a_lasting_one_is_reported(run, cli, lighthouse, answer):
     result, seen = run(answer, status=1)
@@ -83,6 +94,33 @@ def test_a_passing_failure_is_retried_and_a_lasting_one_is_reported(run, cli, li
     with served(intercept=first(1, answer)) as (url, _):
         cli("continue", "--model", "m", "--world", lighthouse.name, env={"OPENAI_BASE_URL": url})
     assert len(lighthouse.show().text) == 1
+
+
+@pytest.mark.parametrize("shown", ["field", "tags", "details", "total"])
+def test_a_model_that_thinks_writes_and_reads_with_its_reader_on_throughout(cli, lighthouse, shown):
+    scenes, model = (12 if shown == "total" else 2), Puppet()
+    with served(model, finish=vendors.thinking(3000, shown)) as (url, seen):
+        arguments = [
+            "--scenes",
+            scenes,
+            "--leave-open",
+            "--seed",
+            1,
+            "--model",
+            "m",
+            "--world",
+            lighthouse.name,
+            "--json",
+        ]
+        result = cli("write", *arguments, env={"OPENAI_BASE_URL": url})
+    run = json.loads(result.stdout)
+    assert [scene["happened"] for scene in run["scenes"]] == [True] * scenes
+    assert len(model.inputs("reading")) >= scenes
+    assert not model.inputs("question")
+    assert "The reader" not in result.stderr
+    assert "Turned a draft down" not in result.stderr
+    assert result.stderr.count("thinks before it answers") == 2  # The writer and the reader each find out once.
+    assert run["usage"]["completion_tokens"] > 3000 * (len(seen) - 2)
 
 
 def test_a_wrong_key_is_named_and_never_shown(run):

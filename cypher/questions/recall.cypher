@@ -1,5 +1,7 @@
 // What comes to this character's mind here? Only what they have a stance on, or what is public, can be found.
 // It is ranked by the words of the matter in hand, by whom and what it involves, by recency and by importance.
+// The language is pinned, since later versions of it deprecate this way of searching.
+CYPHER 5
 CALL () {
   CALL db.index.fulltext.queryNodes('untold_statements', $search, {limit: 50}) YIELD node
   RETURN collect(node) AS matching

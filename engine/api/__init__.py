@@ -12,7 +12,7 @@ from untold.engine.evaluation.premises import read_premises
 from untold.engine.files.documents import read_text
 from untold.engine.files.worldfiles import read_step
 from untold.engine.llm.model import Model, Reply, Request
-from untold.engine.manuscript.parting import typed_manuscript
+from untold.engine.manuscript.cutting.opening import typed_manuscript
 from untold.engine.play.talk import Talk
 
 __all__ = [

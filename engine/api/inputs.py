@@ -1,12 +1,13 @@
 """Turns what a person typed or piped in into the API's arguments."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, BinaryIO, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from untold.engine.files.documents import MOST_BYTES, as_text
-from untold.engine.manuscript.parting import typed_manuscript
+from untold.engine.manuscript.cutting.opening import typed_manuscript
 from untold.schema.errors import InputError
 from untold.schema.fields import first_problem
 from untold.schema.manuscripts import Manuscript
@@ -25,4 +26,6 @@ def checked(model: type[M], fields: Mapping[str, Any], what: str = "An option is
 
 
 def piped_manuscript(stream: BinaryIO) -> Manuscript:
-    return typed_manuscript(as_text(stream.read(MOST_BYTES), "The text"))
+    remarks: list[str] = []
+    text = as_text(stream.read(MOST_BYTES), "The text", remarks.append)
+    return replace(typed_manuscript(text), remarks=tuple(remarks))

@@ -12,7 +12,7 @@ from untold.engine.api.stopping import Stop, stopped_by
 from untold.engine.api.wiring import Wiring
 from untold.engine.llm.memory import Memory
 from untold.engine.manuscript.adopting import adopt
-from untold.engine.manuscript.bookmarks import bookmark
+from untold.engine.manuscript.bookmarks import at_end, bookmark
 from untold.engine.manuscript.checking import Checker
 from untold.engine.manuscript.exam import examine
 from untold.engine.manuscript.lore import draw_out
@@ -24,8 +24,9 @@ from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import as_file
-from untold.schema.errors import UntoldError, WeakModelError
-from untold.schema.manuscripts import Manuscript
+from untold.schema.errors import UntoldError, WeakModelError, WouldLoseError
+from untold.schema.manuscripts import IfChanged, Manuscript
+from untold.schema.names import bulleted
 from untold.schema.progress import Notice, PartRead
 from untold.schema.records import Situation, Story
 from untold.schema.results import Checked, Imported, Read
@@ -60,14 +61,25 @@ class ManuscriptReader:
     @cached_property
     def _reader(self) -> Reader:
         settings = self._wiring.settings
-        memory = Memory(settings.untold_home / "readings.sqlite", "" if self._pool.local else settings.openai_base_url)
+        scope = "" if self._pool.local else settings.openai_base_url
+        memory = Memory(settings.untold_home / "readings.sqlite", scope, self._wiring.listen)
         reader = self._pool.reader(memory)
         self._wiring.listen(Notice(f"Model: {reader.name}"))
         return reader
 
-    def read(self, store: StoredWorld, book: Manuscript, title: str | None) -> Read:
+    def read(self, store: StoredWorld, book: Manuscript, title: str | None, changed: IfChanged) -> Read:
         model_name = self._reader.name
         mark = store.read(lambda view: bookmark(view, book, title or "", model_name))
+        if mark.stale and changed == "add":
+            story = mark.story
+            mark = store.read(lambda view: at_end(view, story, book))
+        if mark.losses and not mark.beyond and changed == "ask":
+            raise WouldLoseError(
+                f'This looks like a new version of "{mark.story.id}". To read it as one would take back:'
+                f"{bulleted(mark.losses, 8)}\nNothing was changed.",
+                "add_or_take_back",
+                losses=mark.losses,
+            )
         tally = Tally()
         stop: Stop | None = None
         try:

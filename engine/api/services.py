@@ -3,19 +3,23 @@
 import platform
 import shutil
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from untold.engine.api.stopping import failure_of
 from untold.engine.hosting import jars
 from untold.engine.hosting.database import USERNAME, ManagedNeo4j
 from untold.engine.hosting.entailment import ManagedEntailment
-from untold.engine.hosting.model import ManagedModel
+from untold.engine.hosting.model import CONTEXT_TOKENS, ManagedModel
 from untold.engine.llm.model import Model
 from untold.engine.store.connection import Connection
-from untold.schema.errors import InputError, UntoldError
+from untold.schema.errors import DatabaseError, InputError, UntoldError
 from untold.schema.progress import Listener
 from untold.schema.results import Checkup, Login, Service
 from untold.schema.settings import Settings
+
+if TYPE_CHECKING:
+    from untold.engine.llm.servers.client import ServerModel
 
 LOW_DISK = 2 * 2**30
 
@@ -29,6 +33,18 @@ class Services:
         self.entailment = ManagedEntailment(settings, listen)
 
     def connect(self, adopt: bool = False) -> Connection:
+        """After a full disk, Untold's own Neo4j may be up and yet refuse everything. A fresh start mends that."""
+        if self.settings.neo4j_uri:
+            return self._prepared(adopt)
+        for _ in range(2):  # The first fresh start may only find that the log is torn.
+            service = self._neo4j.start()
+            try:
+                return self._prepared(adopt)
+            except DatabaseError as error:
+                self._neo4j.restart(service, error.message)
+        return self._prepared(adopt)
+
+    def _prepared(self, adopt: bool) -> Connection:
         connection = self._connection()
         try:
             connection.prepare(adopt)
@@ -39,14 +55,16 @@ class Services:
 
     def model(self, name: str | None = None) -> Model:
         """Only a named model sends text anywhere. A key or an address in the environment is not consent."""
-        from untold.engine.llm.server import ServerModel  # The client takes half a second to import.
+        return self._server_model(name)
+
+    def _server_model(self, name: str | None) -> "ServerModel":
+        from untold.engine.llm.servers.client import ServerModel  # Most commands need no HTTP client.
 
         settings = self.settings
-        if name:
-            return ServerModel(
-                name, settings.openai_base_url, settings.openai_api_key.get_secret_value(), settings.untold_timeout
-            )
-        return ServerModel(*self._local.start(), "", settings.untold_timeout)
+        if not name:
+            return ServerModel(*self._local.start(), "", settings.untold_timeout, CONTEXT_TOKENS, self.listen)
+        key, window = settings.openai_api_key.get_secret_value(), settings.untold_context_tokens
+        return ServerModel(name, settings.openai_base_url, key, settings.untold_timeout, window, self.listen)
 
     def start(self) -> Service:
         self.connect().close()
@@ -90,7 +108,7 @@ class Services:
         return Login(url=url, username=username, password=password, link=url)
 
     def doctor(self) -> list[Checkup]:
-        """Look at everything that a story needs. This downloads and starts nothing."""
+        """Look at everything that a story needs. This downloads and starts nothing, and asks a named model a word."""
         checks: dict[str, Callable[[], str]] = {
             "Python": lambda: f"{platform.python_version()} on {platform.system()}",
             "Worlds": lambda: self._folder("untold_home"),
@@ -98,6 +116,8 @@ class Services:
             "Neo4j": self._database,
             "Model": self._model,
         }
+        if reader := self.settings.untold_reader_model:
+            checks["Reader"] = lambda: self._server_model(reader).check()
         found = []
         for name, check in checks.items():
             try:
@@ -111,7 +131,7 @@ class Services:
     def _connection(self) -> Connection:
         settings = self.settings
         if not settings.neo4j_uri:
-            return Connection(self._neo4j.start().uri, USERNAME, self._neo4j.password)
+            return Connection(self._neo4j.start().uri, USERNAME, self._neo4j.password, revive=lambda: self.start().uri)
         password = settings.neo4j_password.get_secret_value()
         return Connection(settings.neo4j_uri, settings.neo4j_username, password, settings.neo4j_database)
 
@@ -131,11 +151,8 @@ class Services:
         return f"{jars.VERSION} is stopped, and starts when it is needed{download}"
 
     def _model(self) -> str:
-        from untold.engine.llm.server import ServerModel
-
-        model = self.model(self.settings.untold_model) if self.settings.untold_model else None
-        if isinstance(model, ServerModel):
-            model.ping()
-            return f"{model.name} at {model.host}"
+        if self.settings.untold_model:
+            return self._server_model(self.settings.untold_model).check()
         installed = self._local.installed()
-        return f"local; {', '.join(installed)} installed" if installed else "local; downloaded when it is first needed"
+        state = f"{', '.join(installed)} installed" if installed else "downloaded when it is first needed"
+        return f"local; {state}. {self._local.hardware()}"

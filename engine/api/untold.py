@@ -20,7 +20,8 @@ from untold.engine.files.writing import Files
 from untold.engine.importing.applying import import_files
 from untold.engine.importing.sources import by_world, read_source
 from untold.engine.llm.model import Model
-from untold.engine.manuscript.parting import open_manuscript
+from untold.engine.manuscript.cutting.opening import open_manuscript
+from untold.engine.manuscript.preview import omissions, preview
 from untold.engine.store.archive import unpack
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.stored import StoredWorld
@@ -28,7 +29,7 @@ from untold.engine.world.names import slug
 from untold.schema.changes import History
 from untold.schema.errors import InputError
 from untold.schema.evaluations import EvalOptions, Evaluation
-from untold.schema.manuscripts import Manuscript
+from untold.schema.manuscripts import IfChanged, Manuscript, Preview
 from untold.schema.options import StoryOptions
 from untold.schema.plots import PlanOptions
 from untold.schema.progress import Listener, Notice, ignore_progress
@@ -38,7 +39,7 @@ from untold.schema.settings import Settings
 Text = Path | str | Manuscript  # A file's path, or what `typed_manuscript` makes of a string.
 
 
-def _opened(text: Text) -> Manuscript:
+def _manuscript(text: Text) -> Manuscript:
     return text if isinstance(text, Manuscript) else open_manuscript(Path(text))
 
 
@@ -126,15 +127,32 @@ class Untold:
         story: str | None = None,
         models: Models | None = None,
         label: str | None = None,
+        if_changed: IfChanged = "ask",
     ) -> Read:
-        """Read a manuscript into a world as a story, or on from where that stopped. A world is made if need be."""
-        book, catalogue = _opened(text), self._wiring.catalogue
+        """Read a manuscript into a world as a story, or on from where that stopped. A world is made if need be.
+
+        A revised text is read again from its first change. If that would lose words or an edit, `if_changed` decides.
+        """
+        book, catalogue = self._opened(text), self._wiring.catalogue
         world_name = self._name_or_current(world) or slug(book.title)
-        store = catalogue.find(world_name)
-        if not store:
-            store = catalogue.begin(world_name, [])
-            self._choose(store.name)
-        return ManuscriptReader(self._wiring, models, label).read(store, book, story)
+        reader = ManuscriptReader(self._wiring, models, label)
+        if store := catalogue.find(world_name):
+            return reader.read(store, book, story, if_changed)
+        store = catalogue.begin(world_name, [])
+        try:
+            return reader.read(store, book, story, if_changed)
+        finally:
+            if store.read(lambda view: view.tick):
+                self._choose(store.name)
+            else:
+                catalogue.delete(store)
+
+    def preview(self, text: Text) -> Preview:
+        """How `read` would cut a manuscript, and what it would leave out. It needs no model and no database."""
+        book = _manuscript(text)
+        for remark in book.remarks:
+            self._listen(Notice(remark))
+        return preview(book)
 
     def propose(
         self, text: Text, path: Path | str, world: str | None = None, models: Models | None = None, force: bool = False
@@ -144,7 +162,7 @@ class Untold:
         if path.suffix.lower() not in (".yaml", ".yml", ".json"):
             raise InputError(f"A proposal is a world file, so {path.name} should end in .yaml or .json.")
         self.files.check(path, force)
-        book = _opened(text)
+        book = self._opened(text)
         world_name = self._name_or_current(world) or slug(book.title)
         store = self._wiring.catalogue.find(world_name)
         return ManuscriptReader(self._wiring, models).propose(store, world_name, book, path, force)
@@ -158,7 +176,7 @@ class Untold:
         models: Models | None = None,
     ) -> Checked:
         """Find a manuscript's slips, on a copy of a world, or with no world at all. `ignore` holds from then on."""
-        book, world_name = _opened(text), self._name_or_current(world)
+        book, world_name = self._opened(text), self._name_or_current(world)
         store = self._open(world_name) if world_name or at is not None else None
         if not store:
             self._listen(Notice("No world is chosen, so the text is checked against itself alone."))
@@ -205,6 +223,12 @@ class Untold:
             store = self._open(world_name)
         return runner.write(store, world_name, options, prose)
 
+    def _opened(self, text: Text) -> Manuscript:
+        book = _manuscript(text)
+        for remark in (*book.remarks, *omissions(book)):
+            self._listen(Notice(remark))
+        return book
+
     def _restore(self, world_name: str, history: History) -> Imported:
         if self._wiring.catalogue.find(world_name):
             raise InputError(
@@ -234,6 +258,7 @@ class Untold:
     @cached_property
     def _wiring(self) -> Wiring:
         catalogue = Catalogue(self.services.connect())
+        catalogue.sweep()
         return Wiring(self.settings, self.services, catalogue, self.files, self._listen, self._choose)
 
     @property

@@ -210,10 +210,15 @@ class World:
         return StoryRunner(self._wiring, models, label).resume(self._stored, story or "", scenes, note or "", draft)
 
     def rewrite(
-        self, story: str | None = None, note: str | None = None, models: Models | None = None, label: str | None = None
+        self,
+        story: str | None = None,
+        note: str | None = None,
+        models: Models | None = None,
+        label: str | None = None,
+        take_back: bool = False,
     ) -> Run:
-        """Write a story's last scene again."""
-        return StoryRunner(self._wiring, models, label).rewrite(self._stored, story or "", note or "")
+        """Write a story's last scene again. One that its author wrote or edited is replaced only with `take_back`."""
+        return StoryRunner(self._wiring, models, label).rewrite(self._stored, story or "", note or "", take_back)
 
     def plan(self, story: str | None = None) -> PlanReport:
         """A story's plan, its rounds of revision, and what the check finds in it now."""
@@ -242,8 +247,12 @@ class World:
 
     def import_plan(self, path: Path | str, story: str | None = None, label: str | None = None) -> PlanReport:
         """Replace a story's plan with an edited one. With no `story`, it is the one that the file names."""
+
+        def remark(text: str) -> None:
+            self._wiring.listen(Notice(text))
+
         change = self._stored.commit(
-            lambda editor: editor.apply(plan_files.imported(editor, Path(path), story or "", label or ""))
+            lambda editor: editor.apply(plan_files.imported(editor, Path(path), story or "", label or "", remark))
         )
         return self.plan(change.relied[0].removeprefix("story:"))
 
@@ -251,8 +260,8 @@ class World:
         """Let the world age, with no model. One undo takes it back."""
         return simulate(self._stored, steps, seed, self._rules, label or "")
 
-    def scene_text(self, story: str | None, scene: int | str) -> str:
-        return self._stored.read(lambda view: editing.scene_of(view, story or "", scene)).text
+    def scene_text(self, story: str | None, scene: int | str, at: When = None) -> str:
+        return self._stored.read(lambda view: editing.scene_of(view, story or "", scene, at)).text
 
     def edit(
         self, story: str, scene: int | str, text: str, models: Models | None = None, label: str | None = None

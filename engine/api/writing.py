@@ -1,5 +1,6 @@
 """One sitting with a story."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 
@@ -8,13 +9,13 @@ from untold.engine.api.stopping import Stop, stopped_by
 from untold.engine.api.wiring import Wiring
 from untold.engine.context import Context
 from untold.engine.planning import planner
-from untold.engine.store.history.rewinding import take_back
+from untold.engine.store.history.rewinding import refuse_if_authored, take_back
 from untold.engine.store.stored import Sketch, StoredWorld, Supposed
 from untold.engine.story.creating import check, create_story, extend
 from untold.engine.story.loop import Loop
 from untold.engine.story.openings import adopt_opening
 from untold.schema.errors import BudgetError, InputError, UntoldError
-from untold.schema.options import StoryOptions
+from untold.schema.options import MOST_SCENE_WORDS, StoryOptions
 from untold.schema.plots import PlanOptions
 from untold.schema.progress import Committed, Progress
 from untold.schema.records import Scene
@@ -43,6 +44,12 @@ class StoryRunner:
         scenes_to_write = options.target - 1 if options.opening else options.target
         if options.plan and scenes_to_write < 2:
             raise InputError("A plan needs at least two scenes.")
+        if options.words and options.words // options.target > MOST_SCENE_WORDS:
+            enough = math.ceil(options.words / MOST_SCENE_WORDS)
+            self.context.say(
+                f"A scene has at most about {MOST_SCENE_WORDS:,} words, so this story will fall short. "
+                f"{options.words:,} words need {enough:,} scenes."
+            )
         is_new_world = store is None
         try:
             store, story = create_story(self._wiring.catalogue, store, world_name or "", options, self.context)
@@ -81,9 +88,11 @@ class StoryRunner:
         loop = Loop(store, story, context, note)
         return self._work(loop, lambda: loop.run(scenes))
 
-    def rewrite(self, store: StoredWorld, story: str, note: str) -> Run:
+    def rewrite(self, store: StoredWorld, story: str, note: str, agreed: bool) -> Run:
         """The old scene goes only in the commit that brings the new one."""
         story, old = store.read(lambda view: (view.story(story).id, take_back(view, story)))
+        if not agreed:
+            store.read(lambda view: refuse_if_authored(view, story))
         without = Supposed(store, lambda view: take_back(view, story, old.scene))
         loop = Loop(without, story, self.context, note, again=True)
         return self._work(loop, lambda: loop.run(1))

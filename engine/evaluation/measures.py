@@ -2,9 +2,13 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
-from statistics import fmean, quantiles
+from math import exp
+from operator import or_
+from statistics import fmean, geometric_mean, quantiles
 from typing import Literal
 
 from untold.engine.evaluation.trials import Trial
@@ -32,11 +36,24 @@ def distinct_2(all_words: list[str]) -> float:
 
 def self_bleu(all_words: list[str], parts: int) -> float:
     """The mean BLEU-4 of each part against the others. Parts are equal, since one prompt's scenes aren't marked."""
-    from nltk.translate.bleu_score import SmoothingFunction, sentence_bleu
-
     cut = [all_words[len(all_words) * part // parts : len(all_words) * (part + 1) // parts] for part in range(parts)]
-    smooth = SmoothingFunction().method1
-    return fmean(sentence_bleu(cut[:at] + cut[at + 1 :], cut[at], smoothing_function=smooth) for at in range(parts))
+    return fmean(_bleu(cut[at], cut[:at] + cut[at + 1 :]) for at in range(parts))
+
+
+def _bleu(text: list[str], others: list[list[str]]) -> float:
+    """A length of run with no match counts as a tenth of one, which is Chen and Cherry's first smoothing."""
+
+    def counted(part: list[str], size: int) -> Counter[tuple[str, ...]]:
+        return Counter(zip(*(part[start:] for start in range(size)), strict=False))
+
+    precisions = []
+    for size in range(1, 5):
+        own, most = counted(text, size), reduce(or_, (counted(other, size) for other in others))
+        if size == 1 and not own & most:
+            return 0.0
+        precisions.append(((own & most).total() or 0.1) / max(own.total(), 1))
+    nearest = min(map(len, others), key=lambda length: (abs(length - len(text)), length))
+    return min(1.0, exp(1 - nearest / len(text))) * geometric_mean(precisions)
 
 
 def fate(word: str, trial: Trial, text: str) -> Literal["kept", "surfaced", "leaked"]:

@@ -1,16 +1,17 @@
 """The premises of an evaluation."""
 
 import json
+import warnings
 from importlib.resources import files
 from pathlib import Path
 
-from untold.engine.files.documents import read_text
+from untold.engine.files.documents import Remark, read_text
 from untold.schema.errors import InputError
 
 
-def read_premises(path: Path | None) -> tuple[str, ...]:
+def read_premises(path: Path | None, remark: Remark = warnings.warn) -> tuple[str, ...]:
     """One to a line, as text or as JSON with a "premise". With no file, Untold's own."""
-    text = read_text(path) if path else files(__package__).joinpath("premises.txt").read_text(encoding="utf-8")
+    text = read_text(path, remark) if path else files(__package__).joinpath("premises.txt").read_text(encoding="utf-8")
     premises = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         try:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from untold.engine.world.text.safety import plain
-from untold.schema.records import Form
+from untold.schema.records import Form, Scene
 from untold.schema.results import StoryText
 
 
 @dataclass(frozen=True)
 class Section:
-    heading: str
+    heading: str  # Empty for text that stands under none.
     level: int  # From 2, since the title is 1.
     paragraphs: tuple[str, ...] = ()  # In these, asterisks and underscores are emphasis.
     items: tuple[str, ...] = ()
@@ -26,14 +26,30 @@ class Book:
 
 
 def story_book(story: StoryText) -> Book:
+    """A writer's own book keeps its own headings, and gains none for its scenes."""
+    is_own = any(scene.source for scene in story.text)
     has_chapters = len({scene.chapter for scene in story.text}) > 1
     sections = []
     for number, group in groupby(story.text, key=lambda scene: scene.chapter):
         scenes = list(group)
+        unheaded = not has_chapters or bool(scenes[0].source)
+        title = plain(scenes[0].title) or ("" if unheaded else f"Chapter {number}")
+        if is_own:
+            sections.append(scene_section(title, _joined(scenes, story.form), 2, story.form))
+            continue
         if has_chapters:
-            sections.append(Section(plain(scenes[0].title) or f"Chapter {number}", 2))
+            sections.append(Section(title, 2))
         sections += [scene_section(scene.heading, scene.text, 3 if has_chapters else 2, story.form) for scene in scenes]
     return Book(plain(story.title), _code(story.language), tuple(sections))
+
+
+def _joined(scenes: list[Scene], form: Form) -> str:
+    pieces: list[str] = []
+    for scene in scenes:
+        if pieces and not scene.continues and form == "prose":
+            pieces.append("* * *")
+        pieces.append(scene.text)
+    return "\n\n".join(pieces)
 
 
 def scene_section(heading: str, text: str, level: int, form: Form) -> Section:

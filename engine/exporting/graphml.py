@@ -1,7 +1,7 @@
 """Nodes and edges as GraphML, for Gephi, yEd and the like."""
 
-import io
 from typing import Any
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from untold.engine.world.text.safety import plain
 
@@ -9,16 +9,31 @@ Nodes = dict[str, dict[str, Any]]
 Edges = list[tuple[str, str, dict[str, Any]]]
 
 
-def graphml(nodes: Nodes, edges: Edges) -> bytes:
-    import networkx
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_TYPES = {bool: "boolean", int: "long", float: "double"}
 
-    graph: Any = networkx.MultiDiGraph()
-    graph.add_nodes_from((plain(key), _flat(fields)) for key, fields in nodes.items())
+
+def graphml(nodes: Nodes, edges: Edges) -> bytes:
+    root = Element("graphml", xmlns=_NAMESPACE)
+    graph = Element("graph", edgedefault="directed")
+    keys: dict[tuple[str, str, str], str] = {}
+
+    def add(tag: str, fields: dict[str, Any], **attributes: str) -> None:
+        element = SubElement(graph, tag, attributes)
+        for name, value in _flat(fields).items():
+            key = keys.setdefault((tag, name, _TYPES.get(type(value), "string")), f"d{len(keys)}")
+            SubElement(element, "data", key=key).text = str(value).lower() if isinstance(value, bool) else str(value)
+
+    ends: Nodes = {key: {} for start, end, _ in edges for key in (start, end) if key not in nodes}
+    for key, fields in (nodes | ends).items():
+        add("node", fields, id=plain(key))
     for number, (start, end, fields) in enumerate(edges):
-        graph.add_edge(plain(start), plain(end), key=f"e{number}", **_flat(fields))
-    buffer = io.BytesIO()
-    networkx.write_graphml(graph, buffer, named_key_ids=False)
-    return buffer.getvalue()
+        add("edge", fields, id=f"e{number}", source=plain(start), target=plain(end))
+    for (tag, name, kind), key in keys.items():
+        SubElement(root, "key", {"id": key, "for": tag, "attr.name": name, "attr.type": kind})
+    root.append(graph)
+    indent(root)
+    return bytes(tostring(root, encoding="utf-8", xml_declaration=True))
 
 
 def _flat(fields: dict[str, Any]) -> dict[str, Any]:

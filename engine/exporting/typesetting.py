@@ -9,6 +9,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from untold.engine.exporting.books import Book, Section
+from untold.engine.exporting.epub import packed
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 # Asterisks and underscores are left alone: in prose they are emphasis.
 _INLINE = re.compile(r"[\\<\[\]`]|&(?=#?\w+;)")
 _BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?=\s)|(?<!\d)[#>+=~|-])", re.M)
-_XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _STYLE = """\
 h1, h2, h3 { font-weight: normal; line-height: 1.2; margin: 2em 0 1em; }
 h1 { font-size: 2.2em; text-align: center; }
@@ -38,7 +38,9 @@ def markdown(book: Book) -> bytes:
 
     parts = [f"# {escaped(book.title)}"]
     for section in book.sections:
-        parts += [f"{'#' * section.level} {escaped(section.heading)}", *map(escaped, section.paragraphs)]
+        if section.heading:
+            parts.append(f"{'#' * section.level} {escaped(section.heading)}")
+        parts += map(escaped, section.paragraphs)
         parts += ["\n".join(f"- {escaped(item)}" for item in section.items), textwrap.indent(section.script, "    ")]
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
 
@@ -49,32 +51,16 @@ def html(book: Book) -> bytes:
 
 
 def epub(book: Book) -> bytes:
-    from fast_ebook import epub as library
-
     chapters: list[list[Section]] = []
     for section in book.sections:
         if section.level == 2:
             chapters.append([])
         chapters[-1].append(section)
     bodies = [(book.title, [_titled(book)])]
-    bodies += [(chapter[0].heading, [_section(section) for section in chapter]) for chapter in chapters]
+    bodies += [(chapter[0].heading or book.title, [_section(section) for section in chapter]) for chapter in chapters]
     style = '<link rel="stylesheet" href="style.css"/>'
-    pages = [
-        library.EpubHtml(f"page{number}", title, f"page{number}.xhtml", content=_XML + _page(book, title, style, body))
-        for number, (title, body) in enumerate(bodies)
-    ]
-    made, buffer = library.EpubBook(), io.BytesIO()
-    made.set_identifier(uuid.uuid5(uuid.NAMESPACE_OID, repr(book)).urn)
-    made.set_title(book.title)
-    made.set_language(book.language)
-    for page in pages:
-        made.add_item(page)
-    made.add_item(library.EpubCss("style", "style.css", _STYLE))
-    made.add_item(library.EpubNav())
-    made.toc = [library.Link(page.file_name, page.title, page.id) for page in pages]
-    made.spine = list(pages)
-    library.write_epub(buffer, made)
-    return buffer.getvalue()
+    pages = [(title, _page(book, title, style, body)) for title, body in bodies]
+    return packed(uuid.uuid5(uuid.NAMESPACE_OID, repr(book)).urn, book.title, book.language, _STYLE, pages)
 
 
 def docx(book: Book) -> bytes:
@@ -85,7 +71,8 @@ def docx(book: Book) -> bytes:
     document.core_properties.author = document.core_properties.comments = ""
     document.add_heading(book.title, 0)
     for section in book.sections:
-        document.add_heading(section.heading, section.level - 1)
+        if section.heading:
+            document.add_heading(section.heading, section.level - 1)
         for text in section.paragraphs:
             paragraph, depth = document.add_paragraph(), {"em": 0, "strong": 0}
             for token in _tokens(text):
@@ -115,7 +102,8 @@ def _titled(book: Book) -> str:
 
 def _section(section: Section) -> str:
     def lines() -> Iterator[str]:
-        yield f'<h{section.level} dir="auto">{escape(section.heading)}</h{section.level}>'
+        if section.heading:
+            yield f'<h{section.level} dir="auto">{escape(section.heading)}</h{section.level}>'
         for text in section.paragraphs:
             yield f'<p dir="auto">{"".join(map(_markup, _tokens(text)))}</p>'
         if section.items:

@@ -1,11 +1,10 @@
-"""Reads YAML and JSON that a person wrote, within stated limits, and remembers the line of everything in it."""
+"""Reads text, YAML and JSON that a person wrote, within stated limits, and remembers the line of everything in it."""
 
 import io
 import json
 import re
-import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import yaml
@@ -14,9 +13,10 @@ from untold.schema.errors import InputError
 from untold.schema.fields import Place
 
 MOST_BYTES = 64 * 2**20
-MOST_UNPACKED = 256 * 2**20
 MOST_DEPTH = 40
 MOST_ALIASED = 1_000_000  # Values that YAML aliases may stand for, in all.
+
+Remark = Callable[[str], None]  # Is told what a reader had to assume.
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -32,31 +32,26 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
-    return as_text(read_bytes(path), path)
+def read_text(path: Path, remark: Remark, most: int = MOST_BYTES) -> str:
+    return as_text(read_bytes(path, most), path.name, remark)
 
 
-def as_text(data: bytes, name: Path | str) -> str:
+def as_text(data: bytes, name: str, remark: Remark) -> str:
+    """The one way that bytes become text. Its lines end in \\n, and it has no byte-order marks."""
+    import chardet
+
+    # With an ending added, a last letter such as "é" can't pass for the start of a UTF-8 character.
+    sample, era = data + b"\n\n\n\n", chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), prefer_superset=True)["encoding"]
+    if not encoding:
+        raise InputError(f"{name} isn't text. Is it damaged, or of another kind than its name says?")
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} isn't UTF-8 text. Save it again as UTF-8.") from error
-
-
-@contextmanager
-def read_zip(path: Path, what: str) -> Iterator[io.BytesIO]:
-    """A document that is a zip, once it is known to unpack within the limit. Its reader's failures get plain words."""
-    data = io.BytesIO(read_bytes(path))
-    try:
-        # A member can't unpack past the size that it declares.
-        if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > MOST_UNPACKED:
-            raise InputError(f"{path} would unpack to more than the limit of {MOST_UNPACKED // 2**20} MB.")
-        data.seek(0)
-        yield data
-    except InputError:
-        raise
-    except Exception as error:  # These readers raise from many families, with no common base.
-        raise InputError(f"{path} is damaged, locked, or isn't {what} ({str(error)[:200]}).") from error
+        text = io.TextIOWrapper(io.BytesIO(data), encoding=encoding).read()
+    except UnicodeError as error:
+        raise InputError(f"{name} is in {encoding}, but damaged. Open it, and save it again as UTF-8.") from error
+    if not encoding.lower().startswith("utf") and not text.isascii():
+        remark(f"{name} isn't Unicode, and was read as {encoding}. If its letters look wrong, save it as UTF-8.")
+    return text.replace("\ufeff", "")
 
 
 def front_matter(markdown: str) -> tuple[str, str]:
@@ -66,16 +61,16 @@ def front_matter(markdown: str) -> tuple[str, str]:
     return (found[1], markdown[found.end() :]) if found and is_yaml else ("", markdown)
 
 
-def load(data: bytes, path: Path, as_json: bool = False) -> object:
+def load(text: str, path: Path, as_json: bool = False) -> object:
     """Every YAML scalar stays text, so a character called No or 007 keeps that name."""
     try:
         if as_json or path.suffix.lower() in (".json", ".lorebook"):
-            return json.loads(data, object_pairs_hook=_unique)
-        return _Builder(data).document()
+            return json.loads(text, object_pairs_hook=_unique)
+        return _Builder(text).document()
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: this isn't valid JSON ({error.msg}).") from error
-    except (UnicodeDecodeError, yaml.reader.ReaderError) as error:
-        raise InputError(f"{path} isn't plain UTF-8 text ({error.reason}). Save it again as UTF-8.") from error
+    except yaml.reader.ReaderError as error:
+        raise InputError(f"{path} holds a control character ({error.reason}). Save it as plain text.") from error
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         advice = ""
@@ -88,9 +83,9 @@ def load(data: bytes, path: Path, as_json: bool = False) -> object:
         raise InputError(f"{path}: {error}.") from error
 
 
-def line_of(data: bytes, place: Place) -> int | None:
+def line_of(text: str, place: Place) -> int | None:
     """The line of the innermost part of a place that the document has."""
-    builder = _Builder(data, lines={})
+    builder = _Builder(text, lines={})
     with suppress(yaml.YAMLError):
         builder.document()
     lines = builder.lines or {}
@@ -109,8 +104,8 @@ def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
 class _Builder:
     """Builds values from parser events. PyYAML's own loader has no limits, and lets a repeated key win silently."""
 
-    def __init__(self, data: bytes, lines: dict[Place, int] | None = None) -> None:
-        self._events: Iterator[yaml.Event] = yaml.parse(data, Loader=_Loader)
+    def __init__(self, text: str, lines: dict[Place, int] | None = None) -> None:
+        self._events: Iterator[yaml.Event] = yaml.parse(text, Loader=_Loader)
         self._anchors: dict[str, tuple[object, int]] = {}
         self._values = self._aliased = 0
         self.lines = lines

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from untold.engine.files.documents import line_of, load, read_bytes
+from untold.engine.files.documents import Remark, line_of, load, read_text
 from untold.schema.changes import FORMAT, newer_format
 from untold.schema.errors import InputError
 from untold.schema.fields import Place, first_problem
@@ -20,7 +20,7 @@ from untold.schema.worldfile import PlacedError, WorldFile
 M = TypeVar("M", bound=BaseModel)
 
 # What tells where an entry stood: the file's own YAML or JSON, or a row or note for each entry.
-Origin = bytes | dict[Place, str]
+Origin = str | dict[Place, str]
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Loaded:
     mentions: tuple[tuple[str, EntityKind], ...] | None = None  # Only another tool's file may name what it lacks.
     remarks: tuple[str, ...] = ()
     has_prose: bool = False  # Another tool's free text, which became private notes.
+    lenient: bool = False  # An entry that is wrong is skipped, where in a table or a world file it is an error.
+    partial: bool = False  # Some of it couldn't be read, so what it lacks hasn't been deleted.
 
     @property
     def foreign(self) -> bool:
@@ -46,20 +48,20 @@ def source_of(path: Path) -> str:
     return hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
 
 
-def as_world_file(document: object, data: bytes, path: Path) -> Loaded:
+def as_world_file(document: object, text: str, path: Path) -> Loaded:
     if not isinstance(document, dict) or not document:
         raise InputError(f"{path} isn't a world file. That has keys such as `characters` and `situations`.")
     if str(format := document.get("format", "")).isdecimal() and int(format) > FORMAT:
         raise InputError(newer_format(str(path), int(format)))
-    return Loaded(path, validated(WorldFile, document, path, data), data)
+    return Loaded(path, validated(WorldFile, document, path, text), text)
 
 
-def read_as(model: type[M], path: Path) -> tuple[M, bytes]:
-    data = read_bytes(path)
-    return validated(model, load(data, path), path, data), data
+def read_as(model: type[M], path: Path, remark: Remark) -> tuple[M, str]:
+    text = read_text(path, remark)
+    return validated(model, load(text, path), path, text), text
 
 
-def validated(model: type[M], document: object, path: Path, origin: Origin = b"") -> M:
+def validated(model: type[M], document: object, path: Path, origin: Origin = "") -> M:
     with placed(path, origin):
         try:
             return model.model_validate(document)
@@ -74,7 +76,7 @@ def validated(model: type[M], document: object, path: Path, origin: Origin = b""
 def read_step(step: str | dict[str, object]) -> Step:
     """One step of history, as fields or as it would stand in a world file."""
     try:
-        fields = load(step.encode(), Path("The step")) if isinstance(step, str) else step
+        fields = load(step, Path("The step")) if isinstance(step, str) else step
         return WorldFile.model_validate({"history": [fields]}).history[0]
     except ValidationError as error:
         place, cause = first_problem(error)
@@ -87,11 +89,11 @@ def placed(path: Path, origin: Origin) -> Iterator[None]:
     try:
         yield
     except PlacedError as error:
-        message = f"{_where(path, origin, error.place)}: {error} Nothing was imported."
+        message = f"{place_in(path, origin, error.place)}: {error} Nothing was imported."
         raise InputError(message, error.remedy, **error.details, path=path, place=error.place) from error
 
 
-def _where(path: Path, origin: Origin, place: Place) -> str:
+def place_in(path: Path, origin: Origin, place: Place) -> str:
     """Such as "world.yaml, line 4 (situations > entry 1 > knows)", or "cast.csv, row 3 (importance)"."""
     if isinstance(origin, dict):
         spot, keys = origin.get(place[:2]), place[2:]  # A section and an index make one row or note.

@@ -59,6 +59,7 @@ class Files:
         """Save a draft that isn't canon."""
         path = self._home / "drafts" / f"{slugify(name, max_length=80)}-{uuid4().hex[:6]}.md"
         path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
         path.write_text(text + "\n", encoding="utf-8")
         return path
 

@@ -4,9 +4,13 @@ import asyncio
 import os
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from untold.schema.errors import HostingError
 from untold.schema.progress import Downloading, Listener
+
+if TYPE_CHECKING:
+    from rattler import VirtualPackage
 
 
 def program(title: str, name: str, specs: list[str], prefix: Path, listen: Listener) -> str:
@@ -23,10 +27,22 @@ def program(title: str, name: str, specs: list[str], prefix: Path, listen: Liste
     raise HostingError(f"The {title} in {prefix} is damaged. Delete that folder and run this again.")
 
 
-async def _install(title: str, specs: list[str], prefix: Path, listen: Listener) -> None:
-    from rattler import VirtualPackage, install, solve
+def cuda_version() -> int:
+    """The major version that the machine's NVIDIA driver supports, or 0 with none."""
+    found = (package.into_generic() for package in _machine())
+    return next((int(str(cuda.version).partition(".")[0]) for cuda in found if cuda.name.normalized == "__cuda"), 0)
 
-    packages = await solve(["conda-forge"], specs, virtual_packages=VirtualPackage.detect())
+
+def _machine() -> "list[VirtualPackage]":
+    from rattler import VirtualPackage, VirtualPackageOverrides
+
+    return VirtualPackage.detect(VirtualPackageOverrides.from_env())
+
+
+async def _install(title: str, specs: list[str], prefix: Path, listen: Listener) -> None:
+    from rattler import install, solve
+
+    packages = await solve(["conda-forge"], specs, virtual_packages=_machine())
     size = sum(package.size or 0 for package in packages)
     listen(Downloading(title, 0, size))
     await install(packages, target_prefix=prefix, show_progress=False)

@@ -100,7 +100,7 @@ class Daemon:
         return None
 
     def start(self, command: list[str], env: Mapping[str, str], ports: list[int], idle_minutes: float) -> Running:
-        self.log.unlink(missing_ok=True)
+        self.log.write_bytes(b"")  # Windows can't delete it while the last watcher has it open.
         process = psutil.Process(self._detach(command, env))
         state = Running(process.pid, age_of(process), ports)
         self._state.write_text(json.dumps(asdict(state)), encoding="utf-8")

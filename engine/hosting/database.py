@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from untold.engine.hosting import jars
+from untold.engine.hosting import jars, repairs
 from untold.engine.hosting.daemon import Daemon, Running, end, free_ports
 from untold.schema.errors import HostingError
 from untold.schema.progress import Listener, Notice
@@ -18,11 +18,11 @@ from untold.schema.settings import Settings
 
 USERNAME = "neo4j"
 
+# There is no flag to exit when memory runs out, so a query that asks for too much fails alone.
 _JVM = [
     "-Xms96m",
     "-Xmx1g",
     "-XX:+UseSerialGC",  # It grows the heap only when it must, which keeps an ordinary world small.
-    "-XX:+ExitOnOutOfMemoryError",
     *(f"--add-opens=java.base/{module}=ALL-UNNAMED" for module in ("java.nio", "java.io", "sun.nio.ch")),
     "--enable-native-access=ALL-UNNAMED",
     "-Dio.netty.tryReflectionSetAccessible=true",
@@ -30,7 +30,7 @@ _JVM = [
 ]
 
 
-def _configuration(bolt: int, http: int, kit: str) -> str:
+def _configuration(bolt: int, http: int, kit: str, torn: bool) -> str:
     # Browser calls analytics, feedback and font hosts even with telemetry off. Only a content policy stops it.
     policy = (
         "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
@@ -53,6 +53,7 @@ def _configuration(bolt: int, http: int, kit: str) -> str:
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.lock.acquisition.timeout": "120s",
+        repairs.STRICTNESS: "false" if torn else "true",
     }
     return "".join(f"{key}={value}\n" for key, value in settings.items())
 
@@ -86,8 +87,22 @@ class ManagedNeo4j:
     def start(self) -> Service:
         with self._daemon.lock():
             if not self._daemon.ready():
-                self._launch()
+                try:
+                    self._launch()
+                except HostingError:
+                    if not repairs.is_torn(self._home):
+                        raise
+                    self._launch()
             return self.status()
+
+    def restart(self, ailing: Service, why: str) -> None:
+        """Unless another command already has."""
+        with self._daemon.lock():
+            repairs.check_room(self._home)
+            if self.status() == ailing:
+                self._listen(Notice(f"Neo4j is started afresh. {why}"))
+                self._daemon.stop()
+        self.start()
 
     def stop(self) -> bool:
         with self._daemon.lock():
@@ -112,7 +127,12 @@ class ManagedNeo4j:
     def _launch(self) -> Running:
         jars.install(self._library, jars.pinned(), self._listen)
         self._listen(Notice("Starting Neo4j. It stays up between commands."))
+        repairs.check_room(self._home)
         self._end_strays()
+        if torn := repairs.is_torn(self._home):
+            copy = repairs.keep_copy(self._home)
+            self._listen(Notice(f"A write was cut off, and is being cleared away. The store as it was is in {copy}."))
+        repairs.begin_log(self._home)
         ports = free_ports(2)
         conf = self._home / "conf"
         conf.mkdir(exist_ok=True)
@@ -124,7 +144,7 @@ class ManagedNeo4j:
             with zipfile.ZipFile(next(self._library.glob("*-neo4j-browser-*.jar"))) as jar:
                 jar.extractall(self._served, [name for name in jar.namelist() if name.startswith("browser/")])
             self._kit.mkdir()
-        (conf / "neo4j.conf").write_text(_configuration(ports[0], ports[1], self._kit.name), encoding="utf-8")
+        (conf / "neo4j.conf").write_text(_configuration(ports[0], ports[1], self._kit.name, torn), encoding="utf-8")
         command = self._java("org.neo4j.server.CommunityEntryPoint", self._marker, f"--config-dir={conf}")
         return self._daemon.start([*command, "--console-mode"], self._env, ports, self._settings.untold_idle_minutes)
 

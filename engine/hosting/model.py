@@ -2,8 +2,10 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from filelock import FileLock
@@ -48,6 +50,11 @@ FALLBACK = Weights(
 )
 
 
+def _has_cuda() -> bool:
+    """Whether conda-forge's build for NVIDIA's cards fits. It is for CUDA 13 on Linux, and lags behind the others."""
+    return (sys.platform, platform.machine()) == ("linux", "x86_64") and conda.cuda_version() >= 13
+
+
 class ManagedModel:
     """A private Ollama with its own port and models. One that the user runs is left alone."""
 
@@ -79,6 +86,14 @@ class ManagedModel:
     def installed(self) -> list[str]:
         return [weights.name for weights in (DEFAULT, FALLBACK) if self._receipt(weights).exists()]
 
+    def hardware(self) -> str:
+        """What it runs on, and how to get a GPU used."""
+        if shutil.which("ollama"):
+            return "It runs with the Ollama on your PATH, which uses a GPU if it can."
+        if _has_cuda() or (sys.platform == "darwin" and platform.machine() == "arm64"):
+            return "It runs on your GPU."
+        return "It runs on the CPU. If you have a GPU, install Ollama from ollama.com, and Untold will use that."
+
     def _receipt(self, weights: Weights) -> Path:
         return self._cache / f"{weights.name}.installed"
 
@@ -92,7 +107,7 @@ class ManagedModel:
             tokenizer["pre_tokenizer"] = {"pretokenizers": [{"type": "Split", "pattern": {"Regex": _SPLITTING}}]}
             (folder / "tokenizer.json").write_text(json.dumps(tokenizer), encoding="utf-8")
         source = weights.files[0] if weights.quantised else ""  # One file, or the whole folder.
-        (folder / "Modelfile").write_text(_MODELFILE.format(source=source), encoding="utf-8")
+        (folder / "Modelfile").write_text(_MODELFILE.format(source=source), encoding="utf-8", newline="\n")
         env = self._env(self._serve().ports[0])
         self._listen(Notice(f"Preparing {weights.name}. This happens once, and takes a few minutes."))
         command = [self._program(), "create", weights.name]
@@ -122,8 +137,11 @@ class ManagedModel:
         return self._daemon.start(command, self._env(*ports), ports, self._settings.untold_idle_minutes)
 
     def _program(self) -> str:
-        own = shutil.which("ollama")
-        return own or conda.program("Ollama", "ollama", ["ollama 0.24.*"], self._cache / "program", self._listen)
+        if own := shutil.which("ollama"):
+            return own
+        self._listen(Notice(self.hardware()))
+        spec, folder = ("ollama >=0.17,<0.25 cuda*", "program-cuda") if _has_cuda() else ("ollama 0.24.*", "program")
+        return conda.program("Ollama", "ollama", [spec], self._cache / folder, self._listen)
 
     def _env(self, port: int) -> dict[str, str]:
         return {

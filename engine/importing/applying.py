@@ -3,25 +3,27 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from untold.engine.files.worldfiles import Loaded, placed
-from untold.engine.importing.merging import merge
-from untold.engine.importing.sources import fitted
+from untold.engine.importing.fitting import fitted
+from untold.engine.importing.merging import Statement, merge
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.migration import mended_export
 from untold.engine.store.view import View
 from untold.engine.world.beliefs.events import Events
-from untold.engine.world.from_file import check_marks, opening
+from untold.engine.world.from_file import check_marks, stated_by
 from untold.engine.world.phrases import describe
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import state_file
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
-from untold.schema.records import Record, Source
+from untold.schema.names import fold
+from untold.schema.records import Source
 from untold.schema.results import Imported
 from untold.schema.settings import Rules
 from untold.schema.steps import Mark, Step
-from untold.schema.worldfile import WorldFile, at
+from untold.schema.worldfile import KINDS, WorldFile, at
 
 PRIVATE_PROSE = (
     "Imported prose is kept as private notes, which no character sees. To make a part public, start its paragraph "
@@ -38,9 +40,10 @@ def import_files(catalogue: Catalogue, world_name: str, files: list[Loaded], rul
         made.clear()  # A commit may be run again.
         remarks.clear()
         for given in files:
-            loaded = fitted(given, snapshot)
-            made.extend(_changes(loaded, snapshot, view, rules, label))
-            remarks.extend(f"{loaded.path.name}: {remark}" if len(files) > 1 else remark for remark in loaded.remarks)
+            loaded = fitted(_made_whole(given, snapshot), snapshot, rules)
+            said = list(loaded.remarks)
+            made.extend(_changes(loaded, snapshot, view, rules, label, said))
+            remarks.extend(f"{loaded.path.name}: {remark}" if len(files) > 1 else remark for remark in said)
         return made
 
     with _uncollected():
@@ -73,7 +76,9 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def _changes(loaded: Loaded, snapshot: Snapshot, view: View | None, rules: Rules, label: str) -> Iterator[Pending]:
+def _changes(
+    loaded: Loaded, snapshot: Snapshot, view: View | None, rules: Rules, label: str, remarks: list[str]
+) -> Iterator[Pending]:
     file = mended_export(loaded.file, snapshot)
     sources = [record for record in snapshot.records.values() if isinstance(record, Source)]
     other_files = {source.id: WorldFile.model_validate_json(source.file) for source in sources}
@@ -87,14 +92,13 @@ def _changes(loaded: Loaded, snapshot: Snapshot, view: View | None, rules: Rules
         else:
             before = _exported(file, view) or last_import
             played, history = 0 if overwritten else _played(file, list(other_files.values())), file.history
-        others: dict[str, Record] = {}
-        for other_file in other_files.values():
-            others |= _stated(other_file, snapshot, rules)
-        stated = opening(file, snapshot, rules)
-        merge(snapshot, file, stated, _stated(before, snapshot, rules) if before else {}, others)
+        others = [_stated(other_file, snapshot, rules) for other_file in other_files.values()]
+        remarks += merge(
+            snapshot, stated_by(file, snapshot, rules), _stated(before, snapshot, rules) if before else {}, others
+        )
         check_marks(file, snapshot)
         remembered = file.model_copy(update={"history": history})
-        snapshot.put(Source(id=loaded.source, file=remembered.model_dump_json(exclude_defaults=True)))
+        snapshot.put(Source(id=loaded.source, file=remembered.model_dump_json(exclude_unset=True)))
         if edits := snapshot.take():
             yield Pending("import", f"Imported {loaded.path.name}", edits, label)
         else:
@@ -107,10 +111,27 @@ def _changes(loaded: Loaded, snapshot: Snapshot, view: View | None, rules: Rules
             yield Pending("import", f"History: {summary}", snapshot.take(), step_label)
 
 
-def _stated(file: WorldFile, snapshot: Snapshot, rules: Rules) -> dict[str, Record]:
+def _stated(file: WorldFile, snapshot: Snapshot, rules: Rules) -> Statement:
     with suppress(InputError):  # It names something that has since been removed, so it no longer says anything.
-        return opening(file, snapshot, rules)
+        return stated_by(file, snapshot, rules)
     return {}
+
+
+def _made_whole(loaded: Loaded, snapshot: Snapshot) -> Loaded:
+    """If a note couldn't be read, what the last import had and this one lacks is kept, since it may be in that note."""
+    source = snapshot.records.get(f"source:{loaded.source}")
+    if not loaded.partial or not isinstance(source, Source):
+        return loaded
+    file, before = loaded.file, WorldFile.model_validate_json(source.file)
+    names = {fold(entry.name) for _, entry in file.entities}
+    ids, ties = {entry.id for entry in file.situations}, {(entry.who, entry.of) for entry in file.relations}
+    missing: dict[str, list[object]] = {
+        f"{kind}s": [entry for entry in getattr(before, f"{kind}s") if fold(entry.name) not in names] for kind in KINDS
+    }
+    missing["situations"] = [entry for entry in before.situations if entry.id not in ids]
+    missing["relations"] = [entry for entry in before.relations if (entry.who, entry.of) not in ties]
+    whole = {key: (*getattr(file, key), *entries) for key, entries in missing.items()}
+    return replace(loaded, file=file.model_copy(update=whole))
 
 
 def _exported(file: WorldFile, view: View | None) -> WorldFile | None:

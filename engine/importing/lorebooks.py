@@ -1,20 +1,22 @@
 """Reads SillyTavern World Info and character cards, and NovelAI lorebooks."""
 
 import base64
-import io
 import re
+import zlib
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from untold.engine.files.documents import load
+from untold.engine.files.documents import MOST_BYTES, load
 from untold.engine.files.worldfiles import Loaded, validated
 from untold.engine.importing.bible import Bible, kind_of
 from untold.engine.importing.public import public_in_text
 from untold.schema.errors import InputError
+from untold.schema.fields import first_problem
 
-_CHUNKS = ("ccv3", "chara", "naidata")  # In a PNG, the newest form first.
+_CHUNKS = (b"ccv3", b"chara", b"naidata")  # In a PNG, the newest form first.
+_TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _CARD_KEYS = {"spec", "first_mes", "personality", "mes_example", "char_name"}
 _TYPE = re.compile(r"^\W*type\s*:\s*(\w+)", re.I | re.M)
 
@@ -76,7 +78,7 @@ class _Category(_Lenient):
 
 class _Book(_Lenient):
     entries: Annotated[
-        tuple[_Entry, ...], BeforeValidator(lambda value: list(value.values()) if isinstance(value, dict) else value)
+        tuple[Any, ...], BeforeValidator(lambda value: list(value.values()) if isinstance(value, dict) else value)
     ] = ()
     categories: tuple[_Category, ...] = ()
 
@@ -97,19 +99,30 @@ def is_lore(document: object) -> bool:
 
 def embedded(data: bytes, path: Path) -> object:
     """The JSON in a picture."""
-    from PIL import Image, PngImagePlugin
+    import png
 
     try:
-        chunks = {str(key).lower(): text for key, text in PngImagePlugin.PngImageFile(io.BytesIO(data)).info.items()}
-        if not chunks.keys() & _CHUNKS:  # They may follow the pixels, which then have to be read.
-            picture: Any = Image.open(io.BytesIO(data))
-            chunks = {key.lower(): text for key, text in picture.text.items()}
-        found = [base64.b64decode(chunks[key]) for key in _CHUNKS if key in chunks]
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        chunks = [(kind, body) for kind, body in png.Reader(bytes=data).chunks() if kind in _TEXT_CHUNKS]
+        texts = dict(_text_of(kind, body) for kind, body in chunks)
+        found = [base64.b64decode(texts[key]) for key in _CHUNKS if key in texts]
+    except (png.Error, zlib.error, EOFError, ValueError) as error:
         raise InputError(f"{path} is damaged, or isn't a PNG ({error}).") from error
     if not found:
         raise InputError(f"{path} is a picture with no card in it. Export the card again; some sites strip it out.")
-    return load(found[0], path, as_json=True)
+    document = load(found[0].decode(errors="replace"), path, as_json=True)
+    if not is_lore(document):
+        raise InputError(f"{path} has something in it that is no card and no lorebook.")
+    return document
+
+
+def _text_of(kind: bytes, body: bytes) -> tuple[bytes, bytes]:
+    """A text chunk's keyword and text."""
+    keyword, _, text = body.partition(b"\0")
+    packed = kind == b"zTXt" or (kind == b"iTXt" and text[:1] == b"\1")
+    if kind != b"tEXt":
+        text = text[1:] if kind == b"zTXt" else text[2:].split(b"\0", 2)[-1]
+    wanted = keyword.lower() in _CHUNKS
+    return keyword.lower(), zlib.decompressobj().decompress(text, MOST_BYTES) if packed and wanted else text
 
 
 def read_lore(document: Any, path: Path) -> Loaded:
@@ -138,7 +151,12 @@ def _card(bible: Bible, card: _Card) -> None:
 
 def _book(bible: Bible, book: _Book, character: str) -> None:
     categories = {category.id: category.name for category in book.categories}
-    for number, entry in enumerate(book.entries, 1):
+    for number, fields in enumerate(book.entries, 1):
+        try:
+            entry = _Entry.model_validate(fields)
+        except ValidationError as error:
+            bible.skip_unread(f"entry {number}", f"it is malformed. {first_problem(error)[1]}")
+            continue
         keys = [_plain(key, character) for key in entry.keys if key.strip() and not re.fullmatch(r"/.+/\w*", key)]
         titled = entry.title.strip() not in ("", "New Lorebook Entry") and len(entry.title) <= 100
         name = _plain(entry.title, character) if titled else next(iter(keys), None)
@@ -160,7 +178,7 @@ def _book(bible: Bible, book: _Book, character: str) -> None:
 
 
 def _plain(text: str, character: str) -> str:
-    """With its macros spelled out."""
+    """With its macros spelled out, and without its directions to the chat program."""
     text = re.sub(r"\{\{char\}\}|<(?:bot|char)>", lambda _: character, text, flags=re.I)
     text = re.sub(r"\{\{user\}\}|<user>", "the player", text, flags=re.I)
-    return re.sub(r"\{\{//[^}]*\}\}|<START>", "", text).strip()
+    return re.sub(r"\{\{//[^}]*\}\}|<START>|^@@.*\n?", "", text, flags=re.M).strip()

@@ -3,94 +3,157 @@
 from collections.abc import Iterator
 from typing import Any
 
-from untold.engine.world.from_file import both_true
+from untold.engine.world.from_file import Stated, both_true
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import ConflictError
 from untold.schema.links import references
-from untold.schema.names import fold
-from untold.schema.records import Entity, Node, Record, Situation, Stance, Tie
-from untold.schema.worldfile import WorldFile
+from untold.schema.names import bulleted, listed
+from untold.schema.records import Entity, Node, Note, Record, Situation, Stance, Tie
 
 _SHOWN = 20
+_GATHERED = ("aliases", "groups", "links", "involves")  # Each file adds to these, and takes out only its own.
+_KEYS = {"text": "notes"}  # Where a file's key differs from the field's name.
+
+Statement = dict[str, Stated]  # All that one file says, by each record's key.
 
 
-def merge(
-    snapshot: Snapshot, file: WorldFile, stated: dict[str, Record], before: dict[str, Record], others: dict[str, Record]
-) -> None:
-    """Apply the file's edits. `others` is what other files said, which this one may edit but not remove."""
-    named_only = {f"entity:{fold(entry.name)}" for _, entry in file.entities if entry.model_fields_set == {"name"}}
-    bare = named_only - set(before)
-    restated = {key: old for key, old in others.items() if old.subject in stated and old.subject not in bare}
-    base = {**others, **before}
-    conflicts: list[str] = []
+def merge(snapshot: Snapshot, stated: Statement, before: Statement, others: list[Statement]) -> list[str]:
+    """Apply the file's edits, and say what they replaced. It may edit what other files said, but not remove it."""
+    merging = _Merge(snapshot, before, others)
     for key, new in stated.items():
-        old, now = base.get(key), snapshot.records.get(key)
-        if isinstance(now, Entity) and isinstance(new, Entity) and key in bare:
-            # A name alone refers to someone, and can only settle their kind or add them to a group.
-            new = now.model_copy(update={"groups": tuple(sorted({*new.groups, *now.groups})), "kind": new.kind})
-            old = now
-        conflicts += _edit(snapshot, old, new, now)
-    removed = [old for key, old in {**restated, **before}.items() if key not in stated]
-    for old in removed:
-        if (now := snapshot.records.get(old.key)) and not (isinstance(old, Node) and old.key in others):
-            if _fields(now) == _fields(old) or isinstance(now, Entity):
-                snapshot.drop(now)
-            else:
-                conflicts.append(f"{_named(snapshot, now)} is gone from the file, but has changed in the world")
-    if removed:
-        conflicts += _left_dangling(snapshot)
-    conflicts += _true_rivals(snapshot, stated)
-    if conflicts:
-        more = [f"and {len(conflicts) - _SHOWN} more"] if len(conflicts) > _SHOWN else []
+        merging.edit(key, new)
+    if gone := [old for key, old in before.items() if key not in stated]:
+        for old in gone:
+            merging.remove(old)
+        merging.conflicts += _left_dangling(snapshot)
+    if conflicts := [*merging.conflicts, *_impossible(snapshot, stated)]:
         raise ConflictError(
-            "The file conflicts with what has happened in the world, so nothing was imported:\n"
-            + "".join(f"  - {conflict}\n" for conflict in (*conflicts[:_SHOWN], *more))
-            + "Take those edits out, or edit today's state instead.",
+            "The file conflicts with what has happened in the world, so nothing was imported:"
+            f"{bulleted(conflicts, _SHOWN)}\nTake those edits out, or edit today's state instead.",
             "export_state",
             conflicts=conflicts,
         )
+    replaced = [f"Replaced what came from elsewhere: {listed(merging.replaced, 6)}."] if merging.replaced else []
+    removed = [f"Removed, as the file no longer has it: {listed(merging.removed, 6)}."] if merging.removed else []
+    return [*replaced, *removed]
 
 
-def _true_rivals(snapshot: Snapshot, stated: dict[str, Record]) -> Iterator[str]:
-    for key in stated:
-        situation = snapshot.records.get(key)
-        if isinstance(situation, Situation) and situation.truth == "true":
-            rival = next((rival for rival in snapshot.rivals(situation.id) if rival.true), None)
-            if rival:
-                yield both_true(situation, rival)
+class _Merge:
+    def __init__(self, snapshot: Snapshot, before: Statement, others: list[Statement]) -> None:
+        self._snapshot = snapshot
+        self._before = before
+        self._others = others
+        self.conflicts: list[str] = []
+        self.replaced: list[str] = []
+        self.removed: list[str] = []
+
+    def edit(self, key: str, new: Stated) -> None:
+        old, now = self._before.get(key), self._snapshot.records.get(key)
+        others = [other[key] for other in self._others if key in other]
+        if now is None:
+            self._bring_in(new.record, [old] if old else others)
+        elif old is None or old != new:
+            update = dict(self._changes(new, old, others, now))
+            if update:
+                self._put(now.model_copy(update=update) if isinstance(now, Node) else new.record)
+
+    def remove(self, old: Stated) -> None:
+        record = old.record
+        now = self._snapshot.records.get(record.key)
+        shared = any(other[record.key].entered for other in self._others if record.key in other)
+        if now is None:
+            return
+        if isinstance(record, Node) and (shared or not old.entered):  # It stays, without what this file said of it.
+            required = {name: value for name, value in record if type(record).model_fields[name].is_required()}
+            self.edit(record.key, Stated(type(record)(**required), frozenset(), old.entered))
+        elif isinstance(now, Entity) or _fields(now) == _fields(record):
+            self.removed.append(_named(self._snapshot, now))
+            self._snapshot.drop(now)
+        else:
+            self.conflicts.append(f"{_named(self._snapshot, now)} is gone from the file, but has changed in the world")
+
+    def _bring_in(self, record: Record, earlier: list[Stated]) -> None:
+        """What was imported once and is gone from the world stays gone, unless the file has changed it."""
+        if any(_fields(old.record) == _fields(record) for old in earlier):
+            return
+        if earlier and isinstance(record, Stance):
+            self.conflicts.append(f"{_named(self._snapshot, record)} was edited, but has been closed in the world")
+        else:
+            self._put(record)
+
+    def _changes(self, new: Stated, old: Stated | None, others: list[Stated], now: Record) -> Iterator[tuple[str, Any]]:
+        """Each field that is to change, with its value."""
+        was, found = _fields(old.record) if old else {}, _fields(now)
+        theirs = [(other, _fields(other.record)) for other in others]
+        for field, wanted in _fields(new.record).items():
+            named, had, value = _names(new, field), old is not None and _names(old, field), found[field]
+            edited = old is not None and wanted != was[field] and (new.entered or named or had)
+            if wanted == value or not (edited or (named and not had)):
+                continue
+            given = [fields[field] for other, fields in theirs if _names(other, field)]
+            untouched = old is not None and value == was[field]
+            if field in _GATHERED:
+                own = tuple(item for item in was[field] if not any(item in items for items in given)) if had else ()
+                yield field, _gathered(field, value, own, wanted)
+            elif untouched and not named:
+                if had and not given:
+                    self.removed.append(_named(self._snapshot, now, field))
+                yield field, given[-1] if given else wanted
+            elif untouched:
+                yield field, wanted
+            elif not named or (value not in given and (wanted in given or (old and not edited))):
+                continue  # The world has moved on from what a file said, and this one says nothing new.
+            elif _is_blank(now, field) or value in given:
+                if not _is_blank(now, field) and field != "imported":
+                    self.replaced.append(_named(self._snapshot, now, field))
+                yield field, wanted
+            else:
+                clash = f'the file gives {_KEYS.get(field, field)} "{wanted}", but it is now "{value}"'
+                self.conflicts.append(f"{_named(self._snapshot, now)}: {clash}")
+
+    def _put(self, record: Record) -> None:
+        self._snapshot.put(record)
+        if isinstance(record, Situation) and not record.true:  # Only what is true can be known.
+            for stance in self._snapshot.stances_on(record.id):
+                if stance.stance == "knows" and stance.via:
+                    self._snapshot.put(stance.model_copy(update={"stance": "believes"}))
 
 
-def _fields(record: Record | None) -> dict[str, Any]:
+def _names(stated: Stated, field: str) -> bool:
+    return stated.named is None or field in stated.named
+
+
+def _fields(record: Record) -> dict[str, Any]:
     """What a file can say of a record."""
     if isinstance(record, Stance):
         return {"stance": f"{record.stance} ({record.confidence:g})"}
-    return record.model_dump(exclude={"grew_from", "drawn"}) if record else {}
+    return record.model_dump(exclude={"grew_from", "drawn"})
 
 
-def _edit(snapshot: Snapshot, old: Record | None, new: Record, now: Record | None) -> list[str]:
-    if old is None and now is None:
-        snapshot.put(new)
-        return []
-    was, wanted, found = _fields(old), _fields(new), _fields(now)
-    edited = [field for field in wanted if wanted[field] != was.get(field) and wanted[field] != found.get(field)]
-    if not edited:
-        return []
-    if now is None and old and isinstance(new, Stance):
-        return [f"{_named(snapshot, new)} was edited, but has been closed in the world"]
-    if clashes := [field for field in edited if now and found[field] != was.get(field)]:
-        return [
-            f'{_named(snapshot, new)}: the file gives {field} "{wanted[field]}", but it is now "{found[field]}"'
-            for field in clashes
-        ]
-    updated = new
-    if now and isinstance(new, Node):
-        updated = now.model_copy(update={field: wanted[field] for field in edited})
-    snapshot.put(updated)
-    if isinstance(updated, Situation) and not updated.true:  # Only what is true can be known.
-        for stance in snapshot.stances_on(updated.id):
-            if stance.stance == "knows" and stance.via:
-                snapshot.put(stance.model_copy(update={"stance": "believes"}))
-    return []
+def _is_blank(record: Record, field: str) -> bool:
+    if not isinstance(record, Node):
+        return False
+    return getattr(record, field) in (type(record).model_fields[field].default, "concept" if field == "kind" else None)
+
+
+def _gathered(field: str, found: tuple[str, ...], own: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]:
+    if found == own:
+        return wanted
+    kept = [item for item in found if item in wanted or item not in own]
+    items = dict.fromkeys((*kept, *(item for item in wanted if item not in own)))
+    return tuple(sorted(items) if field == "groups" else items)
+
+
+def _impossible(snapshot: Snapshot, stated: Statement) -> Iterator[str]:
+    for key in stated:
+        record = snapshot.records.get(key)
+        if isinstance(record, Situation) and record.truth == "true":
+            if rival := next((rival for rival in snapshot.rivals(record.id) if rival.true), None):
+                yield both_true(record, rival)
+        elif isinstance(record, Stance) and record.stance == "knows":
+            situation = snapshot.situations.get(record.situation)
+            if situation and situation.truth == "false":
+                yield f"{_named(snapshot, record)} is that they know it, but the world has it as false"
 
 
 def _left_dangling(snapshot: Snapshot) -> list[str]:
@@ -102,7 +165,7 @@ def _left_dangling(snapshot: Snapshot) -> list[str]:
     ]
 
 
-def _named(snapshot: Snapshot, record: Record) -> str:
+def _named(snapshot: Snapshot, record: Record, field: str | None = None) -> str:
     def name(id: str) -> str:
         return snapshot.name(id) if id in snapshot.entities else id
 
@@ -110,4 +173,7 @@ def _named(snapshot: Snapshot, record: Record) -> str:
         return f'{name(record.character)}\'s stance on "{record.situation}"'
     if isinstance(record, Tie):
         return f"{name(record.character)}'s trust in {name(record.other)}"
-    return record.name if isinstance(record, Entity) else f'"{record.id}"'
+    if isinstance(record, Note):
+        return f"the notes on {name(record.id)}"
+    subject = record.name if isinstance(record, Entity) else f'"{record.id}"'
+    return f"`{field}` of {subject}" if field else subject

@@ -9,9 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from untold.engine.files.documents import read_text, read_zip
 from untold.engine.files.worldfiles import Loaded
+from untold.engine.files.zips import opened_zip
 from untold.engine.importing.bible import Bible, kind_of
+from untold.engine.importing.states import is_played, status_of
 from untold.engine.world.text.words import words
 from untold.schema.errors import InputError
 from untold.schema.names import fold
@@ -19,6 +20,7 @@ from untold.schema.records import EntityKind
 
 MOST_ROWS, MOST_COLUMNS = 200_000, 200
 HEADER_WITHIN = 50
+_LAST_ROW = 2**20  # Of any sheet. The size that a sheet states is often wrong.
 
 Table = list[list[str]]
 
@@ -45,7 +47,8 @@ _COLUMNS = {
     "relations": f"who;is,relation;of;secret;{_FACT}",
     "situations": f"statement,situation,fact,secret,event;{_FACT}",
     "entities": "name,character,full name,character name;aliases,alias,aka,also known as,nickname,nicknames;"
-    "description;traits,personality;goal,goals;mood;at,location,place;status;player;groups,group,faction;"
+    "description;traits,personality;goal,goals;mood;at,location,place;status,condition;"
+    "player,played by,pc;groups,group,faction,factions,organization,organisation,affiliation,member of;"
     "trusts;notes;secret;kind,type;atmosphere;access",
 }
 _KEYS = {
@@ -65,16 +68,28 @@ _WORDS = dict.fromkeys(("yes", "y", "x", "1"), "true") | dict.fromkeys(("no", "n
 _SHARE = re.compile(r"(.+?)(?:\s*[:=(]\s*([\d.,]+ ?%?)\)?| (\d*[.,]\d+|\d+ ?%))")
 
 
-def read_tables(path: Path) -> Loaded:
-    bible = Bible(path)
-    is_workbook = path.suffix.lower() == ".xlsx"
-    sheets: dict[str | None, Table] = dict(_sheets(path)) if is_workbook else {None: _delimited(path)}
+def read_delimited(text: str, path: Path) -> Loaded:
+    table = _rows(text, _separator(text, path), MOST_ROWS + 1, path, strict=True)
+    _within_limit(len(table), path)
+    return _read_all(Bible(path, lenient=False), {None: table})
+
+
+def read_workbook(path: Path) -> Loaded:
+    bible = Bible(path, lenient=False)
+    return _read_all(bible, dict(_sheets(bible)))
+
+
+def is_table(text: str, path: Path) -> bool:
+    """Such as the "Unicode Text" that Excel saves."""
+    header = _header(_rows(text, _separator(text, path), HEADER_WITHIN, path, strict=False))
+    return bool(header and (header.known > 1 or header.row == 0))
+
+
+def _read_all(bible: Bible, sheets: dict[str | None, Table]) -> Loaded:
     headers = {name: _header(table) for name, table in sheets.items()}
     if not any(headers.values()):
-        raise InputError(f'{path} has no header row. It needs a column headed "name" or "statement".')
+        raise InputError(f'{bible.path} has no header row. It needs a column headed "name" or "statement".')
     for name, table in sheets.items():
-        if len(table) > MOST_ROWS:
-            raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows. Split it into several files.")
         if header := headers[name]:
             _read(bible, name, table, header.row, header.subject)
         elif any(map(any, table)):
@@ -82,33 +97,51 @@ def read_tables(path: Path) -> Loaded:
     return bible.loaded()
 
 
-def _delimited(path: Path) -> Table:
-    """The separator is the one that gives the best header."""
-    text = read_text(path)
-    if "\0" in text:
-        raise InputError(f"{path} isn't UTF-8 text. Save it again as CSV UTF-8.")
+def _within_limit(rows: int, path: Path) -> None:
+    if rows > MOST_ROWS:
+        raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows. Split it into several files.")
 
-    def rows(separator: str, most: int, strict: bool) -> Table:
-        lines = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict)
-        try:
-            return [[cell.strip() for cell in row] for row in islice(lines, most)]
-        except csv.Error as error:
-            raise InputError(f"{path}, line {lines.line_num}: {error}. Is a quotation mark unpaired?") from error
+
+def _rows(text: str, separator: str, most: int, path: Path, strict: bool) -> Table:
+    lines = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict)
+    try:
+        return [[cell.strip() for cell in row] for row in islice(lines, most)]
+    except csv.Error as error:
+        raise InputError(f"{path}, line {lines.line_num}: {error}. Is a quotation mark unpaired?") from error
+
+
+def _separator(text: str, path: Path) -> str:
+    """The one that gives the best header."""
 
     def known_headings(separator: str) -> int:
-        header = _header(rows(separator, HEADER_WITHIN, strict=False))
+        header = _header(_rows(text, separator, HEADER_WITHIN, path, strict=False))
         return header.known if header else 0
 
-    return rows(max(",;\t|", key=known_headings), MOST_ROWS + 1, strict=True)
+    return max(",;\t|", key=known_headings)
 
 
-def _sheets(path: Path) -> Iterator[tuple[str, Table]]:
+def _sheets(bible: Bible) -> Iterator[tuple[str | None, Table]]:
+    """The limit is on all of them together, and counts the empty rows above a cell."""
     import openpyxl
 
-    with read_zip(path, "an Excel workbook") as data, warnings.catch_warnings(action="ignore"):
-        for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
-            rows = sheet.iter_rows(max_row=MOST_ROWS + 1, max_col=MOST_COLUMNS, values_only=True)
-            yield sheet.title, [["" if cell is None else str(cell).strip() for cell in row] for row in rows]
+    earlier = 0
+    with (
+        opened_zip(bible.path, "an Excel workbook"),
+        bible.path.open("rb") as file,
+        warnings.catch_warnings(action="ignore"),
+    ):
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+            if (sheet.max_column or 0) > MOST_COLUMNS:
+                bible.remark(f'Only the first {MOST_COLUMNS} columns of the sheet "{sheet.title}" were read.')
+            table: Table = []
+            for number, row in enumerate(sheet.iter_rows(max_row=_LAST_ROW, max_col=MOST_COLUMNS, values_only=True), 1):
+                if row.count(None) < len(row):
+                    _within_limit(earlier + number, bible.path)
+                    table += [[]] * (number - 1 - len(table))
+                    width = max(place for place, cell in enumerate(row, 1) if cell is not None)
+                    table.append(["" if cell is None else str(cell).strip() for cell in row[:width]])
+            earlier += len(table)
+            yield sheet.title, table
 
 
 def _heading(cell: str) -> str:
@@ -128,6 +161,8 @@ def _header(table: Table) -> _Header | None:
 
 def _read(bible: Bible, sheet: str | None, table: Table, start: int, subject: str) -> None:
     header = table[start]
+    if sheet:  # A sheet's rows end at their last cell.
+        header = [*header, *[""] * (max(map(len, table)) - len(header))]
     keys = [_KEYS[subject].get(_heading(heading)) for heading in header]
     if twice := [heading for heading, key in zip(header, keys, strict=True) if key and keys.count(key) > 1]:
         raise InputError(f'{bible.path}: the columns "{twice[0]}" and "{twice[1]}" say the same thing. Rename one.')
@@ -157,7 +192,8 @@ def _entity(bible: Bible, where: str, sheet: str | None, cells: list[_Cell]) -> 
     labels = [given.get("kind"), sheet, *re.split(r"[\W_]+", bible.path.stem), "character"]
     kind, name = kind_of(label for label in labels if label), given["name"]
     own = {"aliases", "description", *_OWN.get(kind, ())}
-    if fold(given.get("status", "")) not in ("alive", "dead", "deceased"):
+    if "status" in own & given.keys() and not status_of(given["status"]):
+        bible.remark(f'The status "{given["status"]}" ({where}) is neither alive nor dead, so it is a note.')
         own.discard("status")
     used = {*own, "name", "kind"}
     if kind == "character":
@@ -178,8 +214,12 @@ def _value(bible: Bible, key: str, cell: str) -> Any:
     if key in _NAMED:
         for name in _parts(cell) if key in _LISTS else [cell]:
             bible.mention(name, _NAMED[key])
-    if key in ("truth", "public", "player", "secret", "status"):
-        return {**_WORDS, "deceased": "dead"}.get(fold(cell), cell)
+    if key == "status":
+        return status_of(cell)
+    if key == "player":
+        return is_played(cell)
+    if key in ("truth", "public", "secret"):
+        return _WORDS.get(fold(cell).rstrip("."), cell.rstrip("."))
     if key in _LISTS:
         return _parts(cell)
     return _share(cell) if key in ("importance", "access") else cell

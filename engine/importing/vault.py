@@ -3,122 +3,47 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from untold.engine.files.documents import MOST_BYTES, front_matter, load, read_text
 from untold.engine.files.worldfiles import Loaded
-from untold.engine.importing.bible import Bible, kind_of
-from untold.engine.importing.public import public_in_note
-from untold.schema.errors import InputError
+from untold.engine.importing.bible import Bible
+from untold.engine.importing.notes import LINK, Note, notes_in, texts_in, unlinked
+from untold.engine.importing.states import is_played, status_of, yes_or_no
+from untold.engine.world.text.words import words
 from untold.schema.names import RESERVED, fold, listed
 from untold.schema.records import EntityKind
 from untold.schema.relations import inverse
+from untold.schema.worldfile import KINDS
 
-MOST_FILES = 50_000
-
-_LINK = re.compile(r"(!?)\[\[([^\[\]|#^\n]*)[^\[\]|\n]*(?:\|([^\[\]\n]*))?\]\]")
-_EMBED = re.compile(r"!\[\[[^\[\]\n]*\]\]|!\[[^\[\]\n]*\]\([^()\n]*\)")
 _PLURALS = {"children": "child", "allies": "ally", "enemies": "enemy"}
+_GROUPS = ("faction", "group", "organization", "organisation", "affiliation", "guild", "party")
 _LISTS: dict[EntityKind, tuple[str, ...]] = {
     "character": ("leader", "members", "participants"),
     "location": ("at", "location", "locations", "headquarters"),
-    "group": ("faction", "factions", "group", "groups", "member_of"),
+    "group": (*_GROUPS, *(f"{key}s" for key in _GROUPS), "member_of", "memberof"),
 }
-
-
-@dataclass(frozen=True)
-class _Note:
-    path: Path  # Inside the vault.
-    fields: dict[str, Any]
-    body: str
-    description: str  # What its author gave or marked as public.
-
-    def texts(self, *keys: str) -> list[str]:
-        return [text for key in keys for text in _texts(self.fields.get(key))]
-
-    def listed(self, *keys: str) -> list[str]:
-        """A list, which may also be typed as one line with commas."""
-        items: list[str] = []
-        for key in keys:
-            value = self.fields.get(key)
-            items += value.split(",") if isinstance(value, str) else self.texts(key)
-        return [_unlinked(item).strip() for item in items if item.strip()]
-
-    @property
-    def name(self) -> str:
-        return _unlinked(next(iter(self.texts("name", "title")), self.path.stem))
-
-    @property
-    def kind(self) -> EntityKind:
-        return kind_of([*self.texts("type", "kind"), *reversed(self.path.parts[:-1]), *self.listed("tags", "category")])
+_STATUS = ("status", "condition", "vitality")
+_PLAYER = ("player", "playedby", "played_by", "pc")
+_PLAYER_LABELS = {"player", "players", "pc", "pcs"}
+# Words in a key, a tag or a label that look as if they should take effect.
+_TELLING = re.compile(
+    r"status|condition|state\b|alive|dead|death|died|deceased|play(?:er|ed)|member|faction|group|organi[sz]ation"
+    r"|affiliat|allegiance|guild|party|clan\b|house\b"
+)
+_LABELLED = re.compile(r"^[-*_>\[| ]*([\w ]{2,20})[*_]*:+[*_ ]*\S", re.M)
 
 
 def read_vault(root: Path) -> Loaded:
     """`root` may also be one note."""
     bible = Bible(root)
-    _Vault(bible, list(_notes(bible, root))).collect()
+    # Where two notes have one name, a character's is the one that is kept.
+    _Vault(bible, sorted(notes_in(bible, root), key=lambda note: KINDS.index(note.kind))).collect()
     return bible.loaded()
 
 
-def _notes(bible: Bible, root: Path) -> Iterator[_Note]:
-    folder, paths = (root, _files(root)) if root.is_dir() else (root.parent, [root])
-    notes = [path for path in paths if path.suffix.lower() in (".md", ".markdown")]
-    if not notes:
-        raise InputError(f"{root} holds no Markdown notes. To import other files in it, name them.")
-    if root.is_dir() and sum(path.stat().st_size for path in notes) > MOST_BYTES:
-        raise InputError(f"The notes in {root} pass the limit of {MOST_BYTES // 2**20} MB. Import a folder at a time.")
-    if others := sorted(set(paths) - set(notes)):
-        bible.skip(listed((path.name for path in others), 4), "only notes are read")
-    templates = []
-    for path in notes:
-        inner, (front, body) = path.relative_to(folder), front_matter(read_text(path))
-        if any("template" in fold(part) for part in inner.parts[:-1]) or re.search(r"\{\{.*\}\}|<%", front):
-            templates.append(str(inner))
-        elif fold(path.stem) in ("readme", "license") and not front:
-            bible.skip(str(inner), "it describes the folder")
-        else:
-            fields = _fields(bible, front, inner)
-            text = body if fields else f"{body}\n\n{front}"
-            yield _Note(inner, fields, text.strip(), _description(fields, body))
-    if templates:
-        bible.skip(listed(templates, 4), "a template describes nothing")
-
-
-def _fields(bible: Bible, front: str, path: Path) -> dict[str, Any]:
-    try:
-        fields = load(f"\n{front}".encode(), path)  # The blank line stands for "---", so errors give the right line.
-    except InputError as error:
-        bible.remark(f"Kept the front matter as plain text. {error}")
-        return {}
-    return {fold(key): value for key, value in fields.items()} if isinstance(fields, dict) else {}
-
-
-def _description(fields: dict[str, Any], body: str) -> str:
-    given = [*_texts(fields.get("description")), *_texts(fields.get("appearance"))]
-    text = " ".join([*given, public_in_note(body)])
-    return " ".join(_unlinked(_EMBED.sub("", text)).replace("**", "").split())
-
-
-def _files(root: Path) -> list[Path]:
-    found: list[Path] = []
-    folders = [root]
-    while folders:
-        for path in folders.pop().iterdir():
-            if path.name.startswith("."):
-                continue
-            if not path.is_dir():
-                found.append(path)
-            elif not path.is_symlink():
-                folders.append(path)
-        if len(found) + len(folders) > MOST_FILES:
-            raise InputError(f"{root} holds more than the limit of {MOST_FILES:,} files. Import a folder inside it.")
-    return sorted(path for path in found if path.is_file())
-
-
 class _Vault:
-    def __init__(self, bible: Bible, notes: list[_Note]) -> None:
+    def __init__(self, bible: Bible, notes: list[Note]) -> None:
         self._bible = bible
         self._notes = notes
         # A link often leaves a title out, so "Bram Stoll" leads to "Captain Bram Stoll" if there is only one.
@@ -126,14 +51,11 @@ class _Vault:
         counts = Counter(name for name, _ in untitled)
         self._named = {name: note for name, note in untitled if " " in name and counts[name] == 1}
         self._named |= {fold(alias): note for note in notes for alias in note.listed("aliases", "alias")}
-        self._named |= {fold(name): note for note in notes for name in (note.path.stem, note.name)}
+        self._named |= {fold(name): note for note in reversed(notes) for name in (note.stem, note.name)}
 
     def collect(self) -> None:
-        for note in self._notes:
-            self._entity(note)
-        for note in self._notes:
-            if fold(note.name) in RESERVED:
-                continue
+        entered = [note for note in self._notes if self._entity(note)]
+        for note in entered:
             if note.kind == "character":
                 self._ties(note)
             if note.kind == "group":
@@ -142,50 +64,70 @@ class _Vault:
             if "event" in map(fold, note.texts("type", "kind")) or "events" in map(fold, note.path.parts):
                 self._event(note)
 
-    def _entity(self, note: _Note) -> None:
+    def _entity(self, note: Note) -> bool:
         for kind, keys in _LISTS.items():
-            self._linked(note, kind, *keys)
-        linked = _LINK.findall("\n".join([note.body, *_texts(note.fields)]))
+            if kind != "group" or note.kind == "character":
+                self._linked(note, kind, *keys)
+        linked = LINK.findall("\n".join([note.body, *texts_in(note.fields)]))
         links = [self._target(target, "concept") for embed, target, _ in linked if not (embed and "." in target)]
         fields: dict[str, Any] = {}
         if note.kind == "character":
             fields = {
                 "traits": [trait for trait in note.listed("traits") if len(trait) < 60],
-                "goal": "; ".join(map(_unlinked, note.texts("goal", "goals"))),
+                "goal": "; ".join(map(unlinked, note.texts("goal", "goals"))),
                 "at": next(iter(self._linked(note, "location", "at", "location")), None),
-                "status": "dead" if {"dead", "deceased"} & set(map(fold, note.texts("status"))) else None,
-                "player": "true" in map(fold, note.texts("player")),
+                **self._state(note),
             }
         facts = [f"{key}: {', '.join(texts)}" for key in note.fields if (texts := note.texts(key))]
-        self._bible.entity(
+        entry = self._bible.entity(
             str(note.path),
             note.kind,
             note.name,
-            aliases=[*note.listed("aliases", "alias"), note.path.stem],
+            aliases=[*note.listed("aliases", "alias"), note.stem],
             description=note.description,
             links=[name for name in dict.fromkeys(links) if name and name != note.name],
-            **self._bible.prose(_unlinked("\n\n".join([note.body, "\n".join(facts)]))),
+            **self._bible.prose(unlinked("\n\n".join([note.body, "\n".join(facts)]))),
             **fields,
         )
+        return entry is not None
 
-    def _ties(self, note: _Note) -> None:
+    def _state(self, note: Note) -> dict[str, Any]:
+        """Their status, and whether a player has them. Whatever only looks like one of these gets a remark."""
+        statuses = _statuses(note)
+        player_tags = [f"#{tag}" for tag in note.tags if tag.rpartition("/")[2] in _PLAYER_LABELS]
+        labels = words(" ".join([*note.texts("type", "kind"), *note.path.parts[:-1]]).replace("non-player", "npc"))
+        played = player_tags or any(map(is_played, note.texts(*_PLAYER))) or _PLAYER_LABELS.intersection(labels)
+        if idle := _idle(note, {*statuses, *player_tags, *_PLAYER, *_LISTS["group"]}):
+            self._bible.remark(
+                f"{note.path}: {listed(idle, 4)} took no effect. In the front matter, `status: dead`, "
+                "`faction: NAME` and `player: true` do."
+            )
+        return {"status": "dead" if "dead" in statuses.values() else None, "player": True if played else None}
+
+    def _ties(self, note: Note) -> None:
         """`father: "[[X]]"` says that X is their father, and `father_of` the reverse."""
         for key, value, secret in _stated_ties(note):
             word = _relation_word(key)
-            for text in _texts(value):
-                if key in _LISTS["group"] and (group := self._target(text, "group")):
-                    self._bible.join(str(note.path), note.name, group)
+            for text in texts_in(value):
+                if key in _LISTS["group"]:
+                    self._membership(note, text)
                 elif word and (other := self._target(text, "character")) and other != note.name:
                     who, of = (note.name, other) if key.endswith("of") else (other, note.name)
                     self._bible.add(str(note.path), "relations", {"who": who, "is": word, "of": of, "secret": secret})
 
-    def _event(self, note: _Note) -> None:
+    def _membership(self, note: Note, text: str) -> None:
+        if group := self._target(text, "group"):
+            self._bible.join(str(note.path), note.name, group)
+        elif fold(text) not in ("none", "unknown"):
+            self._bible.skip(f'"{note.name}" as a member of "{unlinked(text)[:60]}"', "that is no group")
+
+    def _event(self, note: Note) -> None:
         """Those who took part know of it. Whether anyone else does is for the note to say."""
         if not (note.description or note.body or note.texts("summary")):
             return
         people = self._linked(note, "character", "participants")
         entry = {
-            "id": note.path.stem,
+            "id": note.stem,
             "statement": f"{note.name}: {note.description}" if note.description else f"{note.name} took place.",
             "kind": "event",
             "involves": [note.name, *people, *self._linked(note, "location", "location", "locations")],
@@ -194,12 +136,12 @@ class _Vault:
         }
         self._bible.add(str(note.path), "situations", entry)
 
-    def _linked(self, note: _Note, kind: EntityKind, *keys: str) -> list[str]:
+    def _linked(self, note: Note, kind: EntityKind, *keys: str) -> list[str]:
         return [name for text in note.texts(*keys) if (name := self._target(text, kind))]
 
     def _target(self, text: str, kind: EntityKind) -> str | None:
         """The name that a link leads to. None if that is a note of another kind than is needed."""
-        link = _LINK.search(text)
+        link = LINK.search(text)
         written = (link[2] if link else text).rpartition("/")[2].strip(" \\").removesuffix(".md")
         note = self._named.get(fold(written))
         name = note.name if note else written
@@ -207,10 +149,32 @@ class _Vault:
             return None
         if not note:
             return self._bible.mention(name, kind)
-        return name if kind in (note.kind, "concept") else None
+        return name if kind in (note.kind, "concept") or (kind, note.kind) == ("group", "concept") else None
 
 
-def _stated_ties(note: _Note) -> Iterator[tuple[str, object, bool]]:
+def _statuses(note: Note) -> dict[str, str]:
+    """Each key or tag that says whether they live, with what it says."""
+    found = {key: status_of(text) for key in _STATUS for text in note.texts(key)}
+    for key in ("alive", "dead", "deceased"):
+        answer = yes_or_no(" ".join(note.texts(key)))
+        if answer is not None:
+            found[key] = "alive" if answer == (key == "alive") else "dead"
+    for tag in note.tags:
+        if len(words(ending := tag.rpartition("/")[2])) == 1:
+            found[f"#{tag}"] = status_of(ending)
+    return {key: status for key, status in found.items() if status}
+
+
+def _idle(note: Note, used: set[str]) -> list[str]:
+    """The body is private, so a death or a membership in it can't be made public unasked."""
+    keys = [key for key in note.fields if key not in used and note.texts(key) and _TELLING.search(key)]
+    tags = [f"#{tag}" for tag in note.tags if f"#{tag}" not in used and _TELLING.search(tag.replace("non-player", ""))]
+    labels = [label for label in _LABELLED.findall(note.body) if _TELLING.search(fold(label))]
+    given = [f"`{key}: {', '.join(note.texts(key))[:40]}`" for key in keys]
+    return [*given, *tags, *(f'"{label}" in its text' for label in labels)]
+
+
+def _stated_ties(note: Note) -> Iterator[tuple[str, object, bool]]:
     """Each key that may name a tie, with its value and whether it is secret."""
     relationships = note.fields.get("relationships") or note.fields.get("relations")
     keyed = note.fields | relationships if isinstance(relationships, dict) else note.fields
@@ -220,8 +184,8 @@ def _stated_ties(note: _Note) -> Iterator[tuple[str, object, bool]]:
         return
     for tie in relationships:
         if isinstance(tie, dict):
-            words = [fold(word) for key in ("type", "status", "relation") for word in _texts(tie.get(key))]
-            secret = "secret" in words or "true" in map(fold, _texts(tie.get("secret")))
+            words = [fold(word) for key in ("type", "status", "relation") for word in texts_in(tie.get(key))]
+            secret = "secret" in words or "true" in map(fold, texts_in(tie.get("secret")))
             yield from ((word, tie.get("target"), secret) for word in words)
 
 
@@ -230,19 +194,3 @@ def _relation_word(key: str) -> str | None:
     word = re.sub("[ _-]of$", "", key)
     singular = _PLURALS.get(word, word[:-1])
     return next((form for form in (word, singular) if inverse(form)), None)
-
-
-def _texts(value: object) -> Iterator[str]:
-    """Every text in a value. YAML reads an unquoted [[link]] as a list in a list."""
-    match value:
-        case [[str(link)]]:
-            yield f"[[{link}]]"
-        case str() if value.strip():
-            yield value
-        case list() | dict():
-            for item in value.values() if isinstance(value, dict) else value:
-                yield from _texts(item)
-
-
-def _unlinked(text: str) -> str:
-    return _LINK.sub(lambda link: link[3] or link[2].rpartition("/")[2], text)

@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 import jinja2
 from pydantic import BaseModel, ValidationError
 
+from untold.engine.files.documents import read_text
 from untold.engine.llm.memory import Memory
 from untold.engine.llm.model import Inputs, Meter, Model, Reply, Request
 from untold.engine.llm.prose import ProseInputs
+from untold.engine.world.text.words import tokens
 from untold.schema.errors import InputError, NoUsableReplyError, ReplyError
 from untold.schema.names import listed
 from untold.schema.progress import Listener, Notice
@@ -23,7 +25,8 @@ T = TypeVar("T")
 
 PROMPTS = Path(__file__).parent / "prompts"
 TRIES = 3
-MOST_ROOM = 16
+THINKING_ROOM = (4_096, 16_384, 32_768)  # The further tokens that a model which thinks is given, in turn.
+MOST_STRETCH = 4
 
 _THINKING = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A.*?</think>", re.S)
 
@@ -45,9 +48,15 @@ class Asker:
         self._memory = memory
         self.meter = meter
         self._listen = listen
-        self._room = 1  # Grows for a model that spends its tokens on reasoning.
+        self._thinking_room = 0
+        self._stretch = 1  # Grows for a model whose replies are longer than was allowed for.
+
+        def overridden(name: str) -> str | None:
+            path = overrides / name
+            return read_text(path, lambda remark: listen(Notice(remark))) if path.is_file() else None
+
         self._templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader([overrides, PROMPTS], encoding="utf-8-sig"),
+            loader=jinja2.ChoiceLoader([jinja2.FunctionLoader(overridden), jinja2.FileSystemLoader(PROMPTS)]),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -95,11 +104,14 @@ class Asker:
             proposal = shape.model_validate(found)
         except (json.JSONDecodeError, RecursionError, ValidationError) as error:
             if reply.cut_off:
-                self._room = min(self._room * 2, MOST_ROOM)
+                self.allow_longer()
             raise ReplyError(f"the reply was {'cut off' if reply.cut_off else 'not the JSON asked for'}") from error
         if self._memory and trusted(proposal):
             self._memory.keep(question, proposal.model_dump_json(exclude_defaults=True))
         return proposal
+
+    def allow_longer(self) -> None:
+        self._stretch = min(self._stretch * 2, MOST_STRETCH)
 
     def insist(self, purpose: str, attempt: Callable[[int], T]) -> T:
         """Try a few times for a usable reply, saying what was wrong with each."""
@@ -117,15 +129,28 @@ class Asker:
         return Request(inputs.template, *self.prompt(inputs), max_tokens, temperature, seed % 2**31, inputs=inputs)
 
     def _call(self, request: Request) -> Reply:
-        reply = self.meter.call(self.model, replace(request, max_tokens=request.max_tokens * self._room))
-        text = visible(reply.text)
+        """A model that runs out of tokens in thinking hasn't failed. It is asked again, with room to."""
+        while True:  # Each turn takes a larger room, and there are only so many.
+            allowed = request.max_tokens * self._stretch + self._thinking_room
+            reply = self.meter.call(self.model, replace(request, max_tokens=allowed))
+            text = visible(reply.text)
+            larger = next((room for room in THINKING_ROOM if room > self._thinking_room), None)
+            if not (larger and reply.cut_off and _spent_in_thought(reply, text, self._thinking_room)):
+                break
+            self._thinking_room = larger
+            self._listen(Notice(f"{self.model.name} thinks before it answers, so it gets {larger:,} tokens for that."))
         if reply.refusal:
             raise ReplyError(f"the model refused ({reply.refusal[:200]})")
-        if reply.cut_off and len(text) < request.max_tokens:
-            self._room = min(self._room * 4, MOST_ROOM)
         if not text:
             raise ReplyError(f"the reply was {'cut off before it began' if reply.cut_off else 'empty'}")
         return replace(reply, text=text)
+
+
+def _spent_in_thought(reply: Reply, text: str, room: int) -> bool:
+    """Whether its thinking took more than the room for it. Some servers show thinking only by what it costs."""
+    unseen = reply.completion_tokens - tokens(text)
+    thinks = reply.thought or text != reply.text.strip() or unseen > 2 * tokens(text) + 20
+    return not text or (thinks and unseen > room)
 
 
 def _strict(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -> dict[str, Any]:

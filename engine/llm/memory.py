@@ -8,6 +8,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
+from untold.schema.progress import Listener, Notice, ignore_progress
+
 Q = TypeVar("Q")
 A = TypeVar("A")
 
@@ -15,7 +17,8 @@ A = TypeVar("A")
 class Memory:
     """`scope` tells apart servers whose models have the same name."""
 
-    def __init__(self, path: Path, scope: str = "") -> None:
+    def __init__(self, path: Path, scope: str = "", listen: Listener = ignore_progress) -> None:
+        self._listen = listen
         self._path = path
         self._scope = scope
 
@@ -44,7 +47,21 @@ class Memory:
         return hashlib.sha256(json.dumps([self._scope, question]).encode()).hexdigest()
 
     def _run(self, statement: str, *values: str) -> tuple[object, ...] | None:
+        """It only saves money, so a damaged file is begun again, and one that can't be written is done without."""
+        try:
+            return self._execute(statement, values)
+        except (sqlite3.OperationalError, OSError) as error:
+            self._listen(Notice(f"Couldn't use the answers that are kept in {self._path} ({error})."))
+        except sqlite3.DatabaseError:
+            self._listen(Notice(f"{self._path} was damaged, and is begun again. No world has lost anything."))
+            self._path.unlink()
+        return None
+
+    def _execute(self, statement: str, values: tuple[str, ...]) -> tuple[object, ...] | None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
+        if not self._path.exists():
+            self._path.touch(mode=0o600)
+        self._path.chmod(0o600)  # It holds a book's secrets.
         with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
             database.execute("CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, answer TEXT)")
             row: tuple[object, ...] | None = database.execute(statement, values).fetchone()

@@ -40,6 +40,7 @@ class Reply:
     completion_tokens: int
     cut_off: bool = False
     refusal: str | None = None
+    thought: bool = False  # Some of its tokens went on reasoning that isn't in the text.
 
 
 class Model(Protocol):

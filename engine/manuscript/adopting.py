@@ -33,8 +33,8 @@ def adopt(
     if mark.beyond:
         raise InputError(
             f'The text has changed, and "{story.id}" has since gone on past it, at {mark.beyond.heading.lower()}. '
-            "Undo the later scenes, or read it into a new world. Nothing was changed.",
-            "new_world",
+            "Undo the later scenes, or read it into a new world. If it is new text, add it. Nothing was changed.",
+            "add_text",
         )
     if stale:
         listen(Notice(f"It has changed, or wasn't read well, so it is read again from {stale.heading.lower()}."))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from untold.engine.manuscript.parting import line_of
+from untold.engine.manuscript.cutting.parting import line_of
 from untold.engine.manuscript.study import Studied
 from untold.engine.reading.gate.facts import incidental
 from untold.engine.world.snapshot import Snapshot

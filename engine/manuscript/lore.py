@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from untold.engine.llm.asking import TRIES
-from untold.engine.manuscript.parting import typed_manuscript
+from untold.engine.manuscript.cutting.parting import parted
+from untold.engine.manuscript.cutting.plaintext import blocks_of_text
 from untold.engine.manuscript.study import bearing_on, seed_of
 from untold.engine.reading.path import Admitted, commit_text, read_well
 from untold.engine.reading.reader import Reader
@@ -43,10 +44,11 @@ def draw_out(store: StoredWorld, reader: Reader, rules: Rules, listen: Listener,
 
 
 def _parts(text: str) -> list[str]:
-    """A note's headings say what is under them, so they are read as text."""
+    """A note's headings say what is under them, so they are read as text. So is all else in it but its comments."""
     without_headings = re.sub(r"^#+ *(.*)", r"\1:\n", text, flags=re.M)
     without_breaks = re.sub(r"^[-*_ ]+$", "", without_headings, flags=re.M)
-    return [part.text for part in typed_manuscript(f"Notes:\n\n{without_breaks}").parts]
+    blocks = blocks_of_text(f"Notes:\n\n{without_breaks}")
+    return [part.text for part in parted(blocks, None, "A note", "", "prose").parts]
 
 
 def _read(note: Note, text: str, snapshot: Snapshot, reader: Reader, rules: Rules) -> Verdict:

@@ -68,6 +68,7 @@ class Study:
             chapter_last=number,
             title=part.chapter,
             source=source,
+            continues=part.continues,
         )
         verdict = replace(verdict, entities=casting.entities, dropped=(*casting.dropped, *verdict.dropped))
         studied = Studied(part, scene, setup, verdict, self.snapshot)

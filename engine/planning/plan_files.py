@@ -5,6 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from untold.engine.files.documents import Remark
 from untold.engine.files.worldfiles import placed, read_as
 from untold.engine.planning.check import faults, situations_of
 from untold.engine.planning.following import plan_change
@@ -87,9 +88,9 @@ def _escaped(text: str) -> str:
     return "".join(char if char.isalnum() or char in " ,." else f"#{ord(char)};" for char in text)
 
 
-def imported(view: View, path: Path, name: str, label: str) -> Pending:
+def imported(view: View, path: Path, name: str, label: str, remark: Remark) -> Pending:
     """A plan that breaks its shape is refused. One with knowledge faults is taken, for the check to show them."""
-    file, data = read_as(PlanFile, path)
+    file, text = read_as(PlanFile, path, remark)
     if not name and file.story:
         name = file.story
     story, snapshot = view.story(name), view.whole()
@@ -97,7 +98,7 @@ def imported(view: View, path: Path, name: str, label: str) -> Pending:
     done = [beat for beat in old.beats if beat.number <= old.written]
     if done and not old.ahead and file.beats[0].id != done[0].name:  # A new plan, after one that is finished.
         old, done = Plot(story=story.id, written=old.written), []
-    with placed(path, data):
+    with placed(path, text):
         beats = []
         for index, entry in enumerate(file.beats):
             with at("beats", index):

@@ -3,12 +3,12 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from untold.engine.files.zips import opened_zip
 from untold.engine.store.migration import PRIVATE_PROSE_FORMAT, migrated
 from untold.schema.changes import FORMAT, Change, History, Version, newer_format
 from untold.schema.errors import InputError
@@ -17,7 +17,8 @@ from untold.schema.links import references
 from untold.schema.records import Frozen
 from untold.schema.screening import Screening
 
-MOST_UNPACKED = 2**30
+MANIFEST = "untold.json"
+MOST_UNPACKED, MOST_MANIFEST = 2**30, 2**16
 
 
 class Manifest(Frozen):
@@ -33,7 +34,7 @@ def pack(world_name: str, history: History) -> bytes:
         "screenings.jsonl": sorted(history.screenings, key=lambda screening: screening.key),
     }
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("untold.json", Manifest(format=FORMAT, name=world_name).model_dump_json())
+        archive.writestr(MANIFEST, Manifest(format=FORMAT, name=world_name).model_dump_json())
         for member, items in members.items():
             archive.writestr(member, "".join(f"{item.model_dump_json()}\n" for item in items))
     return buffer.getvalue()
@@ -41,30 +42,29 @@ def pack(world_name: str, history: History) -> bytes:
 
 def unpack(path: Path) -> tuple[str, History]:
     """The whole archive is read and checked before anything can be written."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            # A member can't unpack past the size that it declares: zipfile stops there, and the checksum fails.
-            if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
-                raise InputError(f"{path} would unpack to more than the limit of {MOST_UNPACKED // 2**30} GB.")
-            fields = json.loads(archive.read("untold.json"))
-            if fields["format"] > FORMAT:
-                raise InputError(newer_format(str(path), fields["format"]))
-            screenings = _lines(archive, "screenings.jsonl") if fields["format"] >= 3 else ()
-            history = History(
-                changes=tuple(map(Change.model_validate, _lines(archive, "changes.jsonl"))),
-                versions=tuple(map(Version.model_validate, _lines(archive, "records.jsonl"))),
-                screenings=tuple(map(Screening.model_validate, screenings)),
-            )
-        _check(history)
-        if fields["format"] < PRIVATE_PROSE_FORMAT:
-            history = migrated(history)
-        return Manifest(**fields).name, history
-    except FileNotFoundError as error:
-        raise InputError(f"Can't read {path}: {error.strerror}.") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
-        is_malformed = isinstance(error, ValidationError | json.JSONDecodeError)
-        cause = "a record in it is malformed" if is_malformed else str(error).strip('"')
-        raise InputError(f"{path} is damaged, or isn't an Untold archive ({cause}). Nothing was imported.") from error
+    with opened_zip(path, "an Untold archive", MOST_UNPACKED) as archive:
+        if MANIFEST not in archive.namelist():
+            raise InputError(f"{path} isn't an Untold archive. If it holds notes, unzip it and import the folder.")
+        if archive.getinfo(MANIFEST).file_size > MOST_MANIFEST:
+            raise InputError(f"{path} has a manifest past the limit of {MOST_MANIFEST // 2**10} KB.")
+        try:
+            return _contents(archive, path)
+        except (ValidationError, json.JSONDecodeError) as error:
+            raise ValueError("a record in it is malformed") from error
+
+
+def _contents(archive: zipfile.ZipFile, path: Path) -> tuple[str, History]:
+    fields = json.loads(archive.read(MANIFEST))
+    if fields["format"] > FORMAT:
+        raise InputError(newer_format(str(path), fields["format"]))
+    screenings = _lines(archive, "screenings.jsonl") if fields["format"] >= 3 else ()
+    history = History(
+        changes=tuple(map(Change.model_validate, _lines(archive, "changes.jsonl"))),
+        versions=tuple(map(Version.model_validate, _lines(archive, "records.jsonl"))),
+        screenings=tuple(map(Screening.model_validate, screenings)),
+    )
+    _check(history)
+    return Manifest(**fields).name, migrated(history) if fields["format"] < PRIVATE_PROSE_FORMAT else history
 
 
 def _lines(archive: zipfile.ZipFile, member: str) -> Iterator[object]:

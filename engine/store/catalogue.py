@@ -1,6 +1,7 @@
 """The worlds in a database: finding, making and deleting them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import TypeVar
@@ -8,6 +9,7 @@ from uuid import uuid4
 
 from slugify import slugify
 
+from untold.engine.store.builders import is_dead, new_builder
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
 from untold.engine.store.stored import StoredWorld, bound, keep_screenings, now, send
@@ -59,7 +61,7 @@ class Catalogue:
         """Build a world in batches while it is hidden, then publish it. Nobody ever sees part of it."""
         if not world_name.strip() or len(world_name) > 200:
             raise InputError("A world's name needs from 1 to 200 characters.")
-        store, builder = StoredWorld(self.connection, world_name), uuid4().hex
+        store, builder = StoredWorld(self.connection, world_name), new_builder()
         claim = {"world": world_name, "label": self._label(world_name), "format": FORMAT, "write": builder}
         if self.find(world_name) or not self.connection.run("worlds/claim", **claim):
             raise ConflictError(f'There is already a world "{world_name}". Choose another name.')
@@ -85,13 +87,24 @@ class Catalogue:
         return store
 
     def delete(self, store: StoredWorld) -> None:
-        builder = uuid4().hex
+        builder = new_builder()
 
         def hide(transaction: Transaction) -> None:
             view, _ = store.lock(transaction)
             view.run("worlds/publish", ready=False, write=builder)
 
         self.connection.transact(hide)
+        self._remove(store, builder)
+
+    def sweep(self) -> None:
+        """Delete the hidden worlds whose import, fork or deletion was killed."""
+        for row in self.connection.run("worlds/hidden"):
+            builder = new_builder()
+            if is_dead(row["builder"]) and self.connection.run("worlds/take_over", **row, write=builder):
+                with suppress(ConflictError):  # Someone has claimed its name meanwhile, and clears it.
+                    self._remove(StoredWorld(self.connection, row["world"]), builder)
+
+    def _remove(self, store: StoredWorld, builder: str) -> None:
         self._clear(store, builder)
         self._as_builder(store, builder, lambda view, _: view.run("worlds/remove"))
 

@@ -1,6 +1,7 @@
 """The connection to a database: setting it up, transactions, and the driver's failures in plain words."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -17,6 +18,8 @@ T = TypeVar("T")
 
 OLDEST_SERVER = (5, 26)
 RETRY_SECONDS = 8
+
+_UNWRITTEN = re.compile("Could not append transaction|No space left|not enough space")
 
 # Without a handler of its own, logging prints the driver's retries on the terminal.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -35,15 +38,29 @@ class Transaction:
 
 
 class Connection:
-    def __init__(self, uri: str, username: str, password: str, database: str | None = None) -> None:
+    """After a failure, `revive` is called before the next use. It gets the server going, and gives its address."""
+
+    def __init__(
+        self,
+        uri: str,
+        username: str,
+        password: str,
+        database: str | None = None,
+        revive: Callable[[], str] | None = None,
+    ) -> None:
         self._database = database or None
-        self.address = "the address in NEO4J_URI"
+        self._auth = (username, password) if password else None
+        self._revive = revive
+        self._has_failed = False
+        self._open(uri)
+
+    def _open(self, uri: str) -> None:
         try:
             parts = urlsplit(uri)
             self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
-                auth=(username, password) if password else None,
+                auth=self._auth,
                 notifications_min_severity=neo4j.NotificationMinimumSeverity.OFF,
                 telemetry_disabled=True,
                 max_transaction_retry_time=RETRY_SECONDS,
@@ -61,6 +78,11 @@ class Connection:
 
     @contextmanager
     def session(self, **config: Any) -> Iterator[neo4j.Session]:
+        if self._has_failed and self._revive:
+            uri = self._revive()
+            self._driver.close()
+            self._open(uri)
+            self._has_failed = False
         bookmarks = self._driver.execute_query_bookmark_manager
         try:
             with self._driver.session(database=self._database, bookmark_manager=bookmarks, **config) as session:
@@ -70,8 +92,14 @@ class Connection:
                 f"{self.address} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
         except Neo4jError as error:
+            self._has_failed = True
+            if _UNWRITTEN.search(error.message or ""):
+                raise DatabaseError(
+                    "Neo4j couldn't write that. If its disk is full, make room and try again."
+                ) from error
             raise DatabaseError(f"Neo4j refused: {error.message}") from error
         except (DriverError, OSError) as error:
+            self._has_failed = True
             cause = str(error).partition("\n")[0]
             raise DatabaseError(f"Can't reach Neo4j at {self.address} ({cause}).", "run_doctor") from error
 

@@ -3,16 +3,18 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import neo4j
-from neo4j.exceptions import ClientError
+from neo4j.exceptions import ClientError, DatabaseError, TransientError
 from neo4j.graph import Node, Path, Relationship
 
 from untold.engine.store.stored import StoredWorld
 from untold.schema.errors import InputError
 from untold.schema.results import Rows
+
+MOST_CHARACTERS = 8_000_000  # In all of an answer.
+FETCHED = 25  # Rows at a time. Those that are fetched must be received, however large.
 
 _HARMLESS = re.compile(
     r"db\.(labels|relationshipTypes|propertyKeys|index\.fulltext\.queryNodes"
@@ -26,15 +28,16 @@ def inquire(store: StoredWorld, cypher: str, limit: int, seconds: float) -> Rows
     parameters = {"world": store.name}
 
     def ask(_: object) -> Rows:
-        with store.connection.session(
-            default_access_mode=neo4j.READ_ACCESS, fetch_size=min(limit + 1, 1000)
-        ) as session:
+        with store.connection.session(default_access_mode=neo4j.READ_ACCESS, fetch_size=FETCHED) as session:
             transaction = session.begin_transaction(timeout=seconds)
             try:
                 _inspect(transaction.run(f"EXPLAIN {cypher}", parameters).consume(), functions)
                 result = transaction.run(cypher, parameters)
-                rows = [_plain(dict(row)) for row in islice(result, limit + 1)]
-                return Rows(columns=tuple(result.keys()), rows=tuple(rows[:limit]), truncated=len(rows) > limit)
+                return _rows(result, limit)
+            except (DatabaseError, TransientError) as error:
+                if "memory" not in f"{error.code} {error.message}".lower():
+                    raise
+                raise InputError("The query needs more memory than Neo4j has. Ask for less.") from error
             except ClientError as error:
                 if "TimedOut" in (error.code or ""):
                     raise InputError(
@@ -45,6 +48,19 @@ def inquire(store: StoredWorld, cypher: str, limit: int, seconds: float) -> Rows
                 transaction.close()
 
     return store.read(ask)
+
+
+def _rows(result: neo4j.Result, limit: int) -> Rows:
+    columns, rows, size = tuple(result.keys()), list[dict[str, Any]](), 0
+    for record in result:
+        row = _plain(dict(record))
+        size += len(str(row))
+        if size > MOST_CHARACTERS and not rows:
+            raise InputError(f"One row of the answer passes the limit of {MOST_CHARACTERS // 10**6} MB. Ask for less.")
+        if size > MOST_CHARACTERS or len(rows) == limit:
+            return Rows(columns=columns, rows=tuple(rows), truncated=True)
+        rows.append(row)
+    return Rows(columns=columns, rows=tuple(rows), truncated=False)
 
 
 def _inspect(summary: neo4j.ResultSummary, functions: list[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from untold.engine.store.connection import Transaction
 from untold.engine.store.cypher_text import ALL, SURE, thread_parameters
 from untold.engine.store.graph import Row, change_key, record_of, version_of
+from untold.engine.world.names import slug
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import plain_words, words
 from untold.schema.changes import Change, History, Version
@@ -144,6 +145,12 @@ class View:
         if found := by_id or by_title:
             return found[0]
         raise unknown("story", name, (story.id for story in stories))
+
+    def story_titled(self, title: str) -> Story | None:
+        """The story that a new one of this title would clash with."""
+        stories = self._prefixed(Story, "story:")
+        alike = [story for story in stories if fold(story.title) == fold(title) or story.id == slug(title)]
+        return min(alike, key=lambda story: story.id != slug(title), default=None)
 
     def stories(self) -> list[StoryInfo]:
         return [StoryInfo(**row) for row in self.run("read/stories")]

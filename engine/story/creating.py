@@ -69,8 +69,8 @@ def create_story(
 def check(view: View, options: StoryOptions) -> Snapshot:
     """Refuse whatever can be refused before a model is called. Gives the world's entities."""
     snapshot = view.snapshot()
-    if options.story and slug(options.story) in {story.id for story in view.stories()}:
-        raise InputError(f'There is already a story "{options.story}".', "continue_story", story=slug(options.story))
+    if options.story and (same := view.story_titled(options.story)):
+        raise InputError(f'There is already a story "{options.story}".', "continue_story", story=same.id)
     if not options.premise:
         _cast_and_pov(options, snapshot, ())
         cast = snapshot.people(options.cast) or snapshot.living()

@@ -11,7 +11,7 @@ from untold.engine.sight.brief import Briefing
 from untold.engine.world.text.fountain import is_script
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Drafting
-from untold.schema.readings import Passage, Verdict
+from untold.schema.readings import Fault, Passage, Verdict
 from untold.schema.records import Ids
 from untold.schema.sight import Redraft
 
@@ -53,6 +53,10 @@ def _attempt(
         reply = context.writer.prose(inputs, seed, lambda text: context.listen(Drafting(before + text)))
     except ReplyError as error:
         return Draft("", Verdict(), str(error))
+    if reply.cut_off and not weak:  # A weak model runs on, and is cut short on purpose.
+        context.writer.allow_longer()
+        fault = Fault(kind="short")
+        return Draft((before + reply.text).strip(), Verdict(faults=(fault,)), fault.explanation)
     text = unwrapped(reply.text, brief.form, reply.cut_off)
     if weak:
         text = _mended(text, reply.cut_off, briefing, passage.present, before)

@@ -6,7 +6,7 @@ from typing import Any
 
 from untold.engine.context import Context
 from untold.engine.reading.path import Admitted, commit_text
-from untold.engine.store.history.timeline import Timeline
+from untold.engine.store.history.timeline import Timeline, numbered, story_text
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
 from untold.engine.story.breaks import find_breaks
@@ -24,9 +24,8 @@ MOST_CHARACTERS = 30_000
 LIKELY_SITUATIONS, MOST_SITUATIONS = 8, 20
 
 
-def scene_of(view: View, story: str, number: int | str) -> Scene:
-    id = Timeline(view).scene(story, number)
-    return next(scene for scene in view.scenes(view.story(story).id) if scene.id == id)
+def scene_of(view: View, story: str, number: int | str, at: str | int | None = None) -> Scene:
+    return numbered(story_text(view, story, at), number)
 
 
 def edit(store: StoredWorld, story: str, number: int | str, text: str, context_for: Callable[[], Context]) -> Revision:

@@ -1,6 +1,7 @@
 """Turns a world file's entries into the records of its opening state."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from slugify import slugify
 
@@ -14,6 +15,22 @@ from untold.schema.relations import stated, tie
 from untold.schema.settings import Rules
 from untold.schema.steps import Witness
 from untold.schema.worldfile import KINDS, EntityEntry, RelationEntry, SituationEntry, WorldFile, at
+
+# The fields of a record that a key names, besides any of its own name.
+_ALSO_NAMES = {"notes": ("text", "imported"), "by": ("involves",)}
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A record as one file has it. The fields that it doesn't name are defaults, or follow from those that it does."""
+
+    record: Record
+    named: frozenset[str] | None = None  # None for a stance or a trust, which is named whole.
+    entered: bool = True  # False for someone whom it only lists as a member of a group.
+
+
+def stated_by(file: WorldFile, snapshot: Snapshot, rules: Rules) -> dict[str, Stated]:
+    return _Opening(file, snapshot, rules).stated()
 
 
 def opening(file: WorldFile, snapshot: Snapshot, rules: Rules) -> dict[str, Record]:
@@ -59,6 +76,20 @@ class _Opening:
         self._rules = rules
         self._snapshot = Snapshot([*snapshot.entities.values(), *snapshot.situations.values()])
         self._stated: dict[str, Record] = {}
+        self._keys: dict[str, set[str]] = {}  # Those of the entry for each subject.
+        self._joined: dict[str, set[str]] = {}  # The groups that list each character.
+
+    def stated(self) -> dict[str, Stated]:
+        stated = {}
+        for key, record in self.records().items():
+            keys = self._keys.get(record.subject, set())
+            named = frozenset((*keys, *(field for key in keys for field in _ALSO_NAMES.get(key, ()))))
+            if isinstance(record, Entity):
+                own = record.model_copy(update={"groups": tuple(sorted(self._joined.get(record.id, ())))})
+                stated[key] = Stated(own, named - {"name"} | {"kind", "groups"}, entered=bool(keys))
+            else:
+                stated[key] = Stated(record, named if isinstance(record, Note | Situation) else None)
+        return stated
 
     def records(self) -> dict[str, Record]:
         named: set[str] = set()
@@ -100,6 +131,7 @@ class _Opening:
         if id in named or (known and known.kind not in (kind, "concept")):
             raise InputError(f'"{entry.name}" is already the name of a {self._snapshot.entities[id].kind}.')
         named.add(id)
+        self._keys[f"entity:{id}"] = entry.model_fields_set
         self._put(
             Entity(
                 id=id,
@@ -107,8 +139,14 @@ class _Opening:
                 **entry.model_dump(exclude={"at", "trusts", "guises", "members", "notes", "links", "imported"}),
             )
         )
-        if known and entry.model_fields_set == {"name"}:  # It only refers to them, so their aliases still work.
-            self._snapshot.put(known.model_copy(update={"kind": kind}))
+        if known:  # What the file doesn't say of them still holds for the rest of it.
+            said = entry.model_dump(include=entry.model_fields_set & {"aliases", "status"})
+            groups = known.groups if entry.model_fields_set == {"name"} else self._unlisted(known.groups)
+            self._snapshot.put(known.model_copy(update={"kind": kind, "groups": groups, **said}))
+
+    def _unlisted(self, groups: Ids) -> Ids:
+        listed = {fold(group.name) for group in self._file.groups if group.members}
+        return tuple(group for group in groups if group not in listed)
 
     def _note(self, entry: EntityEntry) -> None:
         if entry.notes or entry.links:
@@ -119,8 +157,13 @@ class _Opening:
         for index, group in enumerate(self._file.groups):
             with at("groups", index, "members"):
                 for id in self._snapshot.people(group.members):
-                    member = self._snapshot.entities[id]
-                    self._put(member.model_copy(update={"groups": tuple(sorted({*member.groups, fold(group.name)}))}))
+                    self._joined.setdefault(id, set()).add(fold(group.name))
+                    self._amend(id, groups=tuple(sorted({*self._snapshot.entities[id].groups, fold(group.name)})))
+
+    def _amend(self, id: str, **fields: object) -> None:
+        entity = self._snapshot.entities[id]
+        self._snapshot.put(entity.model_copy(update=fields))
+        self._stated[entity.key] = self._stated.get(entity.key, entity).model_copy(update=fields)
 
     def _characters(self) -> None:
         for index, entry in enumerate(self._file.characters):
@@ -128,7 +171,7 @@ class _Opening:
             if entry.at:
                 with at("characters", index, "at"):
                     place = self._snapshot.entity(entry.at, "location").id
-                self._put(self._snapshot.entities[id].model_copy(update={"at": place}))
+                self._amend(id, at=place)
             with at("characters", index, "trusts"):
                 for other, trust in self._spelled_out(entry.trusts):
                     if other != id:
@@ -181,6 +224,7 @@ class _Opening:
             if f"situation:{id}" in self._stated:
                 raise InputError(f'Two situations have the id "{id}".')
             by = self._snapshot.people(entry.by) if entry.guise else ()
+        self._keys[f"situation:{id}"] = entry.model_fields_set
         self._put(Situation(id=id, statement=entry.statement, guise=entry.guise, by=by))
         return id
 

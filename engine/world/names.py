@@ -1,6 +1,7 @@
 """The one resolver of names: whom a typed name means, and whom a text mentions."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -167,8 +168,12 @@ class Names:
 
 
 def slug(title: str) -> str:
-    """The id of a story, or the name of a world, with this title."""
-    return slugify(title, max_length=48, word_boundary=True, allow_unicode=True) or "story"
+    """The id of a story, or the name of a world, with this title. A sign such as an emoji goes in by its name."""
+    kinds = ("So",) if slugify(title, allow_unicode=True) else ("S", "P")
+    spelled = (
+        f" {unicodedata.name(char, '')} " if unicodedata.category(char).startswith(kinds) else char for char in title
+    )
+    return slugify("".join(spelled), max_length=48, word_boundary=True, allow_unicode=True) or "story"
 
 
 def _parts(entity: Entity) -> list[str]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.changes import FORMAT
 from untold.schema.records import Entity, Note, Situation, Trust
-from untold.schema.worldfile import KINDS, WorldFile
+from untold.schema.worldfile import ENTRIES, KINDS, WorldFile
 
 _PLAIN = {
     "name",
@@ -35,7 +35,7 @@ def state_file(snapshot: Snapshot, world_name: str | None = None, exported: str 
             trusts[record.character][snapshot.name(record.other)] = record.trust
 
     def entry(entity: Entity) -> dict[str, Any]:
-        fields = entity.model_dump(include=_PLAIN, exclude_defaults=True)
+        fields = entity.model_dump(include=_PLAIN & set(ENTRIES[entity.kind].model_fields), exclude_defaults=True)
         if isinstance(note := snapshot.records.get(f"note:{entity.id}"), Note):
             fields |= {"notes": note.text, "links": list(map(snapshot.name, note.links)), "imported": note.imported}
         if entity.kind == "group":

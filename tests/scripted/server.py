@@ -35,22 +35,34 @@ def pass_inputs(home):
 
 
 @contextmanager
-def served(model=None, intercept=None, home=None):
-    """`intercept(body)` may answer first, with a status and a body. `home` is the UNTOLD_HOME of whoever calls."""
+def served(model=None, intercept=None, home=None, pages=None, finish=None):
+    """`intercept(body)` may answer first, with a status, a body and any headers. `finish(body, text)` makes the puppet's
+    text an answer. `pages` answer other paths. `home` is the UNTOLD_HOME of whoever calls.
+    """
     model = model or Puppet()
     seen, failures = [], []
 
     class Handler(BaseHTTPRequestHandler):
+        def do_GET(self, body=None):
+            page = (pages or {}).get(self.path)
+            self.send(*((200, page(body)) if page else (404, "404 page not found")))
+
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if self.path != "/v1/chat/completions":
+                return self.do_GET(body)
             seen.append(body | {"authorization": self.headers["Authorization"]})
-            status, answer = (intercept and intercept(body)) or (200, self.answer(body))
-            streamed = isinstance(answer, str)
+            return self.send(*((intercept and intercept(body)) or (200, self.answer(body))))
+
+        def send(self, status, answer, headers=None):
+            streamed = not isinstance(answer, dict | list)
             self.send_response(status)
             self.send_header("Content-Type", "text/event-stream" if streamed else "application/json")
-            self.send_header("retry-after-ms", "1")
+            for name, value in ({"retry-after-ms": "1"} if headers is None else headers).items():
+                self.send_header(name, value)
             self.end_headers()
-            self.wfile.write((answer if streamed else json.dumps(answer)).encode())
+            for piece in [json.dumps(answer)] if not streamed else [answer] if isinstance(answer, str) else answer:
+                self.wfile.write(piece.encode())
 
         def answer(self, body):
             template, given = (message["content"] for message in body["messages"])
@@ -60,7 +72,7 @@ def served(model=None, intercept=None, home=None):
             except Exception as error:
                 failures.append(error)
                 raise
-            return completion(body, reply.text)
+            return (finish or completion)(body, reply.text)
 
         def log_message(self, *_):
             pass
@@ -76,8 +88,9 @@ def served(model=None, intercept=None, home=None):
         raise failures[0]
 
 
-def completion(body, text, finish="stop", **message):
+def completion(body, text, finish="stop", usage=None, **message):
     part = {"role": "assistant", "content": text, **message}
     choice = {"index": 0, "finish_reason": finish, "delta" if body.get("stream") else "message": part}
     whole = {"id": "1", "object": "chat.completion", "created": 0, "model": "puppet", "choices": [choice]}
+    whole["usage"] = usage
     return f"data: {json.dumps(whole)}\n\ndata: [DONE]\n\n" if body.get("stream") else whole

@@ -15,17 +15,19 @@ _USUAL = {"keysecondary": [], "selective": False, "order": 100, "position": 0, "
 def lorebook(handout: Handout) -> bytes:
     """An entry comes into a chat when one of its keys is said: a name in it, or one of its longer words."""
     figures = [*handout.people, *handout.things]
+    names = [str(person.name) for person in handout.people]
     entries: list[tuple[str, list[str], str]] = []
     if handout.goal:
         entries.append((handout.name, [], f"{handout.name} wants: {handout.goal}"))
     for thought in handout.thoughts:
         statement = thought.statement
         other_words = set(plain_words(statement)) - set(plain_words(handout.name))
-        keys = [*thought.about, *sorted(other_words, key=lambda word: (-len(word), word))]
+        about = [key for name in thought.about for key in _called(name, names)]
+        keys = [*about, *sorted(other_words - set(map(str.lower, about)), key=lambda word: (-len(word), word))]
         entries.append((statement[:60], keys[:KEYS], f"{handout.name} {_PHRASES[thought.certainty]}: {statement}"))
     for figure in figures:
         if figure.description:
-            entries.append((figure.name, [figure.name], f"{figure.name}: {figure.description}"))
+            entries.append((figure.name, _called(figure.name, names), f"{figure.name}: {figure.description}"))
     by_uid = {
         str(uid): {
             "uid": uid,
@@ -38,6 +40,14 @@ def lorebook(handout: Handout) -> bytes:
         for uid, (title, keys, content) in enumerate(entries)
     }
     return json.dumps({"entries": by_uid}, indent=2, ensure_ascii=False).encode()
+
+
+def _called(name: str, people: list[str]) -> list[str]:
+    """In a chat, a person mostly goes by a first or a last name. An alias could give a secret away, so none is used."""
+    parts = name.split() if name in people else []
+    others = {part for other in people if other != name for part in other.split()}
+    own = [part for part in (*parts[:1], *parts[-1:]) if part not in others and len(part) > 2 and plain_words(part)]
+    return list(dict.fromkeys([name, *own]))
 
 
 def _text(text: str) -> str:

@@ -18,7 +18,10 @@ def admit_entity(proposed: NewEntity, evidence: Evidence) -> Entity:
         raise DroppedError(f'the name "{name[:60]}", which is not in the text')
     if evidence.snapshot.names.candidates(name):
         raise DroppedError(f'the name "{name}", which the world already has')
-    return Entity(id=fold(name), kind=proposed.kind, name=name, access=0.5, invented=not passage.authored, extra=True)
+    access = 0.5 if proposed.kind == "location" else 1.0
+    return Entity(
+        id=fold(name), kind=proposed.kind, name=name, access=access, invented=not passage.authored, extra=True
+    )
 
 
 def admit_shift(proposed: Shift, evidence: Evidence, rules: Rules) -> Set:

@@ -4,7 +4,9 @@ from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
 from untold.schema.changes import Pending
-from untold.schema.errors import ConflictError, InputError
+from untold.schema.errors import ConflictError, InputError, WouldLoseError
+from untold.schema.names import bulleted
+from untold.schema.records import Scene
 
 
 def rewind(editor: Editor, timeline: Timeline, to_tick: int, from_tick: int) -> None:
@@ -12,6 +14,29 @@ def rewind(editor: Editor, timeline: Timeline, to_tick: int, from_tick: int) -> 
     if later := timeline.changes[to_tick:from_tick]:
         edits = timeline.reversal(tuple(change.tick for change in later), timeline.subjects(later, "touched"))
         editor.apply(Pending("undo", "Rewound", edits))
+
+
+def unedited(view: View, scenes: list[Scene]) -> dict[str, str]:
+    """The text that each scene first had, by its id, for those that their author has edited since."""
+    timeline = Timeline(view)
+    edited = {change.scene for change in timeline.standing() if change.kind == "edit"}
+    originals = {}
+    for scene in (scene for scene in scenes if scene.id in edited):
+        for version in view.versions([scene.subject], timeline.written(scene.id).tick):
+            if isinstance(version.record, Scene) and version.record.text != scene.text:
+                originals[scene.id] = version.record.text
+    return originals
+
+
+def refuse_if_authored(view: View, story: str) -> None:
+    """For a story whose last scene is about to be replaced."""
+    last = view.scenes(story, 1)
+    losses = [f"Your edit to {scene.heading}" for scene in last if unedited(view, last)]
+    losses += [f"{scene.heading}, which you wrote" for scene in last if scene.source or not scene.model]
+    if losses:
+        raise WouldLoseError(
+            f"That would take back:{bulleted(losses, 2)}\nNothing was changed.", "take_back", losses=losses
+        )
 
 
 def take_back(view: View, story: str, expected: str | None = None, since: str | None = None) -> Pending:

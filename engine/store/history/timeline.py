@@ -10,8 +10,8 @@ from typing import Any
 from untold.engine.store.view import View
 from untold.schema.changes import Change, ChangeKind, Edits, Pending
 from untold.schema.errors import ConflictError, InputError
-from untold.schema.names import fold, hint, unknown
-from untold.schema.records import Scene, scene_id
+from untold.schema.names import bulleted, fold, hint, unknown
+from untold.schema.records import Scene
 from untold.schema.results import LogEntry, StoryText
 
 _NAMED = 8
@@ -71,33 +71,27 @@ class Timeline:
         return {key for change in whole for field in fields for key in getattr(change, field)}
 
     def tick(self, when: str | int) -> int:
-        """The moment just after a tick, the last change with a label, or STORY:SCENE."""
+        """The moment just after a tick, the last change with a label, or STORY:SCENE.
+
+        A number is a tick if there is such a tick. A label that is a number is then named as "Chapter 2" or "label 2".
+        """
         when = str(when).strip()
-        labelled = [change for change in self.standing() if change.label]
-        if exact := [change for change in labelled if fold(change.label) == fold(when)]:
-            return exact[-1].tick
-        headed = [change for change in labelled if fold(_head_of(change.label)) == fold(when)]
-        if headed and when and not when.isdecimal():
-            return headed[-1].tick
-        if when.isdecimal():
-            if int(when) > self._view.tick:
-                raise InputError(f"There is no tick {when} yet. The world is at {self._view.tick}.", "see_log")
+        if when.isdecimal() and int(when) <= self._view.tick:
             return int(when)
+        labelled = [change for change in self.standing() if change.label]
+        bare = re.sub(r"^(?:chapter|label) ", "", fold(when))
+        exact = [change for change in labelled if fold(change.label) == fold(when)]
+        headed = [change for change in labelled if when and fold(_head_of(change.label)) in (fold(when), bare)]
+        if found := exact or headed:
+            return found[-1].tick
+        if when.isdecimal():
+            raise InputError(f"There is no tick {when} yet. The world is at {self._view.tick}.", "see_log")
         story, _, number = when.rpartition(":")
         if story and (number.strip().isdecimal() or fold(number) == "closing"):
-            return self.written(self.scene(story, number)).tick
+            return self.written(numbered(story_text(self._view, story), number).id).tick
         labels = {change.label for change in labelled}
         advice = hint(when, labels) or " Give a tick, a label or STORY:SCENE."
         raise InputError(f'There is no label "{when}".{advice}', "see_log")
-
-    def scene(self, story: str, number: str | int) -> str:
-        """The id of a story's scene, by its number or as 'closing'."""
-        id, name = self._view.story(story).id, fold(str(number))
-        scenes = self._view.scenes(id)
-        names = {"closing" if scene.role == "closing" else str(scene.number): scene.id for scene in scenes}
-        if name not in names:
-            raise unknown(f'scene of "{id}" numbered', name, names)
-        return names[name] if name == "closing" else scene_id(id, int(name))
 
     def written(self, scene: str) -> Change:
         return [change for change in self.standing() if change.kind == "scene" and change.scene == scene][-1]
@@ -168,14 +162,19 @@ def _head_of(label: str) -> str:
 
 
 def _named(writes: list[Write]) -> str:
-    lines = [f"{write.summary} (change {write.changes[0].tick})" for write in writes[:_NAMED]]
-    if len(writes) > _NAMED:
-        lines.append(f"and {len(writes) - _NAMED} more")
-    return "".join(f"\n  - {line}" for line in lines)
+    return bulleted([f"{write.summary} (change {write.changes[0].tick})" for write in writes], _NAMED)
 
 
 def moment(view: View, when: str | int | None) -> int:
     return view.tick if when is None else Timeline(view).tick(when)
+
+
+def numbered(story: StoryText, number: str | int) -> Scene:
+    """A story's scene, by its number or as 'closing'."""
+    scenes = {"closing" if scene.role == "closing" else str(scene.number): scene for scene in story.text}
+    if (name := fold(str(number))) not in scenes:
+        raise unknown(f'scene of "{story.id}" numbered', name, scenes)
+    return scenes[name]
 
 
 def story_text(view: View, name: str, at: str | int | None = None) -> StoryText:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_HEADING = re.compile(r"(?:\.(?=\w)|(?:INT|EXT|EST|INT\.?/EXT|I/E)[. ]).*", re.I)
+HIDDEN = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]|/\*(?:(?!/\*).)*?\*/", re.S)  # Notes and boneyards.
+
+_HEADING = re.compile(r"(?:\.(?=\w)|(?:INT|EXT|EST|INT\.?/EXT|EXT\.?/INT|I/E|E/I)[. ]).*", re.I)
 _TRANSITION = re.compile(r"[A-Z ]+ (?:TO|IN|OUT|BLACK)[:.]|>(?!.*<$).*")
 _CUE = re.compile(r"(@)?([^\W\d][^(:!?\n]{0,40}?) *(?:\([^)]*\) *)*\^?")
 # A line of two spaces keeps a speech going.
@@ -26,8 +28,7 @@ def is_heading(line: str) -> bool:
 
 def blocks(script: str) -> Iterator[re.Match[str]]:
     """Its runs of lines, each where it stands. Notes and boneyards are blank."""
-    hidden = re.compile(r"\[\[.*?\]\]|/\*.*?\*/", re.S)
-    return _BLOCK.finditer(hidden.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), script))
+    return _BLOCK.finditer(HIDDEN.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), script))
 
 
 def script_lines(script: str) -> Iterator[ScriptLine]:

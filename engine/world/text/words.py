@@ -81,15 +81,16 @@ def _padded(text: str) -> str:
     return f" {' '.join(words(text))} "
 
 
+def runs(text: str, size: int) -> set[tuple[str, ...]]:
+    """Its runs of so many words."""
+    every = words(text)
+    return set(zip(*(every[start:] for start in range(size)), strict=False))
+
+
 def likeness(text: str, other: str, size: int = 4) -> float:
     """The share of a text's runs of words that another text has too."""
-
-    def runs(whole: str) -> set[tuple[str, ...]]:
-        every = words(whole)
-        return set(zip(*(every[start:] for start in range(size)), strict=False))
-
-    own = runs(text)
-    return len(own & runs(other)) / len(own) if own else 0.0
+    own = runs(text, size)
+    return len(own & runs(other, size)) / len(own) if own else 0.0
 
 
 def tokens(text: str) -> int:

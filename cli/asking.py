@@ -1,0 +1,25 @@
+"""Asks before a command takes back the author's own words."""
+
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+from untold.cli.advice import explained
+from untold.cli.output import warn
+from untold.schema.errors import WouldLoseError
+
+T = TypeVar("T")
+
+
+def asking(work: Callable[[bool], T], agreed: bool) -> T:
+    """`work` is told whether it may. With nobody at a terminal to ask, the error stands."""
+    try:
+        return work(agreed)
+    except WouldLoseError as error:
+        if not sys.stdin.isatty():
+            raise
+        warn(explained(error))
+        click.confirm("Take it back?", abort=True, err=True)
+        return work(True)

@@ -1,0 +1,27 @@
+"""The many ways that people write down who is dead, and who is a player's."""
+
+from typing import Literal
+
+from untold.engine.world.text.words import words
+
+_DEAD = ("dead", "deceased", "died", "killed", "slain", "murdered", "kia")
+_ALIVE = ("alive", "living", "active", "healthy", "well")
+_YES, _NO = ("true", "yes", "y", "x", "1"), ("false", "no", "n", "0", "none", "npc", "gm", "dm")
+
+
+def status_of(text: str) -> Literal["alive", "dead"] | None:
+    """By its first word, so that "Dead (since May)" is dead, and "presumed dead" and "Dead?" are neither."""
+    first = next(iter(words(text)), None)
+    if "?" in text:
+        return None
+    return "dead" if first in _DEAD else "alive" if first in _ALIVE else None
+
+
+def yes_or_no(text: str) -> bool | None:
+    said = " ".join(words(text))
+    return True if said in _YES else False if said in _NO else None
+
+
+def is_played(text: str) -> bool:
+    """For the value of a key such as `player`: a yes, or the player's own name."""
+    return bool(words(text)) and yes_or_no(text) is not False

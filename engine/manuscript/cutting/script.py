@@ -1,0 +1,47 @@
+"""A Fountain screenplay as blocks. Sections are its chapters, and a scene heading is a break."""
+
+import re
+from collections.abc import Iterator
+
+from untold.engine.manuscript.cutting.plaintext import block_of
+from untold.engine.world.text import fountain
+from untold.schema.manuscripts import Block
+
+_TITLE_PAGE = re.compile(r"(?i)(?:title|authors?|credit|source|draft date|contact|copyright):")
+_OUTLINE = re.compile(r"(#+|=+)\s*(.*)")
+
+
+def blocks_of_script(text: str) -> tuple[str | None, list[Block]]:
+    """With the title from its title page. All that is played stays the Fountain that it is."""
+    title, blocks = None, list[Block]()
+    for line, found in _numbered(text, fountain.HIDDEN.finditer(text)):
+        blocks.append(Block(line, found, matter="comment"))
+    for number, (line, found) in enumerate(_numbered(text, fountain.blocks(text))):
+        if number == 0 and _TITLE_PAGE.match(found):
+            titled = re.search(r"(?im)^title:\s*(.+)", found)
+            title = titled[1].strip("*_ ") if titled else None
+            blocks.append(Block(line, found, matter="front matter"))
+        else:
+            blocks += _parted(line, found.strip().split("\n"))
+    return title, sorted(blocks, key=lambda block: block.line)
+
+
+def _numbered(text: str, matches: Iterator[re.Match[str]]) -> Iterator[tuple[int, str]]:
+    line, start = 1, 0
+    for match in matches:
+        line, start = line + text.count("\n", start, match.start()), match.start()
+        yield line, match[0]
+
+
+def _parted(first: int, lines: list[str]) -> Iterator[Block]:
+    """Sections and synopses may stand right above what they are about."""
+    for index, line in enumerate(lines):
+        if not (outline := _OUTLINE.fullmatch(line)):
+            if fountain.is_heading(line):
+                yield Block(first + index)
+            yield Block(first + index, "\n".join(lines[index:]))
+            return
+        if outline[1].startswith("#"):
+            yield block_of(first + index, outline[2], 1 + len(outline[1]))
+        else:
+            yield Block(first + index, outline[2], matter="comment")

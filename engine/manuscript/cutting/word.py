@@ -1,0 +1,80 @@
+"""A Word document as blocks. A block's line is its number among the paragraphs that have text."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from untold.engine.files.zips import opened_zip
+from untold.engine.manuscript.cutting.plaintext import block_of
+from untold.schema.errors import InputError
+from untold.schema.manuscripts import Block, Matter
+
+MOST_TAGS = 3_000_000  # Each takes a few hundred bytes once it is parsed.
+
+_MARKUP = (".xml", ".rels", ".opf", "html", ".htm")
+_NOTES: dict[str, Matter] = {"footnotes": "footnote", "endnotes": "footnote", "comments": "comment"}
+# A text box is stored twice, and tracked changes count as accepted.
+_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name() = 'Fallback'])]"
+
+
+def check_markup(archive: zipfile.ZipFile, path: Path) -> None:
+    tags = 0
+    for name in archive.namelist():
+        if name.lower().endswith(_MARKUP):
+            with archive.open(name) as member:
+                while chunk := member.read(2**20):
+                    if (tags := tags + chunk.count(b"<")) > MOST_TAGS:
+                        raise InputError(f"{path} has more than the limit of {MOST_TAGS:,} tags. Split it into books.")
+
+
+def blocks_of_word(path: Path) -> list[Block]:
+    with opened_zip(path, "a Word document") as archive:
+        check_markup(archive, path)
+        blocks = list(_body(path))
+        return [*blocks, *_notes(archive, len(blocks))]
+
+
+def _body(path: Path) -> Iterator[Block]:
+    import docx
+    from docx.enum.style import WD_STYLE_TYPE
+
+    document: Any = docx.Document(str(path))
+    numbers = count(1)
+
+    @cache
+    def style_names(id: str | None) -> list[str]:
+        """Its own and those that it is based on."""
+        style, names = document.styles.get_by_id(id, WD_STYLE_TYPE.PARAGRAPH), list[str]()
+        while style is not None and len(names) < 10:
+            names.append((style.name or "").lower())
+            style = style.base_style
+        return names
+
+    # By XPath, since the library's own text leaves out tracked insertions, and whatever is in a table.
+    for element in document.element.body.xpath(".//w:p[.//w:t][not(ancestor::w:p)]"):
+        if text := " ".join("".join(run.text for run in element.xpath(_RUNS)).split()):
+            styles = style_names(element.style)
+            if styles and styles[0].startswith(("toc ", "contents ")):
+                yield Block(next(numbers), text, matter="contents")
+            else:
+                yield block_of(next(numbers), text, next(filter(None, map(_level, styles)), 0))
+
+
+def _level(style: str) -> int:
+    """The title is level 1, so Word's headings start at 2."""
+    heading = re.fullmatch(r"heading ([1-8])", style)
+    return 1 + int(heading[1]) if heading else int(style == "title")
+
+
+def _notes(archive: zipfile.ZipFile, line: int) -> Iterator[Block]:
+    from docx.oxml.parser import parse_xml
+
+    for part, matter in _NOTES.items():
+        if f"word/{part}.xml" in archive.namelist():
+            for note in parse_xml(archive.read(f"word/{part}.xml")):
+                paragraphs = ("".join(run.text or "" for run in p.iter("{*}t")) for p in note.iter("{*}p"))
+                yield Block(line, " ".join(paragraphs).strip(), matter=matter)
