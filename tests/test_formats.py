@@ -160,10 +160,10 @@ def test_a_chat_log_is_read_as_its_senders_and_their_chosen_words(tmp_path):
 
 def test_fountain_loses_nothing_under_a_section_or_a_synopsis(tmp_path):
     speech = "NORA\nI have read the books.\n  \nYou burned the granary."
-    text = f"# One\n= She finds out.\nINT. MILL - DAY\n\n{speech}\n\nSUPER: Ten years later\n\nEXT/INT. CART - NIGHT\n\nRain."
+    text = f"# One\n= She finds out.\nFADE IN:\n\nINT. MILL - DAY\n\n{speech}\n\nSUPER: Ten years later\n\nEXT/INT. CART - NIGHT\n\nRain."
     (path := tmp_path / "a.fountain").write_text(text, encoding="utf-8")
     book = open_manuscript(path)
-    assert [part.text[:8] for part in book.parts] == ["INT. MIL", "EXT/INT."]
+    assert [part.text[:8] for part in book.parts] == ["FADE IN:", "EXT/INT."]
     assert [line.cue for line in sentences(book.parts[0].text, "screenplay")][-3:] == ["NORA", "NORA", None]
     assert [item.text for item in book.left_out] == ["She finds out."]
 

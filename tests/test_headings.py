@@ -83,6 +83,20 @@ def test_prose_stays_prose(lines):
     assert [part.text for part in text.parts] == ["\n\n".join([PROSE, *lines, PROSE])] * 2
 
 
+def test_a_sentence_after_a_number_stays_in_the_story():
+    notes = book(f"Session 1. {PROSE}", "It rained.", "Session 2: Wick fled.")
+    assert [(part.chapter, part.text) for part in notes.parts] == [
+        ("Session 1", f"{PROSE}\n\nIt rained."),
+        ("Session 2", "Wick fled."),
+    ]
+
+
+def test_a_wrapped_line_is_a_heading_only_with_the_rest_of_its_paragraph():
+    title = "CHAPTER 2. Of the Sacks That Were Counted, and of the Several\nThat Were Not."
+    prose = f"BOOK I. (SACKS), CHAPTER I. (WET).--This kind, among the older\n{PROSE}\nIt is seldom seen."
+    assert chapters(book("CHAPTER 1. Salt.", prose, title, PROSE)) == ["CHAPTER 1. Salt.", "CHAPTER 2"]
+
+
 def test_numbers_inside_chapters_must_start_again_in_each():
     sections = book("Chapter 1", "I", PROSE, "II", PROSE, "Chapter 2", "I", PROSE, "II", PROSE)
     assert chapters(sections) == ["Chapter 1, I", "Chapter 1, II", "Chapter 2, I", "Chapter 2, II"]
@@ -108,11 +122,12 @@ def test_a_rule_at_the_top_opens_no_front_matter():
         ("Table of Contents\n\nThe Mill\n\nThe Bridge", "", ["contents"]),
         ("Chapter 1\nChapter 2", "", ["empty heading"]),
         ("THE MILL\n\nby A. Writer.\n\nCopyright 2020. All rights reserved.\n\nFor Jo", "", ["front matter"]),
+        ("## A. Writer\n\nShe lives by the sea.\n\nCopyright © 2020 A. Writer", "", ["front matter"]),
         ("Preface\n\nI wrote this in a hurry.", "Acknowledgments\n\nI thank my cat.", ["front matter", "back matter"]),
         ("---\ntitle: M\nPOV: Nora\n---", "%%\nCut?\n\nOr not.\n%%", ["front matter", "comment"]),
         ("@pov: Nora\n\n%Synopsis: Nora doesn't know yet.", "Chapter 3", ["comment", "empty heading"]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_is_no_story_is_left_out_and_listed(before, after, kinds):
     text = book(before, "Chapter 1", PROSE, "Chapter 2", PROSE, after)

@@ -46,6 +46,7 @@ class _Vault:
     def __init__(self, bible: Bible, notes: list[Note]) -> None:
         self._bible = bible
         self._notes = notes
+        self._idle: dict[str, list[str]] = {}  # What looked as if it should take effect, and in whose notes.
         # A link often leaves a title out, so "Bram Stoll" leads to "Captain Bram Stoll" if there is only one.
         untitled = [(fold(note.name).partition(" ")[2], note) for note in notes]
         counts = Counter(name for name, _ in untitled)
@@ -63,6 +64,12 @@ class _Vault:
                     self._bible.join(str(note.path), member, note.name)
             if "event" in map(fold, note.texts("type", "kind")) or "events" in map(fold, note.path.parts):
                 self._event(note)
+        for idle, names in self._idle.items():
+            self._bible.remark(f"{idle} took no effect, for {listed(names, 4)}.")
+        if self._idle:
+            self._bible.remark(
+                "In a note's front matter, `status: dead`, `faction: NAME` and `player: true` take effect."
+            )
 
     def _entity(self, note: Note) -> bool:
         for kind, keys in _LISTS.items():
@@ -97,11 +104,8 @@ class _Vault:
         player_tags = [f"#{tag}" for tag in note.tags if tag.rpartition("/")[2] in _PLAYER_LABELS]
         labels = words(" ".join([*note.texts("type", "kind"), *note.path.parts[:-1]]).replace("non-player", "npc"))
         played = player_tags or any(map(is_played, note.texts(*_PLAYER))) or _PLAYER_LABELS.intersection(labels)
-        if idle := _idle(note, {*statuses, *player_tags, *_PLAYER, *_LISTS["group"]}):
-            self._bible.remark(
-                f"{note.path}: {listed(idle, 4)} took no effect. In the front matter, `status: dead`, "
-                "`faction: NAME` and `player: true` do."
-            )
+        for idle in _idle(note, {*statuses, *player_tags, *_PLAYER, *_LISTS["group"]}):
+            self._idle.setdefault(idle, []).append(note.name)
         return {"status": "dead" if "dead" in statuses.values() else None, "player": True if played else None}
 
     def _ties(self, note: Note) -> None:
@@ -171,7 +175,7 @@ def _idle(note: Note, used: set[str]) -> list[str]:
     tags = [f"#{tag}" for tag in note.tags if f"#{tag}" not in used and _TELLING.search(tag.replace("non-player", ""))]
     labels = [label for label in _LABELLED.findall(note.body) if _TELLING.search(fold(label))]
     given = [f"`{key}: {', '.join(note.texts(key))[:40]}`" for key in keys]
-    return [*given, *tags, *(f'"{label}" in its text' for label in labels)]
+    return [*given, *tags, *(f'"{label}" in the text' for label in labels)]
 
 
 def _stated_ties(note: Note) -> Iterator[tuple[str, object, bool]]:
@@ -192,5 +196,6 @@ def _stated_ties(note: Note) -> Iterator[tuple[str, object, bool]]:
 def _relation_word(key: str) -> str | None:
     """The relation that a key such as `father`, `father_of` or `friends` names."""
     word = re.sub("[ _-]of$", "", key)
-    singular = _PLURALS.get(word, word[:-1])
-    return next((form for form in (word, singular) if inverse(form)), None)
+    spellings = (word, word.replace("_", " "), word.replace("_", "-"))
+    forms = (form for spelled in spellings for form in (spelled, _PLURALS.get(spelled, spelled[:-1])))
+    return next(filter(inverse, forms), None)

@@ -19,7 +19,7 @@ T = TypeVar("T")
 OLDEST_SERVER = (5, 26)
 RETRY_SECONDS = 8
 
-_UNWRITTEN = re.compile("Could not append transaction|No space left|not enough space")
+_UNWRITTEN = re.compile("Could not (?:append|apply the) transaction|No space left|not enough space")
 
 # Without a handler of its own, logging prints the driver's retries on the terminal.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -95,7 +95,8 @@ class Connection:
             self._has_failed = True
             if _UNWRITTEN.search(error.message or ""):
                 raise DatabaseError(
-                    "Neo4j couldn't write that. If its disk is full, make room and try again."
+                    "Neo4j couldn't finish writing. If its disk is full, make room, and then see if this went in.",
+                    "see_log",
                 ) from error
             raise DatabaseError(f"Neo4j refused: {error.message}") from error
         except (DriverError, OSError) as error:

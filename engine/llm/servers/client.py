@@ -137,7 +137,7 @@ class ServerModel:
         return replace(request, max_tokens=min(request.max_tokens, window - prompt))
 
     def _checked(self, request: Request, fitted: Request, reply: Reply) -> Reply:
-        if reply.cut_off and fitted.max_tokens < request.max_tokens:
+        if reply.cut_off and fitted.max_tokens < request.max_tokens / 2:
             raise self._failure(f"holds {self.window:,} tokens, which left no room to finish a reply. {_MORE_ROOM}")
         if self._address.self_hosted and request.size > LEAST_WINDOW / 2:
             windows = (

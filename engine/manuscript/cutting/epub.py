@@ -16,7 +16,7 @@ from untold.schema.manuscripts import Block, Matter
 
 _INLINE = "a abbr b bdi bdo big cite code del em font i img ins mark q ruby s small span strong sub sup time u wbr"
 _SAYS_NOTHING = ("head", "script", "style", "rp")
-# What publishers mark a part as, in `epub:type`, `role`, a class of Project Gutenberg's, or the guide of an EPUB 2.
+# What publishers mark a part as, in `epub:type`, `role`, a class, or the guide of an EPUB 2.
 _KINDS: dict[Matter, str] = {
     "licence": "pg-boilerplate uncopyright",
     "contents": "toc landmarks page-list loi",
@@ -117,7 +117,7 @@ def _matter_of(element: Any, outer: Matter | None) -> Matter | None:
     if not isinstance(element.tag, str):
         return outer
     kinds = f"{element.get('epub:type', '')} {element.get('role', '').removeprefix('doc-')}".split()
-    kinds += [name for name in element.get("class", "").split() if name.startswith("pg-")]
+    kinds += [name for name in element.get("class", "").split() if name in ("pg-boilerplate", "toc", "footnote")]
     if _STORY.intersection(kinds):
         return None
     own = next((_MATTER[kind] for kind in kinds if kind in _MATTER), None)

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from untold.engine.manuscript.cutting.numbering import Family, Numbering, is_sentence, numbering, unmarked
+from untold.engine.manuscript.cutting.numbering import SEPARATORS, Family, Numbering, is_sentence, numbering, unmarked
+from untold.engine.world.text.words import words
 from untold.schema.manuscripts import Block
 
 TYPED = 10  # Their levels start here, below any heading that is marked.
+TITLE_WORDS = 8
 
 _KNOWN: tuple[Family, ...] = ("division", "chapter", "scene")
 
@@ -36,10 +38,23 @@ def with_headings(blocks: list[Block]) -> list[Block]:
     named = [line for (family, _), lines in patterns.items() if family == "named" for line in lines]
     chapter_levels = (level for line, level in levels.items() if line.shape.family != "division")
     levels |= dict.fromkeys((line for line in named if not line.shape.doubtful), min(chapter_levels, default=2 * TYPED))
-    headed = list(blocks)
-    for line, level in levels.items():
-        headed[line.index] = replace(blocks[line.index], text=unmarked(blocks[line.index].text), level=level)
-    return headed
+    return list(_headed(blocks, levels))
+
+
+def _headed(blocks: list[Block], levels: dict[_Line, int]) -> Iterator[Block]:
+    """A sentence after a number, as in "Session 4. Wick fled.", is a title only if it is short and heads a text."""
+    headings = {line.index: (line.shape, level) for line, level in levels.items()}
+    for index, block in enumerate(blocks):
+        if index not in headings:
+            yield block
+            continue
+        (shape, level), text = headings[index], unmarked(block.text)
+        is_last = index + 1 == len(blocks) or (index + 1 in headings and headings[index + 1][1] <= level)
+        if shape.doubtful and (is_last or len(words(shape.title)) > TITLE_WORDS):
+            yield replace(block, text=text.removesuffix(shape.title), level=level)
+            yield replace(block, text=shape.title.lstrip(SEPARATORS))
+        else:
+            yield replace(block, text=text, level=level)
 
 
 def _sure(lines: list[_Line]) -> Iterator[_Line]:

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from untold.engine.manuscript.cutting.headings import with_headings
-from untold.engine.manuscript.cutting.numbering import LONGEST, is_sentence, numbering
+from untold.engine.manuscript.cutting.numbering import LONGEST, is_sentence, numbering, unmarked
 from untold.engine.world.text.words import words
 from untold.schema.manuscripts import Block, Matter
 
+TITLE_PAGES = 1500  # Characters.
 GUTENBERG = re.compile(r"\*{3} ?(START|END) OF (?:THE|THIS) PROJECT GUTENBERG|(End) of (?:the )?Project Gutenberg")
 
 _CONTENTS = re.compile(
@@ -26,12 +27,14 @@ _IMPRINT = re.compile(
     r"^\W*(?:by|BY|By|Produced by|Translated by|Illustrated by|Published by|First published) [A-Z\d]|^作者[:：]"
     r"|©|\bISBN\b|^\W*Copyright\b|All rights reserved|^This (?:book |novel )?is a work of fiction"
 )
+_COPYRIGHT = re.compile(r"^\W*(?:(?i:copyright)|©)[^\n]{0,40}\b\d{4}\b|^\W*All rights reserved|^\W*ISBN\b", re.M)
 _PAGE = re.compile(r"(?:\s*\.{2,}\s*|\s{2,}|\t)\d+$")
 
 
 def sorted_out(blocks: list[Block]) -> list[Block]:
     """The same blocks, with their headings found and their matter marked."""
     blocks = with_headings(_without_contents(_without_licence(blocks)))
+    blocks = _without_imprint(blocks)
     chapters = _chapters(blocks)
     if not chapters:
         return blocks
@@ -46,8 +49,9 @@ def names_matter(text: str) -> bool:
 
 
 def _spelled(text: str) -> str:
-    """Its words, with no spaces in a script that has none."""
-    return re.sub(r"(?<=[\u3040-\u9fff]) ", "", " ".join(words(text)))
+    """Its words, with no spaces where each is one sign, as in "P R E F A C E" or in Chinese."""
+    every = words(text)
+    return ("" if all(len(word) == 1 for word in every) else " ").join(every)
 
 
 def _marked(blocks: list[Block], matter: Matter) -> list[Block]:
@@ -108,6 +112,19 @@ def _entry(line: str) -> tuple[str, int | None]:
     return "chapter" if shape.family in ("chapter", "titled", "bare") else shape.word, shape.number
 
 
+def _without_imprint(blocks: list[Block]) -> list[Block]:
+    """All as far as a notice of copyright near the start, even under headings of its own, such as the author's name."""
+    end = size = 0
+    for count, block in enumerate(blocks):
+        size += 0 if block.matter else len(block.text)
+        if size > TITLE_PAGES or (block.level and numbering(block.text)):
+            break
+        if not block.matter and _COPYRIGHT.search(block.text):
+            end = count + 1
+    start = 1 if end and blocks[0].level == 1 else 0  # That may be the title.
+    return [*blocks[:start], *_marked(blocks[start:end], "front matter"), *blocks[max(start, end) :]]
+
+
 def _chapters(blocks: list[Block]) -> list[int]:
     """Where the story's own headings are. Unless some are numbered, that is all but a title and the named matter."""
     headings = [index for index, block in enumerate(blocks) if block.level and not block.matter]
@@ -121,7 +138,7 @@ def _chapters(blocks: list[Block]) -> list[int]:
 def _without_title_page(blocks: list[Block]) -> list[Block]:
     """Short lines that are no sentences, and the publisher's notices, as far as the first prose."""
     for count, block in enumerate(blocks):
-        is_prose = is_sentence(block.text) or len(block.text) > LONGEST
+        is_prose = is_sentence(block.text) or len(unmarked(block.text)) > LONGEST
         if is_prose and not (block.matter or block.level or (len(block.text) < 600 and _IMPRINT.search(block.text))):
             if not any(_IMPRINT.search(before.text) or names_matter(before.text) for before in blocks[:count]):
                 return blocks  # The lines above it may be the story's own.

@@ -9,6 +9,7 @@ from typing import Literal
 from untold.schema.names import fold
 
 LONGEST = 120
+SEPARATORS = " .:,，、：．)）]】—–-"
 
 # A division is a volume, a book, a part or an act. "named" has no number, "word" an unknown word before its number,
 # "titled" a title after it, and "bare" only the number.
@@ -52,7 +53,7 @@ _SHAPES: list[tuple[Family | None, re.Pattern[str]]] = [
     (None, re.compile(rf"(?P<word>{_KNOWN})\.?\s*(?:[#№]|no\.)?\s*(?:(?<![a-z])|(?=\d)){_NUMBER}{_TITLE}", re.I)),
     (None, re.compile(rf"{_NUMBER}\.? (?P<word>{_KNOWN})(?P<title>\s*[.:—–-].*|)", re.I)),
     # A number spelled out in another language, as in "Глава первая" and "Erstes Kapitel".
-    (None, re.compile(rf"(?P<word>{_KNOWN})(?: [\w-]+){{1,3}}?(?P<title>\s*[.:—–].*|)", re.I)),
+    (None, re.compile(rf"(?P<word>{_KNOWN})(?: [\w-]+){{1,3}}?(?P<title>\s*[.:/|—–].*| - .*|)", re.I)),
     (None, re.compile(rf"[\w-]+ (?P<word>{_KNOWN})(?P<title>\s*[.:—–].*|)", re.I)),
     ("named", re.compile(rf"(?P<word>{OPENINGS}|{CLOSINGS}|{_ASIDES})\s*{_NUMBER}?{_TITLE}", re.I)),
     ("bare", re.compile(rf"[(（§—–-]?\s*{_NUMBER}\s*[.)）、—–-]?(?P<title>)", re.I)),
@@ -74,7 +75,7 @@ _ENGLISH = (
     "band",
     "del",
 )
-_SENTENCE_END = re.compile(r"""[.!?…,;。！？，；]["”’'»」]*$""")
+_SENTENCE_END = re.compile(r"""[.!?…,;:。！？，；—-]["”’'»」]*$""")
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ def _numbering(line: str) -> Numbering | None:
         runs_on = goes_on_small or (title[:1].isalpha() and is_sentence(line))  # As in 第一回合, "the first round".
         if not family or runs_on or word in _NO_HEADINGS or (not given and not number and word in _ENGLISH):
             continue
-        title = title.strip(" .:,，、：．)）]】—–-") and title
+        title = title if title.strip(SEPARATORS) else ""
         doubtful = is_sentence(line) and (bool(title) or not number)
         if family in ("bare", "titled"):
             word = _numerals(number or "")

@@ -9,6 +9,7 @@ from untold.engine.manuscript.cutting.numbering import numbering, unmarked
 from untold.schema.manuscripts import Block
 
 LONGEST_HEADING = 200
+WRAPPED = 55  # Hard-wrapped lines are at least this long.
 
 _BREAK = re.compile(r"[\s*#~=•·⁂§_—–\\＊※◇◆☆★-]+")
 _ENDED = re.compile(r"""[.!?…:—。！？]["”’'»」』*_)]*$""")
@@ -72,7 +73,8 @@ def _markdown(text: str) -> Iterator[Block]:
 
 def _paragraphs(first: int, lines: list[str]) -> Iterator[Block]:
     """Lines with no blank between are one wrapped paragraph if many stop in mid-sentence, and otherwise one each."""
-    marks = list(map(_may_stand_alone, lines))
+    width = max(WRAPPED, 0.8 * max(map(len, lines)))
+    marks = [_stands_alone(line, len(line) >= width and index + 1 < len(lines)) for index, line in enumerate(lines)]
     ended = [mark or bool(_ENDED.search(line.rstrip()[-20:])) for mark, line in zip(marks, lines, strict=True)]
     wrapped = ended[:-1].count(False) * 2 >= len(lines) - 1
     start = 0
@@ -84,9 +86,10 @@ def _paragraphs(first: int, lines: list[str]) -> Iterator[Block]:
     yield block_of(first + start, "\n".join(lines[start:]))
 
 
-def _may_stand_alone(line: str) -> bool:
+def _stands_alone(line: str, runs_on: bool) -> bool:
     """A line of wrapped prose often starts like "And one", so a guess that weak must be short."""
+    if _BREAK.fullmatch(line) or GUTENBERG.match(line):
+        return True
     shape = numbering(line)
     weak = shape and (shape.family in ("word", "titled") or shape.number is None)
-    like_heading = shape and not line.lstrip()[:1].islower() and not (weak and len(line) > 45)
-    return bool(like_heading or _BREAK.fullmatch(line) or GUTENBERG.match(line))
+    return bool(shape) and not (runs_on or line.lstrip()[:1].islower() or (weak and len(line) > 45))

@@ -14,7 +14,7 @@ _OUTLINE = re.compile(r"(#+|=+)\s*(.*)")
 def blocks_of_script(text: str) -> tuple[str | None, list[Block]]:
     """With the title from its title page. All that is played stays the Fountain that it is."""
     title, blocks = None, list[Block]()
-    for line, found in _numbered(text, fountain.HIDDEN.finditer(text)):
+    for line, found in _numbered(text, fountain.hidden(text)):
         blocks.append(Block(line, found, matter="comment"))
     for number, (line, found) in enumerate(_numbered(text, fountain.blocks(text))):
         if number == 0 and _TITLE_PAGE.match(found):
@@ -23,7 +23,14 @@ def blocks_of_script(text: str) -> tuple[str | None, list[Block]]:
             blocks.append(Block(line, found, matter="front matter"))
         else:
             blocks += _parted(line, found.strip().split("\n"))
+    played = (index for index, block in enumerate(blocks) if _is_played(block))
+    first = next(played, 0)  # A "FADE IN:" before it is no scene of its own.
+    blocks = [block for index, block in enumerate(blocks) if block.text or index > first]
     return title, sorted(blocks, key=lambda block: block.line)
+
+
+def _is_played(block: Block) -> bool:
+    return not block.matter and not block.level and any(fountain.script_lines(block.text))
 
 
 def _numbered(text: str, matches: Iterator[re.Match[str]]) -> Iterator[tuple[int, str]]:

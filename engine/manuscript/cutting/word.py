@@ -34,6 +34,8 @@ def check_markup(archive: zipfile.ZipFile, path: Path) -> None:
 def blocks_of_word(path: Path) -> list[Block]:
     with opened_zip(path, "a Word document") as archive:
         check_markup(archive, path)
+        if "_rels/.rels" in archive.namelist() and b"purl.oclc.org/ooxml" in archive.read("_rels/.rels"):
+            raise InputError(f"{path} is in Strict Open XML. Save it again as an ordinary Word document.")
         blocks = list(_body(path))
         return [*blocks, *_notes(archive, len(blocks))]
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-HIDDEN = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]|/\*(?:(?!/\*).)*?\*/", re.S)  # Notes and boneyards.
-
-_HEADING = re.compile(r"(?:\.(?=\w)|(?:INT|EXT|EST|INT\.?/EXT|EXT\.?/INT|I/E|E/I)[. ]).*", re.I)
+_HIDDEN = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]|/\*.*?\*/|(?P<unclosed>/\*.*)", re.S)
+_HEADING = re.compile(r"(?:\.(?=\w)|(?:INT|EXT|EST|INT\.?/EXT|EXT\.?/INT|I/E|E/I|ИНТ|НАТ)[.。 ]).*", re.I)
 _TRANSITION = re.compile(r"[A-Z ]+ (?:TO|IN|OUT|BLACK)[:.]|>(?!.*<$).*")
 _CUE = re.compile(r"(@)?([^\W\d][^(:!?\n]{0,40}?) *(?:\([^)]*\) *)*\^?")
 # A line of two spaces keeps a speech going.
@@ -26,9 +25,14 @@ def is_heading(line: str) -> bool:
     return bool(_HEADING.fullmatch(line))
 
 
+def hidden(script: str) -> Iterator[re.Match[str]]:
+    """Its notes and boneyards."""
+    return (found for found in _HIDDEN.finditer(script) if not found["unclosed"])
+
+
 def blocks(script: str) -> Iterator[re.Match[str]]:
     """Its runs of lines, each where it stands. Notes and boneyards are blank."""
-    return _BLOCK.finditer(HIDDEN.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), script))
+    return _BLOCK.finditer(_HIDDEN.sub(lambda found: found["unclosed"] or re.sub(r"[^\n]", " ", found[0]), script))
 
 
 def script_lines(script: str) -> Iterator[ScriptLine]:
