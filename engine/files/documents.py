@@ -37,7 +37,7 @@ def read_text(path: Path, remark: Remark, most: int = MOST_BYTES) -> str:
 
 
 def as_text(data: bytes, name: str, remark: Remark) -> str:
-    """The one way that bytes become text. Its lines end in \\n, and it has no byte-order marks."""
+    """The one way that bytes become text. Its lines end in \\n, and it has no byte-order marks and no NULs."""
     import chardet
 
     # With an ending added, a last letter such as "é" can't pass for the start of a UTF-8 character.
@@ -51,7 +51,7 @@ def as_text(data: bytes, name: str, remark: Remark) -> str:
         raise InputError(f"{name} is in {encoding}, but damaged. Open it, and save it again as UTF-8.") from error
     if not encoding.lower().startswith("utf") and not text.isascii():
         remark(f"{name} isn't Unicode, and was read as {encoding}. If its letters look wrong, save it as UTF-8.")
-    return text.replace("\ufeff", "")
+    return text.replace("\ufeff", "").replace("\0", "")
 
 
 def front_matter(markdown: str) -> tuple[str, str]:
@@ -63,6 +63,7 @@ def front_matter(markdown: str) -> tuple[str, str]:
 
 def load(text: str, path: Path, as_json: bool = False) -> object:
     """Every YAML scalar stays text, so a character called No or 007 keeps that name."""
+    text = text.replace("\xa0", " ")  # As pasted from a web page.
     try:
         if as_json or path.suffix.lower() in (".json", ".lorebook"):
             return json.loads(text, object_pairs_hook=_unique)

@@ -139,7 +139,9 @@ def _sheets(bible: Bible) -> Iterator[tuple[str | None, Table]]:
                     _within_limit(earlier + number, bible.path)
                     table += [[]] * (number - 1 - len(table))
                     width = max(place for place, cell in enumerate(row, 1) if cell is not None)
-                    table.append(["" if cell is None else str(cell).strip() for cell in row[:width]])
+                    table.append(
+                        ["" if cell is None else str(cell).strip().removesuffix(" 00:00:00") for cell in row[:width]]
+                    )
             earlier += len(table)
             yield sheet.title, table
 
@@ -198,7 +200,11 @@ def _entity(bible: Bible, where: str, sheet: str | None, cells: list[_Cell]) -> 
     used = {*own, "name", "kind"}
     if kind == "character":
         used |= {"groups", "secret"}
-    notes = [text if key == "notes" else f"{heading}: {text}" for key, heading, text in cells if key not in used]
+    notes = [
+        text if key == "notes" or not heading else f"{heading}: {text}"
+        for key, heading, text in cells
+        if key not in used
+    ]
     fields = {key: _value(bible, key, text) for key, text in given.items() if key in own}
     if bible.entity(where, kind, name, notes="\n".join(notes), **fields) and kind == "character":
         for group in _parts(given.get("groups", "")):

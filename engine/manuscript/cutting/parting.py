@@ -53,15 +53,17 @@ def line_of(part: Part, sentence: Sentence) -> int:
 
 
 def _title_among(blocks: list[Block], stated: str | None) -> int | None:
-    """A title comes first, and has another heading straight after it. It is the stated one, or alone at level 1."""
+    """A title comes first, and has another heading straight after it. It is the stated one, or alone at the top."""
     told = [index for index, block in enumerate(blocks) if block.text and not block.matter]
     if len(told) < 2 or not blocks[told[0]].level or not blocks[told[1]].level:
         return None
     first = blocks[told[0]]
     if stated:
         return told[0] if fold(first.text) == fold(stated) else None
-    alone = first.level == 1 and all(blocks[index].level != 1 for index in told[1:])
-    return told[0] if alone and not ((shape := numbering(first.text)) and shape.family == "chapter") else None
+    alone = first.level <= 2 and all(not 0 < blocks[index].level <= first.level for index in told[1:])
+    shape = numbering(first.text)
+    is_numbered = shape and (shape.family == "chapter" or first.level == 2)  # Word's "Heading 1" is level 2.
+    return told[0] if alone and not is_numbered else None
 
 
 def _clean(text: str) -> str:

@@ -13,6 +13,7 @@ _OUTLINE = re.compile(r"(#+|=+)\s*(.*)")
 
 def blocks_of_script(text: str) -> tuple[str | None, list[Block]]:
     """With the title from its title page. All that is played stays the Fountain that it is."""
+    text = "\n".join(line if line == "  " else line.rstrip() for line in text.replace("\xa0", " ").split("\n"))
     title, blocks = None, list[Block]()
     for line, found in _numbered(text, fountain.hidden(text)):
         blocks.append(Block(line, found, matter="comment"))
