@@ -195,6 +195,21 @@ def test_what_an_import_replaces_or_removes_is_said(reimport, tmp_path):
     assert state(world)["entity:maren ostby"].goal == "To rest"
 
 
+@pytest.mark.parametrize("copy", ["moved", "exported"])
+def test_a_deletion_from_a_moved_or_exported_file_takes_effect(reimport, tmp_path, copy):
+    world, again = reimport
+    path = tmp_path / "copy.yaml"
+    text = world.export(path).read_text(encoding="utf-8") if copy == "exported" else TEXT
+    again(text, path)
+    fields = yaml.safe_load(text)
+    maren = next(each for each in fields["characters"] if each["name"] == "Maren Ostby")
+    del maren["description"], maren["aliases"]
+    again(yaml.safe_dump(fields), path)
+    assert again(TEXT).changed == 0
+    maren = state(world)["entity:maren ostby"]
+    assert (maren.description, maren.aliases, maren.traits[0]) == ("", (), "dry")
+
+
 def test_a_file_can_describe_and_enlist_someone_whom_a_text_brought_in(engine, reimport, tmp_path):
     world, again = reimport
     engine.read(

@@ -92,7 +92,8 @@ def _changes(
         else:
             before = _exported(file, view) or last_import
             played, history = 0 if overwritten else _played(file, list(other_files.values())), file.history
-        others = [_stated(other_file, snapshot, rules) for other_file in other_files.values()]
+        speaks_for_all = bool(file.exported and before)
+        others = [] if speaks_for_all else [_stated(other, snapshot, rules) for other in other_files.values()]
         remarks += merge(
             snapshot, stated_by(file, snapshot, rules), _stated(before, snapshot, rules) if before else {}, others
         )

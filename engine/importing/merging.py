@@ -18,7 +18,7 @@ Statement = dict[str, Stated]  # All that one file says, by each record's key.
 
 
 def merge(snapshot: Snapshot, stated: Statement, before: Statement, others: list[Statement]) -> list[str]:
-    """Apply the file's edits, and say what they replaced. It may edit what other files said, but not remove it."""
+    """Apply the file's edits, and say what they replaced or removed. An entry that another file has too stays."""
     merging = _Merge(snapshot, before, others)
     for key, new in stated.items():
         merging.edit(key, new)
@@ -33,9 +33,12 @@ def merge(snapshot: Snapshot, stated: Statement, before: Statement, others: list
             "export_state",
             conflicts=conflicts,
         )
-    replaced = [f"Replaced what came from elsewhere: {listed(merging.replaced, 6)}."] if merging.replaced else []
-    removed = [f"Removed, as the file no longer has it: {listed(merging.removed, 6)}."] if merging.removed else []
-    return [*replaced, *removed]
+    said = {
+        "Replaced what came from elsewhere": merging.replaced,
+        "Removed, as the file no longer has it": merging.removed,
+        "Kept, as another file has it too": merging.kept,
+    }
+    return [f"{what}: {listed(names, 6)}." for what, names in said.items() if names]
 
 
 class _Merge:
@@ -46,6 +49,7 @@ class _Merge:
         self.conflicts: list[str] = []
         self.replaced: list[str] = []
         self.removed: list[str] = []
+        self.kept: list[str] = []
 
     def edit(self, key: str, new: Stated) -> None:
         old, now = self._before.get(key), self._snapshot.records.get(key)
@@ -60,12 +64,13 @@ class _Merge:
     def remove(self, old: Stated) -> None:
         record = old.record
         now = self._snapshot.records.get(record.key)
-        shared = any(other[record.key].entered for other in self._others if record.key in other)
+        sharing = [other[record.key] for other in self._others if record.key in other and other[record.key].entered]
         if now is None:
             return
-        if isinstance(record, Node) and (shared or not old.entered):  # It stays, without what this file said of it.
-            required = {name: value for name, value in record if type(record).model_fields[name].is_required()}
-            self.edit(record.key, Stated(type(record)(**required), frozenset(), old.entered))
+        if isinstance(record, Node) and (sharing or not old.entered):
+            self.edit(record.key, _as_shared(old, sharing))
+            if old.entered:
+                self.kept.append(_named(self._snapshot, now))
         elif isinstance(now, Entity) or _fields(now) == _fields(record):
             self.removed.append(_named(self._snapshot, now))
             self._snapshot.drop(now)
@@ -91,15 +96,11 @@ class _Merge:
             if wanted == value or not (edited or (named and not had)):
                 continue
             given = [fields[field] for other, fields in theirs if _names(other, field)]
-            untouched = old is not None and value == was[field]
             if field in _GATHERED:
-                own = tuple(item for item in was[field] if not any(item in items for items in given)) if had else ()
-                yield field, _gathered(field, value, own, wanted)
-            elif untouched and not named:
-                if had and not given:
+                yield field, _gathered(field, value, was[field] if had else (), wanted)
+            elif old and value == was[field]:
+                if had and not named:
                     self.removed.append(_named(self._snapshot, now, field))
-                yield field, given[-1] if given else wanted
-            elif untouched:
                 yield field, wanted
             elif not named or (value not in given and (wanted in given or (old and not edited))):
                 continue  # The world has moved on from what a file said, and this one says nothing new.
@@ -117,6 +118,16 @@ class _Merge:
             for stance in self._snapshot.stances_on(record.id):
                 if stance.stance == "knows" and stance.via:
                     self._snapshot.put(stance.model_copy(update={"stance": "believes"}))
+
+
+def _as_shared(old: Stated, others: list[Stated]) -> Stated:
+    """A record with only what other files say of it too."""
+    model = type(old.record)
+    shared = {
+        name: value for name, value in old.record if any(getattr(other.record, name) == value for other in others)
+    }
+    required = {name: value for name, value in old.record if model.model_fields[name].is_required()}
+    return Stated(model(**required | shared), frozenset(name for name in shared if _names(old, name)), old.entered)
 
 
 def _names(stated: Stated, field: str) -> bool:
