@@ -99,7 +99,8 @@ def _changes(
         )
         check_marks(file, snapshot)
         remembered = file.model_copy(update={"history": history})
-        snapshot.put(Source(id=loaded.source, file=remembered.model_dump_json(exclude_unset=True)))
+        if remembered != last_import:
+            snapshot.put(Source(id=loaded.source, file=remembered.model_dump_json(exclude_unset=True)))
         if edits := snapshot.take():
             yield Pending("import", f"Imported {loaded.path.name}", edits, label)
         else:
