@@ -408,6 +408,14 @@ def test_a_novelcrafter_export_gives_its_codex(tmp_path):
         ("died: 1203", "remark"),
         ("tags: [faction/grey-order]", "remark"),
         ("clan: Hart", "remark"),
+        ("living: false", "dead"),
+        ("fate: killed", "remark"),
+        ("info: {status: dead}", "remark"),
+        ("faction: Harpers (former)", "remark"),
+        ("affiliations: [{org: Zhents, title: boss}]", "remark"),
+        ("---\n| Faction | Zhents |\n---", "remark"),
+        ("---\nHe is #dead now.\n---", "remark"),
+        ("player: N/A\nfaction: None", None),
         ("---\n**Status:** Dead\n---", "remark"),
         ("status: alive\nplayer: false\ntags: [non-player]", None),
     ],
@@ -422,6 +430,33 @@ def test_what_looks_like_a_status_a_membership_or_a_player_takes_effect_or_gets_
     }
     effects["remark"] = any("took no effect" in remark for remark in read.remarks)
     assert [name for name, happened in effects.items() if happened] == ([effect] if effect else [])
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "relationships: [{name: '[[Bob]]', type: lover, secret: true}]",
+        "relationships: [{character: Bob, relationship: lover, hidden: yes}]",
+        "relationships: ['[[Bob]] (secret lover)']",
+        "lover: Bob (secret)",
+    ],
+)
+def test_a_secret_tie_in_a_note_stays_secret(tmp_path, front):
+    (tie,) = loaded(notes(tmp_path, NPCs__Ann=f"---\n{front}\n---\nA cook.")).file.relations
+    assert (tie.who, tie.relation, tie.of, tie.secret) == ("Bob", "lover", "Ann", True)
+
+
+def test_a_vault_neither_exposes_a_tie_nor_loses_a_note_that_moved_nor_falls_for_one_mark(engine, make, tmp_path):
+    world = make(
+        {"characters": ["Al", "Bo", "Cy"], "relations": [{"who": "Al", "is": "father", "of": "Bo", "secret": True}]}
+    )
+    marked = "---\ndescription: Tall (spoiler for nope).\n---\nA man."
+    vault = notes(tmp_path, NPCs__Bo="---\nfather: Al\n---\nA boy.", NPCs__Di=marked, Locations__Keep="Stone.")
+    assert "names no situation" in " ".join(imported(engine, vault, world=world)[0].remarks)
+    assert (world.relations("Cy"), state(world)["entity:di"].description) == ([], "")
+    (vault / "Locations").rename(vault / "Factions")
+    imported(engine, vault, world=world)
+    assert state(world)["note:keep"].text == "Stone."
 
 
 def test_a_table_takes_a_status_and_a_player_as_people_type_them(tmp_path):

@@ -46,6 +46,9 @@ def chapters(text):
         ["一", "二", "三"],
         ["제1장 방앗간", "제2장 다리"],
         ["الفصل الأول", "الفصل الثاني"],
+        ["1화", "2화. 만남"],
+        ["第1話", "閑話　猫の一日", "最終話　春"],
+        ["LETTER I.", "LETTER II.", "Ch. 1", "CHAPTER THE LAST"],
         ["Session 14"],
     ],
     ids=lambda headings: ascii(headings[0]),
@@ -71,6 +74,11 @@ def test_headings_in_many_languages(headings, gap):
         ["Figure 1", PROSE, "Figure 2"],
         ["Room 1", PROSE, "Room 2"],
         ["Глава семьи молчал."],
+        ["Глава семьи молчал"],
+        ["第二回合开始了", PROSE, "第一节课是数学"],
+        ["1. Mai", PROSE, "2. Mai"],
+        ["Act two: get the money"],
+        ["Contents", "One revolver", "Two letters"],
         ["1984"],
         ["Dedication."],
         ["Rusk swore, %%#! and sat.", PROSE, "He swore again, %%#! and left."],
@@ -78,9 +86,11 @@ def test_headings_in_many_languages(headings, gap):
     ],
     ids=lambda lines: ascii(lines[0][:20]),
 )
-def test_prose_stays_prose(lines):
-    text = book("Chapter 1", PROSE, *lines, PROSE, "Chapter 2", PROSE, *lines, PROSE)
-    assert [part.text for part in text.parts] == ["\n\n".join([PROSE, *lines, PROSE])] * 2
+@pytest.mark.parametrize("chapter", [0, 1])
+def test_prose_stays_prose(lines, chapter):
+    texts = [PROSE, PROSE]
+    texts[chapter] = "\n\n".join([PROSE, *lines, PROSE])
+    assert [part.text for part in book("Chapter 1", texts[0], "Chapter 2", texts[1]).parts] == texts
 
 
 def test_a_sentence_after_a_number_stays_in_the_story():
@@ -119,7 +129,7 @@ def test_a_rule_at_the_top_opens_no_front_matter():
         ),
         ("Contents\n\nChapter 1 ..... 3\nChapter 2 ..... 9", "", ["contents"]),
         ("CONTENTS\n\nI. The Mill.\nII. The Bridge.\n\nPersons\n\nNORA, an auditor.", "", ["contents", "front matter"]),
-        ("Table of Contents\n\nThe Mill\n\nThe Bridge", "", ["contents"]),
+        ("", "Table of Contents\n\nChapter 1\n\nChapter 2", ["contents"]),
         ("Chapter 1\nChapter 2", "", ["empty heading"]),
         ("THE MILL\n\nby A. Writer.\n\nCopyright 2020. All rights reserved.\n\nFor Jo", "", ["front matter"]),
         ("## A. Writer\n\nShe lives by the sea.\n\nCopyright © 2020 A. Writer", "", ["front matter"]),
@@ -133,6 +143,24 @@ def test_what_is_no_story_is_left_out_and_listed(before, after, kinds):
     text = book(before, "Chapter 1", PROSE, "Chapter 2", PROSE, after)
     assert [(part.chapter, part.text) for part in text.parts] == [("Chapter 1", PROSE), ("Chapter 2", PROSE)]
     assert [item.what for item in text.left_out] == kinds
+
+
+def test_the_contents_name_chapters_that_have_only_titles():
+    assert chapters(book("Contents", "I. The Flood\nII. The Mill", "THE FLOOD", PROSE, "THE MILL", PROSE)) == [
+        "THE FLOOD",
+        "THE MILL",
+    ]
+
+
+@pytest.mark.parametrize("name", ["Preface", "Dedication"])
+def test_a_section_in_which_people_talk_is_story_whatever_its_name(name):
+    section = [f"## {name}", PROSE, "“Who’s there?”", "“Only me.”"]
+    assert chapters(book(*section, "## Flood", PROSE, *section)) == [name, "Flood", name]
+
+
+def test_a_paragraph_in_a_headings_style_and_unpunctuated_lines_are_kept():
+    text = book("I killed him on a Tuesday in spring", "# Chapter 1", f"# {PROSE}", "Chapter 2", PROSE)
+    assert [part.headings for part in text.parts] == [(), ("Chapter 1",), ("Chapter 2",)]
 
 
 def test_prose_before_the_first_heading_is_kept():

@@ -210,6 +210,30 @@ def test_a_deletion_from_a_moved_or_exported_file_takes_effect(reimport, tmp_pat
     assert (maren.description, maren.aliases, maren.traits[0]) == ("", (), "dry")
 
 
+def test_someone_is_removed_with_their_public_beliefs_but_not_with_what_happened_to_them(engine, make, tmp_path):
+    def with_people(names):
+        (path := tmp_path / "w.yaml").write_text(
+            f"characters: [{names}]\nsituations: [{{statement: S, truth: false, public: true}}]"
+        )
+        return path
+
+    world = make(with_people("Ann, Bo, Cy"))
+    world.record(read_step("{set: Bo, mood: grim}"))
+    engine.import_files([with_people("Ann, Bo")], world.name)
+    assert "entity:cy" not in state(world)
+    with pytest.raises(ConflictError, match="Bo is gone from the file, but has changed"):
+        engine.import_files([with_people("Ann")], world.name)
+
+
+def test_an_entry_with_no_id_means_the_situation_with_its_statement(reimport, tmp_path):
+    world, again = reimport
+    again(
+        "situations: [{statement: Rusk was too drunk to see the light., suspects: Odd}]\ncharacters: [Odd]",
+        tmp_path / "2.yaml",
+    )
+    assert stances(world, "Odd")["rusk-drunk"][0] == "suspects"
+
+
 def test_a_file_can_describe_and_enlist_someone_whom_a_text_brought_in(engine, reimport, tmp_path):
     world, again = reimport
     engine.read(

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from untold.engine.files.worldfiles import Loaded, placed
 from untold.engine.importing.fitting import fitted
+from untold.engine.importing.marks import check_marks
 from untold.engine.importing.merging import Statement, merge
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.migration import mended_export
 from untold.engine.store.view import View
 from untold.engine.world.beliefs.events import Events
-from untold.engine.world.from_file import check_marks, stated_by
+from untold.engine.world.from_file import stated_by
 from untold.engine.world.phrases import describe
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import state_file
@@ -41,7 +42,9 @@ def import_files(catalogue: Catalogue, world_name: str, files: list[Loaded], rul
         remarks.clear()
         for given in files:
             loaded = fitted(_made_whole(given, snapshot), snapshot, rules)
-            said = list(loaded.remarks)
+            if loaded.partial:  # An entry may have been skipped only now.
+                loaded = fitted(_made_whole(loaded, snapshot), snapshot, rules)
+            said = list(dict.fromkeys(loaded.remarks))
             made.extend(_changes(loaded, snapshot, view, rules, label, said))
             remarks.extend(f"{loaded.path.name}: {remark}" if len(files) > 1 else remark for remark in said)
         return made

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from untold.engine.files.worldfiles import Loaded, place_in
+from untold.engine.importing.marks import check_marks
 from untold.engine.world.from_file import opening
 from untold.engine.world.names import Names
 from untold.engine.world.snapshot import Snapshot
@@ -24,7 +25,8 @@ def fitted(loaded: Loaded, snapshot: Snapshot, rules: Rules) -> Loaded:
     loaded = _completed(loaded, snapshot)
     for _ in range(_MOST_SKIPS if loaded.lenient else 0):
         try:
-            opening(loaded.file, snapshot, rules)
+            records = opening(loaded.file, snapshot, rules).values()
+            check_marks(loaded.file, Snapshot([*snapshot.situations.values(), *records]))
         except PlacedError as error:
             loaded = _without(loaded, error)
         else:
@@ -37,6 +39,7 @@ def _without(loaded: Loaded, error: PlacedError) -> Loaded:
     section, index, *keys = error.place
     assert isinstance(section, str) and isinstance(index, int) and isinstance(loaded.origin, dict)
     entries, origin = list(getattr(loaded.file, section)), loaded.origin
+    partial = loaded.partial or keys[:1] == ["name"]
     remark = f"Skipped {place_in(loaded.path, origin, error.place)}: {error}"
     if keys and keys[0] != "name" and section not in ("situations", "relations"):
         entries[index] = type(entries[index]).model_validate(
@@ -49,7 +52,7 @@ def _without(loaded: Loaded, error: PlacedError) -> Loaded:
         }
         origin = {**origin, **later}
     file = loaded.file.model_copy(update={section: tuple(entries)})
-    return replace(loaded, file=file, origin=origin, remarks=(*loaded.remarks, remark))
+    return replace(loaded, file=file, origin=origin, remarks=(*loaded.remarks, remark), partial=partial)
 
 
 def _completed(loaded: Loaded, snapshot: Snapshot) -> Loaded:

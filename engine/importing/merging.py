@@ -25,6 +25,10 @@ def merge(snapshot: Snapshot, stated: Statement, before: Statement, others: list
     if gone := [old for key, old in before.items() if key not in stated]:
         for old in gone:
             merging.remove(old)
+        for key in stated.keys() & before.keys():  # A public belief is stated of everyone, even one who is now removed.
+            held = snapshot.records.get(key)
+            if isinstance(held, Stance) and held.character not in snapshot.entities and not held.via:
+                snapshot.drop(held)
         merging.conflicts += _left_dangling(snapshot)
     if conflicts := [*merging.conflicts, *_impossible(snapshot, stated)]:
         raise ConflictError(
@@ -71,7 +75,7 @@ class _Merge:
             self.edit(record.key, _as_shared(old, sharing))
             if old.entered:
                 self.kept.append(_named(self._snapshot, now))
-        elif isinstance(now, Entity) or _fields(now) == _fields(record):
+        elif _as_played(now) == _as_played(record):
             self.removed.append(_named(self._snapshot, now))
             self._snapshot.drop(now)
         else:
@@ -97,7 +101,12 @@ class _Merge:
                 continue
             given = [fields[field] for other, fields in theirs if _names(other, field)]
             if field in _GATHERED:
-                yield field, _gathered(field, value, was[field] if had else (), wanted)
+                items = _gathered(field, value, was[field] if had else (), wanted)
+                if field in ("aliases", "groups"):
+                    self.removed += [
+                        f'"{item}" in {_named(self._snapshot, now, field)}' for item in value if item not in items
+                    ]
+                yield field, items
             elif old and value == was[field]:
                 if had and not named:
                     self.removed.append(_named(self._snapshot, now, field))
@@ -141,6 +150,11 @@ def _fields(record: Record) -> dict[str, Any]:
     return record.model_dump(exclude={"grew_from", "drawn"})
 
 
+def _as_played(record: Record) -> dict[str, Any]:
+    """Of an entity, only what happens to it counts as a change. Plans and readings note much else on it."""
+    return record.model_dump(include={"status", "mood", "goal"}) if isinstance(record, Entity) else _fields(record)
+
+
 def _is_blank(record: Record, field: str) -> bool:
     if not isinstance(record, Node):
         return False
@@ -172,8 +186,17 @@ def _left_dangling(snapshot: Snapshot) -> list[str]:
         key: record for record in snapshot.records.values() for key in references(record) if key not in snapshot.records
     }
     return [
-        f'"{key.partition(":")[2]}" is gone from the file, but a {user.record} needs it' for key, user in needed.items()
+        f'"{key.partition(":")[2]}" is gone from the file, but {_needing(snapshot, user)} needs it'
+        for key, user in needed.items()
     ]
+
+
+def _needing(snapshot: Snapshot, record: Record) -> str:
+    return (
+        _named(snapshot, record)
+        if isinstance(record, Stance | Tie | Entity | Situation | Note)
+        else f"a {record.record}"
+    )
 
 
 def _named(snapshot: Snapshot, record: Record, field: str | None = None) -> str:

@@ -18,6 +18,9 @@ from untold.schema.records import EntityKind
 
 LINK = re.compile(r"(!?)\[\[([^\[\]|#^\n]*)[^\[\]|\n]*(?:\|([^\[\]\n]*))?\]\]")
 
+FILLED = 400  # A note with this many characters is no template, though a placeholder is left in its front matter.
+
+_PLACEHOLDER = re.compile(r"\{\{.*\}\}|<%")
 _EMBED = re.compile(r"!\[\[[^\[\]\n]*\]\]|!\[[^\[\]\n]*\]\([^()\n]*\)")
 _FOLDERS_OWN = ("readme", "index", "_index", "entry")  # Such a note is about whatever its folder is named for.
 _PLUGINS = ("excalidraw_plugin", "kanban_plugin")
@@ -87,7 +90,8 @@ def notes_in(bible: Bible, root: Path) -> Iterator[Note]:
                 raise
             bible.skip_unread(str(inner), error.message)
             continue
-        if any("template" in fold(part) for part in inner.parts[:-1]) or re.search(r"\{\{.*\}\}|<%", front):
+        is_unfilled = _PLACEHOLDER.search(front) and (_PLACEHOLDER.search(body) or len(body) < FILLED)
+        if is_unfilled or any("template" in fold(part) for part in inner.parts[:-1]):
             skipped.setdefault("a template describes nothing", []).append(str(inner))
             continue
         fields = _fields(bible, front, inner)
@@ -142,6 +146,15 @@ def texts_in(value: object) -> Iterator[str]:
         case list() | dict():
             for item in value.values() if isinstance(value, dict) else value:
                 yield from texts_in(item)
+
+
+def written_out(value: object) -> str:
+    """A value on one line, with any keys in it."""
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {text}" for key, item in value.items() if (text := written_out(item)))
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return " | ".join(map(written_out, value))
+    return ", ".join(texts_in(value))
 
 
 def unlinked(text: str) -> str:

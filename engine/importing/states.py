@@ -6,7 +6,10 @@ from untold.engine.world.text.words import words
 
 _DEAD = ("dead", "deceased", "died", "killed", "slain", "murdered", "kia")
 _ALIVE = ("alive", "living", "active", "healthy", "well")
-_YES, _NO = ("true", "yes", "y", "x", "1"), ("false", "no", "n", "0", "none", "npc", "gm", "dm")
+_YES, _NO = (
+    ("true", "yes", "y", "x", "1"),
+    ("false", "no", "n", "0", "none", "n a", "unknown", "tbd", "npc", "gm", "dm"),
+)
 
 
 def status_of(text: str) -> Literal["alive", "dead"] | None:
@@ -20,6 +23,10 @@ def status_of(text: str) -> Literal["alive", "dead"] | None:
 def yes_or_no(text: str) -> bool | None:
     said = " ".join(words(text))
     return True if said in _YES else False if said in _NO else None
+
+
+def is_nothing(text: str) -> bool:
+    return " ".join(words(text)) in ("", "none", "n a", "no", "unknown", "tbd")
 
 
 def is_played(text: str) -> bool:

@@ -5,14 +5,14 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from untold.engine.files.worldfiles import Loaded
 from untold.engine.files.zips import opened_zip
 from untold.engine.importing.bible import Bible, kind_of
-from untold.engine.importing.states import is_played, status_of
+from untold.engine.importing.states import is_nothing, is_played, status_of
 from untold.engine.world.text.words import words
 from untold.schema.errors import InputError
 from untold.schema.names import fold
@@ -166,7 +166,8 @@ def _read(bible: Bible, sheet: str | None, table: Table, start: int, subject: st
     if sheet:  # A sheet's rows end at their last cell.
         header = [*header, *[""] * (max(map(len, table)) - len(header))]
     keys = [_KEYS[subject].get(_heading(heading)) for heading in header]
-    if twice := [heading for heading, key in zip(header, keys, strict=True) if key and keys.count(key) > 1]:
+    if doubled := next((key for key in keys if key and keys.count(key) > 1), None):
+        twice = [heading for heading, key in zip(header, keys, strict=True) if key == doubled]
         raise InputError(f'{bible.path}: the columns "{twice[0]}" and "{twice[1]}" say the same thing. Rename one.')
     for heading, key in zip(header, keys, strict=True):
         if heading and not key:
@@ -207,9 +208,9 @@ def _entity(bible: Bible, where: str, sheet: str | None, cells: list[_Cell]) -> 
     ]
     fields = {key: _value(bible, key, text) for key, text in given.items() if key in own}
     if bible.entity(where, kind, name, notes="\n".join(notes), **fields) and kind == "character":
-        for group in _parts(given.get("groups", "")):
+        for group in filterfalse(is_nothing, _parts(given.get("groups", ""))):
             bible.join(where, name, group)
-        if secret := given.get("secret"):
+        if not is_nothing(secret := given.get("secret", "")):
             statement = secret if fold(name.split()[0]) in fold(secret) else f"{name}: {secret}"
             bible.add(where, "situations", {"statement": statement, "kind": "secret", "by": [name]})
 

@@ -2,21 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from untold.engine.files.worldfiles import Loaded
 from untold.engine.importing.bible import Bible
-from untold.engine.importing.notes import LINK, Note, notes_in, texts_in, unlinked
-from untold.engine.importing.states import is_played, status_of, yes_or_no
+from untold.engine.importing.notes import LINK, Note, notes_in, texts_in, unlinked, written_out
+from untold.engine.importing.states import is_nothing, is_played, status_of, yes_or_no
+from untold.engine.importing.ties import ASIDE, aside, each_named, relation_word, stated_ties
 from untold.engine.world.text.words import words
 from untold.schema.names import RESERVED, fold, listed
 from untold.schema.records import EntityKind
-from untold.schema.relations import inverse
 from untold.schema.worldfile import KINDS
 
-_PLURALS = {"children": "child", "allies": "ally", "enemies": "enemy"}
 _GROUPS = ("faction", "group", "organization", "organisation", "affiliation", "guild", "party")
 _LISTS: dict[EntityKind, tuple[str, ...]] = {
     "character": ("leader", "members", "participants"),
@@ -31,7 +29,10 @@ _TELLING = re.compile(
     r"status|condition|state\b|alive|dead|death|died|deceased|play(?:er|ed)|member|faction|group|organi[sz]ation"
     r"|affiliat|allegiance|guild|party|clan\b|house\b"
 )
-_LABELLED = re.compile(r"^[-*_>\[| ]*([\w ]{2,20})[*_]*:+[*_ ]*\S", re.M)
+_TELLING_VALUE = re.compile(r"(?:dead|deceased|killed|slain|pc|player character)\W*")
+# A labelled line or an infobox's row, an inline field, a heading of one word, and a tag.
+_LABELLED = re.compile(r"^[-*_>| ]*(\w[\w ]{1,19})[*_ ]*[:|]+[*_ ]*\S|[\[(](\w+)::|^#+ (\w+)$|(?<!\S)(#[\w/-]+)", re.M)
+_SECRET = re.compile(r"\b(?:secret|hidden)", re.I)
 
 
 def read_vault(root: Path) -> Loaded:
@@ -72,9 +73,8 @@ class _Vault:
             )
 
     def _entity(self, note: Note) -> bool:
-        for kind, keys in _LISTS.items():
-            if kind != "group" or note.kind == "character":
-                self._linked(note, kind, *keys)
+        for kind in ("character", "location"):
+            self._linked(note, kind, *_LISTS[kind])
         linked = LINK.findall("\n".join([note.body, *texts_in(note.fields)]))
         links = [self._target(target, "concept") for embed, target, _ in linked if not (embed and "." in target)]
         fields: dict[str, Any] = {}
@@ -85,7 +85,7 @@ class _Vault:
                 "at": next(iter(self._linked(note, "location", "at", "location")), None),
                 **self._state(note),
             }
-        facts = [f"{key}: {', '.join(texts)}" for key in note.fields if (texts := note.texts(key))]
+        facts = [f"{key}: {text}" for key, value in note.fields.items() if (text := written_out(value))]
         entry = self._bible.entity(
             str(note.path),
             note.kind,
@@ -110,24 +110,39 @@ class _Vault:
 
     def _ties(self, note: Note) -> None:
         """`father: "[[X]]"` says that X is their father, and `father_of` the reverse."""
-        for key, value, secret in _stated_ties(note):
-            word = _relation_word(key)
-            for text in texts_in(value):
-                if key in _LISTS["group"]:
-                    self._membership(note, text)
-                elif word and (other := self._target(text, "character")) and other != note.name:
-                    who, of = (note.name, other) if key.endswith("of") else (other, note.name)
-                    self._bible.add(str(note.path), "relations", {"who": who, "is": word, "of": of, "secret": secret})
+        for key, value, secret, is_listed in stated_ties(note):
+            word = relation_word(key)
+            if key in _LISTS["group"]:
+                self._memberships(note, value)
+            elif word:
+                for text in each_named(value):
+                    self._relation(note, word, key.endswith("of"), text, secret)
+            elif is_listed:
+                self._idle.setdefault(f'The relationship "{key}"', []).append(note.name)
 
-    def _membership(self, note: Note, text: str) -> None:
-        if group := self._target(text, "group"):
-            self._bible.join(str(note.path), note.name, group)
-        elif fold(text) not in ("none", "unknown"):
-            self._bible.skip(f'"{note.name}" as a member of "{unlinked(text)[:60]}"', "that is no group")
+    def _relation(self, note: Note, word: str, reverse: bool, text: str, secret: bool) -> None:
+        if (other := self._target(text, "character")) and other != note.name:
+            who, of = (note.name, other) if reverse else (other, note.name)
+            fields: dict[str, Any] = {"who": who, "is": word, "of": of}
+            if secret or _SECRET.search(aside(text)):
+                fields["secret"] = True
+            self._bible.add(str(note.path), "relations", fields)
+
+    def _memberships(self, note: Note, value: object) -> None:
+        """One with more to it, such as "Harpers (former)", may not hold, or may be a secret."""
+        if isinstance(value, dict) or (isinstance(value, list) and any(isinstance(item, dict) for item in value)):
+            self._idle.setdefault(f"The membership `{written_out(value)[:40]}`", []).append(note.name)
+            return
+        for text in each_named(value):
+            group = None if aside(text) or is_nothing(text) else self._target(text, "group")
+            if group:
+                self._bible.join(str(note.path), note.name, group)
+            elif not is_nothing(text):
+                self._idle.setdefault(f"The membership `{unlinked(text)[:40]}`", []).append(note.name)
 
     def _event(self, note: Note) -> None:
         """Those who took part know of it. Whether anyone else does is for the note to say."""
-        if not (note.description or note.body or note.texts("summary")):
+        if not (note.description or note.body or note.texts("summary", "participants", "public")):
             return
         people = self._linked(note, "character", "participants")
         entry = {
@@ -146,7 +161,7 @@ class _Vault:
     def _target(self, text: str, kind: EntityKind) -> str | None:
         """The name that a link leads to. None if that is a note of another kind than is needed."""
         link = LINK.search(text)
-        written = (link[2] if link else text).rpartition("/")[2].strip(" \\").removesuffix(".md")
+        written = (link[2] if link else ASIDE.sub("", text)).rpartition("/")[2].strip(" \\").removesuffix(".md")
         note = self._named.get(fold(written))
         name = note.name if note else written
         if fold(name) in (*RESERVED, "none", "unknown") or not 0 < len(name) <= 100:
@@ -159,10 +174,10 @@ class _Vault:
 def _statuses(note: Note) -> dict[str, str]:
     """Each key or tag that says whether they live, with what it says."""
     found = {key: status_of(text) for key in _STATUS for text in note.texts(key)}
-    for key in ("alive", "dead", "deceased"):
+    for key in ("alive", "living", "dead", "deceased"):
         answer = yes_or_no(" ".join(note.texts(key)))
         if answer is not None:
-            found[key] = "alive" if answer == (key == "alive") else "dead"
+            found[key] = "alive" if answer == (key in ("alive", "living")) else "dead"
     for tag in note.tags:
         if len(words(ending := tag.rpartition("/")[2])) == 1:
             found[f"#{tag}"] = status_of(ending)
@@ -171,31 +186,12 @@ def _statuses(note: Note) -> dict[str, str]:
 
 def _idle(note: Note, used: set[str]) -> list[str]:
     """The body is private, so a death or a membership in it can't be made public unasked."""
-    keys = [key for key in note.fields if key not in used and note.texts(key) and _TELLING.search(key)]
-    tags = [f"#{tag}" for tag in note.tags if f"#{tag}" not in used and _TELLING.search(tag.replace("non-player", ""))]
-    labels = [label for label in _LABELLED.findall(note.body) if _TELLING.search(fold(label))]
-    given = [f"`{key}: {', '.join(note.texts(key))[:40]}`" for key in keys]
-    return [*given, *tags, *(f'"{label}" in the text' for label in labels)]
-
-
-def _stated_ties(note: Note) -> Iterator[tuple[str, object, bool]]:
-    """Each key that may name a tie, with its value and whether it is secret."""
-    relationships = note.fields.get("relationships") or note.fields.get("relations")
-    keyed = note.fields | relationships if isinstance(relationships, dict) else note.fields
-    for key, value in keyed.items():
-        yield fold(key), value, False
-    if not isinstance(relationships, list):
-        return
-    for tie in relationships:
-        if isinstance(tie, dict):
-            words = [fold(word) for key in ("type", "status", "relation") for word in texts_in(tie.get(key))]
-            secret = "secret" in words or "true" in map(fold, texts_in(tie.get("secret")))
-            yield from ((word, tie.get("target"), secret) for word in words)
-
-
-def _relation_word(key: str) -> str | None:
-    """The relation that a key such as `father`, `father_of` or `friends` names."""
-    word = re.sub("[ _-]of$", "", key)
-    spellings = (word, word.replace("_", " "), word.replace("_", "-"))
-    forms = (form for spelled in spellings for form in (spelled, _PLURALS.get(spelled, spelled[:-1])))
-    return next(filter(inverse, forms), None)
+    idle = []
+    for key, value in note.fields.items():
+        text, inner = written_out(value), " ".join(value) if isinstance(value, dict) else ""
+        is_telling = _TELLING.search(f"{key} {fold(inner)}") or _TELLING_VALUE.fullmatch(fold(text))
+        if text and is_telling and key not in (*used, "type", "kind", "tags"):
+            idle.append(f"`{key}: {text[:40]}`")
+    idle += [f"#{tag}" for tag in note.tags if f"#{tag}" not in used and _TELLING.search(tag.replace("non-player", ""))]
+    labels = ("".join(found).strip() for found in _LABELLED.findall(note.body))
+    return [*idle, *(f'"{label}" in the text' for label in dict.fromkeys(labels) if _TELLING.search(fold(label)))]

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from slugify import slugify
 
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.marks import read_marks
 from untold.schema.errors import InputError
 from untold.schema.fields import Place
-from untold.schema.names import RESERVED, fold, hint
+from untold.schema.names import RESERVED, fold
 from untold.schema.records import Entity, EntityKind, Ids, Note, Record, Situation, Stance, StanceKind, Trust
 from untold.schema.relations import stated, tie
 from untold.schema.settings import Rules
@@ -17,7 +18,7 @@ from untold.schema.steps import Witness
 from untold.schema.worldfile import KINDS, EntityEntry, RelationEntry, SituationEntry, WorldFile, at
 
 # The fields of a record that a key names, besides any of its own name.
-_ALSO_NAMES = {"notes": ("text", "imported"), "by": ("involves",)}
+_ALSO_NAMES = {"notes": ("text", "imported"), "by": ("involves",), "secret": ("public", "by")}
 
 
 @dataclass(frozen=True)
@@ -38,28 +39,6 @@ def opening(file: WorldFile, snapshot: Snapshot, rules: Rules) -> dict[str, Reco
     return _Opening(file, snapshot, rules).records()
 
 
-def check_marks(file: WorldFile, snapshot: Snapshot) -> None:
-    """A mark that named no situation would keep its sentence from everyone. `snapshot` has the file's situations."""
-    ids = {fold(id) for id in snapshot.situations}
-    for place, text in _marked_texts(file):
-        for mark in read_marks(text).marks:
-            if mark.situation and fold(mark.situation) not in ids:
-                advice = hint(mark.situation, snapshot.situations) or " Give the id of one."
-                with at(*place):
-                    raise InputError(f'The mark "(spoiler for {mark.situation})" names no situation.{advice}')
-
-
-def _marked_texts(file: WorldFile) -> Iterator[tuple[Place, str]]:
-    """The texts in which marks are read."""
-    for kind in KINDS:
-        for index, entry in enumerate(getattr(file, f"{kind}s")):
-            for key in ("description", "atmosphere", "goal", "mood"):
-                if text := getattr(entry, key, None):
-                    yield (f"{kind}s", index, key), text
-            for number, trait in enumerate(getattr(entry, "traits", ())):
-                yield (f"{kind}s", index, "traits", number), trait
-
-
 def situation_id(statement: str, snapshot: Snapshot) -> str:
     """The id of a situation that was given none: the same for the same statement, and never another's."""
     stem = slugify(statement, max_length=40, word_boundary=True, save_order=True) or "situation"
@@ -74,10 +53,17 @@ class _Opening:
     def __init__(self, file: WorldFile, snapshot: Snapshot, rules: Rules) -> None:
         self._file = file
         self._rules = rules
+        self._known = snapshot.situations
         self._snapshot = Snapshot([*snapshot.entities.values(), *snapshot.situations.values()])
         self._stated: dict[str, Record] = {}
         self._keys: dict[str, set[str]] = {}  # Those of the entry for each subject.
         self._joined: dict[str, set[str]] = {}  # The groups that list each character.
+
+    @cached_property
+    def _by_statement(self) -> dict[str, str]:
+        """The world's situations that an entry with no id may mean."""
+        claimed = {entry.id for entry in self._file.situations}
+        return {fold(known.statement): id for id, known in self._known.items() if id not in claimed}
 
     def stated(self) -> dict[str, Stated]:
         stated = {}
@@ -208,18 +194,21 @@ class _Opening:
             raise InputError(f"{who.name} can't be their own {entry.relation}.")
         held = entry.knows or entry.believes or entry.suspects or entry.disbelieves
         keepers = (who.id, of.id) if entry.secret else ()
-        update = {
+        update: dict[str, Any] = {
             "id": entry.id or slugify("-".join(tie(who.id, entry.relation, of.id)), allow_unicode=True),
             "statement": entry.statement or stated(who.name, entry.relation, of.name),
             "public": entry.public or not (entry.secret or held or entry.truth != "true"),
             "by": entry.by or keepers,
             "involves": (*entry.involves, who.id, of.id),
         }
-        return entry.model_copy(update={**update, "who": who.id, "of": of.id})
+        named = entry.model_fields_set - {"who", "relation", "of"}  # Those only say which tie it is.
+        return RelationEntry.model_construct(named, **dict(entry) | update | {"who": who.id, "of": of.id})
 
     def _declare(self, place: Place, entry: SituationEntry) -> str:
         """Every situation gets its id first, so that entries can name those below them."""
         id = entry.id or situation_id(entry.statement, self._snapshot)
+        if not entry.id and id not in self._snapshot.situations:
+            id = self._by_statement.get(fold(entry.statement), id)
         with at(*place):
             if f"situation:{id}" in self._stated:
                 raise InputError(f'Two situations have the id "{id}".')

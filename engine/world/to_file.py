@@ -66,11 +66,14 @@ def _situation(snapshot: Snapshot, situation: Situation) -> dict[str, Any]:
     fields["knows"] = [snapshot.name(held.character) for held in stances if held.stance == "knows"]
     doers = situation.by
     if situation.who and situation.of:
-        doers = doers or (situation.who, situation.of)
+        # One that some hold is no common knowledge anyway, and to call it secret would make its two ends its keepers.
+        is_secret = not situation.public and bool(situation.by or not stances)
+        if is_secret:
+            doers = doers or (situation.who, situation.of)
         fields |= {
             "who": snapshot.name(situation.who),
             "of": snapshot.name(situation.of),
-            "secret": not situation.public,
+            "secret": is_secret,
         }
     fields["unaware"] = [
         snapshot.name(id) for id in (*doers, *situation.kept_by) if not snapshot.stance(id, situation.id)

@@ -80,6 +80,8 @@ class _Pages:
             return
         if tag == "br":
             self._pieces.append(" ")
+        elif tag == "img" and next(element.iterancestors("h1", "h2", "h3"), None) is not None:
+            self._pieces.append(element.get("alt", ""))
         elif tag == "rt" or (tag in _INLINE.split() and matter != outer):
             self.blocks.append(Block(self._paragraphs + 1, element.text_content(), matter="footnote"))
         elif tag in _INLINE.split():

@@ -25,7 +25,7 @@ def with_headings(blocks: list[Block]) -> list[Block]:
     for index, block in enumerate(blocks):
         if not block.level and not block.matter and (shape := numbering(block.text)):
             patterns[shape.family, shape.word].append(_Line(index, shape))
-    found = [list(_sure(lines)) for (family, _), lines in patterns.items() if family in _KNOWN]
+    found = [list(_sure(lines, blocks)) for (family, _), lines in patterns.items() if family in _KNOWN]
     chapters = {line.index for lines in found for line in lines if line.shape.family != "division"}
     chapters |= _marked_chapters(blocks)
     for (family, _), lines in patterns.items():
@@ -34,7 +34,7 @@ def with_headings(blocks: list[Block]) -> list[Block]:
             # One chapter by itself has no pattern, but may open with such a line as "XI. THE CORONET".
             opening = [line for line in standing if line.index == 0 and family == "titled" and blocks[0].text.isupper()]
             found.append(list(_in_order(standing, chapters)) or opening)
-    levels = _levels(list(filter(None, found)))
+    levels = _levels(list(filter(None, found)), blocks)
     named = [line for (family, _), lines in patterns.items() if family == "named" for line in lines]
     chapter_levels = (level for line, level in levels.items() if line.shape.family != "division")
     levels |= dict.fromkeys((line for line in named if not line.shape.doubtful), min(chapter_levels, default=2 * TYPED))
@@ -50,20 +50,24 @@ def _headed(blocks: list[Block], levels: dict[_Line, int]) -> Iterator[Block]:
             continue
         (shape, level), text = headings[index], unmarked(block.text)
         is_last = index + 1 == len(blocks) or (index + 1 in headings and headings[index + 1][1] <= level)
-        if shape.doubtful and (is_last or len(words(shape.title)) > TITLE_WORDS):
+        if shape.title and is_sentence(text) and (is_last or len(words(shape.title)) > TITLE_WORDS):
             yield replace(block, text=text.removesuffix(shape.title), level=level)
             yield replace(block, text=shape.title.lstrip(SEPARATORS))
         else:
             yield replace(block, text=text, level=level)
 
 
-def _sure(lines: list[_Line]) -> Iterator[_Line]:
-    """ "Chapter 9" is a heading anywhere. One that reads as a sentence, or has no number, needs others like it."""
+def _sure(lines: list[_Line], blocks: list[Block]) -> Iterator[_Line]:
+    """A line such as "Chapter 9" is a heading anywhere. One that could be a sentence needs others like it."""
     numbers = {place: line.shape.number for place, line in enumerate(lines)}
     for place, line in enumerate(lines):
         number = line.shape.number
         if number is None:
-            sure = not line.shape.doubtful and (len(lines) > 1 or line.shape.family == "chapter")
+            heads_another = any(numbering(block.text) for block in blocks[line.index + 1 : line.index + 2])
+            among_counted = numbers.get(place - 1) is not None and not blocks[line.index].text.isupper()
+            is_plain = line.shape.family == "chapter" and (line.index == 0 or len(words(blocks[line.index].text)) == 2)
+            has_company = len(lines) > 1 or is_plain or heads_another
+            sure = has_company and not (line.shape.doubtful or among_counted)
         elif line.shape.doubtful and line.index > 0:
             follows = numbers.get(place - 1) == number - 1 or numbers.get(place + 1) == number + 1
             sure = follows or (number == 1 and len(lines) > 1)
@@ -108,15 +112,26 @@ def _in_order(lines: list[_Line], chapters: set[int]) -> Iterator[_Line]:
         awaiting[number + 1] = run
     for run in runs:
         from_the_start = run[0].shape.number in (0, 1)
-        if (from_the_start and len(run) > 1) or (len(run) > 2 and not chapters):
+        are_dates = len({line.shape.title for line in run}) == 1 and bool(run[0].shape.title)  # "1. Mai", "2. Mai"
+        if not are_dates and ((from_the_start and len(run) > 1) or (len(run) > 2 and not chapters)):
             yield from run
 
 
-def _levels(patterns: list[list[_Line]]) -> dict[_Line, int]:
-    """What comes first is outermost. So is a part that the text had begun in, such as Act II after some scenes."""
+def _levels(patterns: list[list[_Line]], blocks: list[Block]) -> dict[_Line, int]:
+    """What comes first is outermost. So is a part that the text had begun in, such as Act II after some scenes.
+
+    Chapters are all of one level, however each is written or marked.
+    """
 
     def depth(lines: list[_Line]) -> tuple[bool, int]:
         began_inside = lines[0].shape.family == "division" and (lines[0].shape.number or 1) > 1
         return not began_inside, lines[0].index
 
-    return {line: level for level, lines in enumerate(sorted(patterns, key=depth), TYPED) for line in lines}
+    marked = ((block.level, numbering(block.text)) for block in blocks if block.level)
+    chapter = next((level for level, shape in marked if shape and shape.family in ("chapter", "named")), None)
+    levels: dict[_Line, int] = {}
+    for level, lines in enumerate(sorted(patterns, key=depth), TYPED):
+        if lines[0].shape.family == "chapter":
+            level = chapter = chapter or level
+        levels |= dict.fromkeys(lines, level)
+    return levels

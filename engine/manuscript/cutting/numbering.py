@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from untold.engine.world.text.words import words
 from untold.schema.names import fold
 
 LONGEST = 120
@@ -18,15 +19,15 @@ Family = Literal["division", "chapter", "scene", "named", "word", "titled", "bar
 _WORDS: dict[Family, str] = {
     "division": "volume vol book part act tome livre partie acte libro parte acto atto livro ato tomo volumen band "
     "buch teil akt boek deel bok del księga część том книга часть действие акт 卷 巻 部 篇 幕 부 권",
-    "chapter": "chapter ch chap session episode chapitre épisode capítulo capitulo capitolo capítol sesión sessione "
-    "sessão episodio kapitel sitzung hoofdstuk kapittel luku rozdział kapitola fejezet capitolul bölüm bab chương "
-    "глава розділ сессия κεφάλαιο الفصل فصل פרק अध्याय บทที่ 章 回 話 话 集 장 화",
+    "chapter": "letter chapter ch chap session episode chapitre épisode capítulo capitulo capitolo capítol sesión "
+    "sessione sessão episodio kapitel sitzung hoofdstuk kapittel luku rozdział kapitola fejezet capitolul bölüm bab "
+    "chương глава розділ сессия κεφάλαιο الفصل فصل פרק अध्याय บทที่ 章 回 話 话 集 장 화",
     "scene": "scene scène escena scena cena szene сцена явление 节 節 场 場",
 }
 _FAMILIES = {fold(word): family for family, listed in _WORDS.items() for word in listed.split()}
 OPENINGS = "prologue|prolog|prólogo|prologo|proloog|пролог|楔子|序章|序幕|引子|プロローグ|프롤로그"
-CLOSINGS = "epilogue|épilogue|epilog|epílogo|epilogo|epiloog|эпилог|尾声|尾聲|终章|終章|エピローグ|에필로그"
-_ASIDES = "interlude|interludio|intermezzo|zwischenspiel|интерлюдия|番外篇?|幕間|间章|외전"
+CLOSINGS = "[eé]pilogue|epilog|ep[ií]logo|epiloog|эпилог|尾声|尾聲|终章|終章|エピローグ|에필로그|最終[話章]"
+_ASIDES = "chapter the last|interlude|interludio|intermezzo|zwischenspiel|интерлюдия|番外篇?|幕間|閑話|间章|외전"
 _NO_HEADINGS = ("figure", "fig", "table", "plate", "page", "p", "illustration", "note", "step", "no", "room")
 
 _CARDINALS = (
@@ -50,6 +51,7 @@ _TITLE = r"(?P<title>[\s.:,，、：．)）\]】—–-].*|)"
 
 _SHAPES: list[tuple[Family | None, re.Pattern[str]]] = [
     (None, re.compile(rf"[第제]\s*{_NUMBER}\s*(?P<word>{_KNOWN})(?P<title>.*)", re.I)),
+    (None, re.compile(rf"{_NUMBER}(?P<word>[화장권부話章]){_TITLE}")),
     (None, re.compile(rf"(?P<word>{_KNOWN})\.?\s*(?:[#№]|no\.)?\s*(?:(?<![a-z])|(?=\d)){_NUMBER}{_TITLE}", re.I)),
     (None, re.compile(rf"{_NUMBER}\.? (?P<word>{_KNOWN})(?P<title>\s*[.:—–-].*|)", re.I)),
     # A number spelled out in another language, as in "Глава первая" and "Erstes Kapitel".
@@ -60,21 +62,8 @@ _SHAPES: list[tuple[Family | None, re.Pattern[str]]] = [
     ("titled", re.compile(rf"{_NUMBER}(?P<title>\s*[.:)、．—–-]\s*\D.*)", re.I)),
     ("word", re.compile(rf"(?P<word>[^\W\d]+)\.? {_NUMBER}{_TITLE}", re.I)),
 ]
-_ENGLISH = (
-    "volume",
-    "vol",
-    "book",
-    "part",
-    "act",
-    "chapter",
-    "ch",
-    "chap",
-    "session",
-    "episode",
-    "scene",
-    "band",
-    "del",
-)
+# After an English word, only a number that is counted here will do. Two others are English words too.
+_ENGLISH = re.compile("volume|vol|book|part|act|letter|chapter|ch|chap|session|episode|scene|band|del")
 _SENTENCE_END = re.compile(r"""[.!?…,;:。！？，；—-]["”’'»」]*$""")
 
 
@@ -89,6 +78,12 @@ class Numbering:
 
 def unmarked(line: str) -> str:
     return " ".join(line.strip().strip("*_").split())
+
+
+def spelled(text: str) -> str:
+    """Its words, with no spaces where each is one sign, as in "P R E F A C E" or in Chinese."""
+    every = words(text)
+    return ("" if all(len(word) == 1 for word in every) else " ").join(every)
 
 
 def is_sentence(line: str) -> bool:
@@ -107,12 +102,13 @@ def _numbering(line: str) -> Numbering | None:
         parts = found.groupdict()
         word, title, number = fold(parts.get("word") or ""), parts["title"], parts.get("number")
         family = given or _FAMILIES.get(word)
-        goes_on_small = title[:1] in (" ", ",") and title.strip(" ,")[:1].islower()
-        runs_on = goes_on_small or (title[:1].isalpha() and is_sentence(line))  # As in 第一回合, "the first round".
-        if not family or runs_on or word in _NO_HEADINGS or (not given and not number and word in _ENGLISH):
+        joined = title[:1].isalpha()  # As in 第一回合, "the first round".
+        small = title.lstrip(SEPARATORS)[:1].islower()
+        runs_on = (small and title[:1] in " ,") or (joined and is_sentence(line))
+        if not family or runs_on or word in _NO_HEADINGS or (not given and not number and _ENGLISH.fullmatch(word)):
             continue
         title = title if title.strip(SEPARATORS) else ""
-        doubtful = is_sentence(line) and (bool(title) or not number)
+        doubtful = joined or small or (is_sentence(line) and (bool(title) or not number))
         if family in ("bare", "titled"):
             word = _numerals(number or "")
         return Numbering(family, word, _value(number) if number else None, title, doubtful)

@@ -6,9 +6,9 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, zip_longest
 
-from untold.engine.manuscript.cutting.numbering import numbering
+from untold.engine.manuscript.cutting.numbering import is_sentence, numbering
 from untold.engine.world.text.sentences import Sentence, sentences
 from untold.engine.world.text.words import tokens, words
 from untold.schema.errors import InputError
@@ -26,7 +26,7 @@ def parted(blocks: list[Block], title: str | None, name: str, source: str, form:
     blocks = [replace(block, text=_clean(block.text)) for block in blocks]
     if (index := _title_among(blocks, title)) is not None:
         title = blocks.pop(index).text
-    blocks = _with_empty_headings_marked(blocks)
+    blocks = _with_empty_headings_marked(_with_prose_unheaded(blocks))
     parts = [
         Part(paragraphs, headings, continues=index > 0, form=form)
         for headings, scene in _scenes([block for block in blocks if not block.matter])
@@ -68,6 +68,18 @@ def _title_among(blocks: list[Block], stated: str | None) -> int | None:
 
 def _clean(text: str) -> str:
     return _CONTROL.sub(lambda found: " " if found[0].isspace() else "", unicodedata.normalize("NFC", text))
+
+
+def _with_prose_unheaded(blocks: list[Block]) -> list[Block]:
+    """A sentence with nothing under it is a paragraph that was given a heading's style by mistake."""
+    told = [index for index, block in enumerate(blocks) if block.text and not block.matter]
+    mended = list(blocks)
+    for index, following in zip_longest(told, told[1:]):
+        block = blocks[index]
+        heads_nothing = following is None or 0 < blocks[following].level <= block.level
+        if block.level and heads_nothing and is_sentence(block.text) and not numbering(block.text):
+            mended[index] = replace(block, level=0)
+    return mended
 
 
 def _with_empty_headings_marked(blocks: list[Block]) -> list[Block]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from untold.engine.files.documents import front_matter
-from untold.engine.manuscript.cutting.matter import GUTENBERG
+from untold.engine.manuscript.cutting.matter import GUTENBERG, names_matter
 from untold.engine.manuscript.cutting.numbering import numbering, unmarked
 from untold.schema.manuscripts import Block
 
@@ -88,7 +88,11 @@ def _paragraphs(first: int, lines: list[str]) -> Iterator[Block]:
 
 def _stands_alone(line: str, runs_on: bool) -> bool:
     """A line of wrapped prose often starts like "And one", so a guess that weak must be short."""
-    if _BREAK.fullmatch(line) or GUTENBERG.match(line):
+    if (
+        _BREAK.fullmatch(line)
+        or GUTENBERG.match(line)
+        or (len(line) < 30 and not line.islower() and names_matter(line))
+    ):
         return True
     shape = numbering(line)
     weak = shape and (shape.family in ("word", "titled") or shape.number is None)
