@@ -202,7 +202,8 @@ class _Opening:
             "involves": (*entry.involves, who.id, of.id),
         }
         named = entry.model_fields_set - {"who", "relation", "of"}  # Those only say which tie it is.
-        return RelationEntry.model_construct(named, **dict(entry) | update | {"who": who.id, "of": of.id})
+        update |= {"who": who.id, "of": of.id}
+        return RelationEntry.model_construct(named, **dict(entry) | update)
 
     def _declare(self, place: Place, entry: SituationEntry) -> str:
         """Every situation gets its id first, so that entries can name those below them."""
