@@ -163,8 +163,9 @@ def test_a_paragraph_in_a_headings_style_and_unpunctuated_lines_are_kept():
     assert [part.headings for part in text.parts] == [(), ("Chapter 1",), ("Chapter 2",)]
 
 
-def test_prose_before_the_first_heading_is_kept():
-    assert [part.text for part in book("Winter", PROSE, "Chapter 1", PROSE).parts] == [f"Winter\n\n{PROSE}", PROSE]
+@pytest.mark.parametrize("opening", [f"Winter\n\n{PROSE}", "By Monday, the mill was gone."])
+def test_prose_before_the_first_heading_is_kept(opening):
+    assert [part.text for part in book(opening, "Chapter 1", PROSE).parts] == [opening, PROSE]
 
 
 LINES = [

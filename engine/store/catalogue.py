@@ -98,7 +98,7 @@ class Catalogue:
 
     def sweep(self) -> None:
         """Delete the hidden worlds whose import, fork or deletion was killed."""
-        for row in self.connection.run("worlds/hidden"):
+        for row in self.connection.run("worlds/hidden", format=FORMAT):
             builder = new_builder()
             if is_dead(row["builder"]) and self.connection.run("worlds/take_over", **row, write=builder):
                 with suppress(ConflictError):  # Someone has claimed its name meanwhile, and clears it.

@@ -21,7 +21,7 @@ _AROUND = re.compile(
     r"|примечания|完本感言|작가의 말"
 )
 _IMPRINT = re.compile(
-    r"^\W*(?:by|BY|By|Produced by|Translated by|Illustrated by|Published by|First published) [A-Z\d]"
+    r"^\W*(?:[Bb][Yy](?: [A-Z][\w.'’-]*){1,5}\W*$|(?:Produced|Translated|Illustrated|Published) by |First published)"
     r"|^(?:作者|书名)[:：]|^(?:For|To) my (?:mother|father|parents|wife|husband|children|family)(?:,| and|\.)"
     r"|©|\bISBN\b|^\W*Copyright\b|All rights reserved|^This (?:book |novel )?is a work of fiction"
 )
