@@ -145,6 +145,13 @@ def test_a_table_names_keepers_and_people_by_the_one_resolver(engine, tmp_path):
     assert PRIVATE_PROSE not in done.remarks
 
 
+def test_of_two_columns_for_one_thing_the_plainer_counts_and_the_other_is_a_note(tmp_path):
+    read = loaded(saved(tmp_path / "a.csv", "Name,Condition,Status,Faction,Affiliation\nMara,well,dead,Guild,Crown\n"))
+    (mara,), (guild,) = read.file.characters, read.file.groups
+    assert (mara.status, mara.notes, guild.name) == ("dead", "Condition: well\nAffiliation: Crown", "Guild")
+    assert all(f'"{heading}" stands for' in " ".join(read.remarks) for heading in ("Condition", "Affiliation"))
+
+
 def test_a_lorebook_says_what_it_skips_and_doubles_nothing(engine, tmp_path):
     entries = [
         {"displayName": "Zoë", "text": "She rows.", "keys": ["the ferrywoman"], "category": "c1"},
@@ -279,6 +286,7 @@ def test_a_workbook_and_several_tables_make_one_world(engine, tmp_path):
     [
         ("a.csv", "colour,size\nred,3\n", "no header row"),
         ("a.csv", "name,Character\nA,B\n", "say the same thing"),
+        ("a.csv", "name,goal,Goal\nA,B,C\n", "say the same thing"),
         ("a.csv", "name,goal\nA,To win, at last\n", "row 2: there are more cells"),
         ("a.csv", 'name,goal\nA,"To win\nB,To lose\n', "quotation mark"),
         ("a.csv", "statement,importance\n\nIt rained.,7\n", r"row 3 \(importance\)"),
@@ -409,6 +417,12 @@ def test_a_novelcrafter_export_gives_its_codex(tmp_path):
         ("tags: [faction/grey-order]", "remark"),
         ("clan: Hart", "remark"),
         ("living: false", "dead"),
+        ("alive: unknown", "remark"),
+        ("living: TBD", "remark"),
+        ("alive: N/A", "remark"),
+        ("alive: no?", "remark"),
+        ("dead: yes?", "remark"),
+        ("player: GM", None),
         ("fate: killed", "remark"),
         ("info: {status: dead}", "remark"),
         ("faction: Harpers (former)", "remark"),

@@ -6,10 +6,8 @@ from untold.engine.world.text.words import words
 
 _DEAD = ("dead", "deceased", "died", "killed", "slain", "murdered", "kia")
 _ALIVE = ("alive", "living", "active", "healthy", "well")
-_YES, _NO = (
-    ("true", "yes", "y", "x", "1"),
-    ("false", "no", "n", "0", "none", "n a", "unknown", "tbd", "npc", "gm", "dm"),
-)
+_YES = ("true", "yes", "y", "x", "1")
+_NO = ("false", "no", "n", "0")
 
 
 def status_of(text: str) -> Literal["alive", "dead"] | None:
@@ -21,6 +19,9 @@ def status_of(text: str) -> Literal["alive", "dead"] | None:
 
 
 def yes_or_no(text: str) -> bool | None:
+    """None for anything unsure, such as "unknown" or "no?"."""
+    if "?" in text:
+        return None
     said = " ".join(words(text))
     return True if said in _YES else False if said in _NO else None
 
@@ -31,4 +32,4 @@ def is_nothing(text: str) -> bool:
 
 def is_played(text: str) -> bool:
     """For the value of a key such as `player`: a yes, or the player's own name."""
-    return bool(words(text)) and yes_or_no(text) is not False
+    return not is_nothing(text) and " ".join(words(text)) not in (*_NO, "npc", "gm", "dm")

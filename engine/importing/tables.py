@@ -161,18 +161,31 @@ def _header(table: Table) -> _Header | None:
     return max(found, key=lambda header: (header.known, len(list(filter(None, table[header.row])))), default=None)
 
 
+def _keys(bible: Bible, header: list[str], subject: str) -> list[str | None]:
+    """Of two columns such as "Status" and "Condition", the one with the plainer heading counts."""
+    known = _KEYS[subject]
+    keys: list[str | None] = []
+    for heading in header:
+        key = known.get(_heading(heading))
+        alike = [other for other in header if key and known.get(_heading(other)) == key]
+        alike.sort(key=lambda other: list(known).index(_heading(other)))
+        if len(alike) > 1 and (subject != "entities" or key == "name" or len(set(map(_heading, alike))) < len(alike)):
+            raise InputError(f'{bible.path}: the columns "{alike[0]}" and "{alike[1]}" say the same thing. Rename one.')
+        if heading in alike[1:]:
+            bible.remark(f'The column "{heading}" stands for the same as "{alike[0]}", so it was kept as notes.')
+            key = None
+        elif heading and not key:
+            fate = "kept as notes" if subject == "entities" else "skipped"
+            bible.remark(f'The column "{heading}" is not one that Untold knows, so it was {fate}.')
+        keys.append(key)
+    return keys
+
+
 def _read(bible: Bible, sheet: str | None, table: Table, start: int, subject: str) -> None:
     header = table[start]
     if sheet:  # A sheet's rows end at their last cell.
         header = [*header, *[""] * (max(map(len, table)) - len(header))]
-    keys = [_KEYS[subject].get(_heading(heading)) for heading in header]
-    if doubled := next((key for key in keys if key and keys.count(key) > 1), None):
-        twice = [heading for heading, key in zip(header, keys, strict=True) if key == doubled]
-        raise InputError(f'{bible.path}: the columns "{twice[0]}" and "{twice[1]}" say the same thing. Rename one.')
-    for heading, key in zip(header, keys, strict=True):
-        if heading and not key:
-            fate = "kept as notes" if subject == "entities" else "skipped"
-            bible.remark(f'The column "{heading}" is not one that Untold knows, so it was {fate}.')
+    keys = _keys(bible, header, subject)
     for number, row in enumerate(table[start + 1 :], start + 2):
         where = f"{sheet}, row {number}" if sheet else f"row {number}"
         if any(row[len(header) :]):

@@ -37,7 +37,8 @@ def _entry(tie: object) -> StatedTie:
     if isinstance(tie, dict):
         said = [fold(word) for key in _WORDS for word in texts_in(tie.get(key))]
         target = next(filter(None, map(tie.get, _TARGETS)), None)
-        secret = "secret" in said or any(yes_or_no(written_out(tie.get(key))) for key in ("secret", "hidden"))
+        flags = (written_out(tie.get(key)) for key in ("secret", "hidden"))  # What may be secret is kept so.
+        secret = "secret" in said or any(yes_or_no(flag.replace("?", "")) for flag in flags)
     else:
         said, target, secret = fold(aside(written_out(tie))).replace(",", " ").split(), tie, False
     if target and not secret and {"member", "member_of", "faction"}.intersection(said):

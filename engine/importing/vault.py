@@ -26,7 +26,7 @@ _PLAYER = ("player", "playedby", "played_by", "pc")
 _PLAYER_LABELS = {"player", "players", "pc", "pcs"}
 # Words in a key, a tag or a label that look as if they should take effect.
 _TELLING = re.compile(
-    r"status|condition|state\b|alive|dead|death|died|deceased|play(?:er|ed)|member|faction|group|organi[sz]ation"
+    r"status|condition|state\b|alive|\bliving\b|dead|death|died|deceased|play(?:er|ed)|member|faction|group|organi[sz]ation"
     r"|affiliat|allegiance|guild|party|clan\b|house\b"
 )
 _TELLING_VALUE = re.compile(r"(?:dead|deceased|killed|slain|pc|player character)\W*")
