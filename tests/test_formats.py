@@ -7,7 +7,8 @@ import docx
 import pytest
 
 from scripted import filler
-from untold.engine.manuscript.cutting import opening, word
+from untold.engine.files import zips
+from untold.engine.manuscript.cutting import opening
 from untold.engine.manuscript.cutting.opening import open_manuscript, typed_manuscript
 from untold.engine.manuscript.cutting.parting import line_of
 from untold.engine.world.text.sentences import sentences
@@ -229,7 +230,7 @@ def test_bad_files(tmp_path, monkeypatch, name, content, message):
 
 
 def test_a_document_of_too_many_tags_or_that_shrinks_too_well_is_refused_unparsed(tmp_path, monkeypatch):
-    monkeypatch.setattr(word, "MOST_TAGS", 1000)
+    monkeypatch.setattr(zips, "MOST_TAGS", 1000)
     for paragraphs, message in ((2000, "1,000 tags"), (3_000_000, "250 times its size")):
         with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("word/document.xml", b"<w:p/>" * paragraphs)

@@ -11,7 +11,6 @@ from untold.engine.hosting import jars
 from untold.engine.hosting.database import USERNAME, ManagedNeo4j
 from untold.engine.hosting.entailment import ManagedEntailment
 from untold.engine.hosting.model import CONTEXT_TOKENS, ManagedModel
-from untold.engine.llm.model import Model
 from untold.engine.store.connection import Connection
 from untold.schema.errors import DatabaseError, InputError, UntoldError
 from untold.schema.progress import Listener
@@ -53,11 +52,8 @@ class Services:
             raise
         return connection
 
-    def model(self, name: str | None = None) -> Model:
+    def model(self, name: str | None = None) -> "ServerModel":
         """Only a named model sends text anywhere. A key or an address in the environment is not consent."""
-        return self._server_model(name)
-
-    def _server_model(self, name: str | None) -> "ServerModel":
         from untold.engine.llm.servers.client import ServerModel  # Most commands need no HTTP client.
 
         settings = self.settings
@@ -117,7 +113,7 @@ class Services:
             "Model": self._model,
         }
         if reader := self.settings.untold_reader_model:
-            checks["Reader"] = lambda: self._server_model(reader).check()
+            checks["Reader"] = lambda: self.model(reader).check()
         found = []
         for name, check in checks.items():
             try:
@@ -152,7 +148,7 @@ class Services:
 
     def _model(self) -> str:
         if self.settings.untold_model:
-            return self._server_model(self.settings.untold_model).check()
+            return self.model(self.settings.untold_model).check()
         installed = self._local.installed()
         state = f"{', '.join(installed)} installed" if installed else "downloaded when it is first needed"
         return f"local; {state}. {self._local.hardware()}"

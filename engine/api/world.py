@@ -12,6 +12,7 @@ from untold.engine.exporting.formats import export, export_handout
 from untold.engine.exporting.handouts.atlas import handout_atlas
 from untold.engine.exporting.pages.atlas import atlas, check_size
 from untold.engine.exporting.pages.kit import kit_of
+from untold.engine.files.worldfiles import read_as
 from untold.engine.learning.datasets import dataset
 from untold.engine.planning import plan_files
 from untold.engine.play import prep, talk
@@ -28,7 +29,7 @@ from untold.engine.store.view import View
 from untold.engine.story import editing
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
-from untold.schema.plots import PlanOptions, PlanReport
+from untold.schema.plots import PlanFile, PlanOptions, PlanReport
 from untold.schema.progress import Notice, Withholding
 from untold.schema.results import (
     Dataset,
@@ -247,12 +248,9 @@ class World:
 
     def import_plan(self, path: Path | str, story: str | None = None, label: str | None = None) -> PlanReport:
         """Replace a story's plan with an edited one. With no `story`, it is the one that the file names."""
-
-        def remark(text: str) -> None:
-            self._wiring.listen(Notice(text))
-
+        file, text = read_as(PlanFile, Path(path), lambda remark: self._wiring.listen(Notice(remark)))
         change = self._stored.commit(
-            lambda editor: editor.apply(plan_files.imported(editor, Path(path), story or "", label or "", remark))
+            lambda editor: editor.apply(plan_files.imported(editor, file, text, Path(path), story or "", label or ""))
         )
         return self.plan(change.relied[0].removeprefix("story:"))
 

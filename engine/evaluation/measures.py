@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from itertools import pairwise
-from math import exp
 from operator import or_
 from statistics import fmean, geometric_mean, quantiles
 from typing import Literal
@@ -53,7 +52,7 @@ def _bleu(text: list[str], others: list[list[str]]) -> float:
             return 0.0
         precisions.append(((own & most).total() or 0.1) / max(own.total(), 1))
     nearest = min(map(len, others), key=lambda length: (abs(length - len(text)), length))
-    return min(1.0, exp(1 - nearest / len(text))) * geometric_mean(precisions)
+    return min(1.0, math.exp(1 - nearest / len(text))) * geometric_mean(precisions)
 
 
 def fate(word: str, trial: Trial, text: str) -> Literal["kept", "surfaced", "leaked"]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from untold.engine.files.documents import MOST_BYTES, load
+from untold.engine.files.documents import MOST_BYTES, Remark, as_text, load
 from untold.engine.files.worldfiles import Loaded, validated
 from untold.engine.importing.bible import Bible, kind_of
 from untold.engine.importing.public import public_in_text
@@ -97,7 +97,7 @@ def is_lore(document: object) -> bool:
     return isinstance(document, dict) and bool({key.lower() for key in document} & {"entries", *_CARD_KEYS})
 
 
-def embedded(data: bytes, path: Path) -> object:
+def embedded(data: bytes, path: Path, remark: Remark) -> object:
     """The JSON in a picture."""
     import png
 
@@ -109,7 +109,7 @@ def embedded(data: bytes, path: Path) -> object:
         raise InputError(f"{path} is damaged, or isn't a PNG ({error}).") from error
     if not found:
         raise InputError(f"{path} is a picture with no card in it. Export the card again; some sites strip it out.")
-    document = load(found[0].decode(errors="replace"), path, as_json=True)
+    document = load(as_text(found[0], str(path), remark), path, as_json=True)
     if not is_lore(document):
         raise InputError(f"{path} has something in it that is no card and no lorebook.")
     return document

@@ -29,7 +29,7 @@ def _read(path: Path, remark: Remark) -> Loaded:
     if suffix == ".xlsx":
         return read_workbook(path)
     if suffix == ".png":
-        return read_lore(embedded(read_bytes(path), path), path)
+        return read_lore(embedded(read_bytes(path), path, remark), path)
     if suffix == ".jsonl":
         raise InputError(
             f"{path} looks like a SillyTavern chat log, which is read and not imported.", "read_manuscript"

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from untold.engine.files.worldfiles import Loaded
 from untold.engine.files.zips import opened_zip
 from untold.engine.importing.bible import Bible, kind_of
-from untold.engine.importing.states import is_nothing, is_played, status_of
+from untold.engine.importing.states import is_nothing, is_played, status_of, yes_or_no
 from untold.engine.world.text.words import words
 from untold.schema.errors import InputError
 from untold.schema.names import fold
@@ -64,7 +64,6 @@ _NAMED: dict[str, EntityKind] = {"at": "location", "involves": "concept"}
 _NAMED |= dict.fromkeys(("who", "of", "by", "kept_by", "concerns", "knows", "unaware"), "character")
 _WEIGHED = ("believes", "suspects", "disbelieves", "trusts")
 _LISTS = ("aliases", "traits", "groups", "involves", "concerns", "by", "kept_by", "contradicts", "knows", "unaware")
-_WORDS = dict.fromkeys(("yes", "y", "x", "1"), "true") | dict.fromkeys(("no", "n", "0"), "false")
 _SHARE = re.compile(r"(.+?)(?:\s*[:=(]\s*([\d.,]+ ?%?)\)?| (\d*[.,]\d+|\d+ ?%))")
 
 
@@ -239,7 +238,8 @@ def _value(bible: Bible, key: str, cell: str) -> Any:
     if key == "player":
         return is_played(cell)
     if key in ("truth", "public", "secret"):
-        return _WORDS.get(fold(cell).rstrip("."), cell.rstrip("."))
+        answer = yes_or_no(cell)
+        return cell.rstrip(".") if answer is None else str(answer).lower()
     if key in _LISTS:
         return _parts(cell)
     return _share(cell) if key in ("importance", "access") else cell

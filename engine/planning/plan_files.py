@@ -5,8 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from untold.engine.files.documents import Remark
-from untold.engine.files.worldfiles import placed, read_as
+from untold.engine.files.worldfiles import placed
 from untold.engine.planning.check import faults, situations_of
 from untold.engine.planning.following import plan_change
 from untold.engine.planning.spoilers import Preview
@@ -88,9 +87,8 @@ def _escaped(text: str) -> str:
     return "".join(char if char.isalnum() or char in " ,." else f"#{ord(char)};" for char in text)
 
 
-def imported(view: View, path: Path, name: str, label: str, remark: Remark) -> Pending:
+def imported(view: View, file: PlanFile, text: str, path: Path, name: str, label: str) -> Pending:
     """A plan that breaks its shape is refused. One with knowledge faults is taken, for the check to show them."""
-    file, text = read_as(PlanFile, path, remark)
     if not name and file.story:
         name = file.story
     story, snapshot = view.story(name), view.whole()

@@ -8,9 +8,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from untold.engine.files.documents import Remark, as_text
-from untold.engine.files.zips import opened_zip
+from untold.engine.files.zips import check_markup, opened_zip
 from untold.engine.manuscript.cutting.plaintext import block_of
-from untold.engine.manuscript.cutting.word import check_markup
 from untold.schema.errors import InputError
 from untold.schema.manuscripts import Block, Matter
 

@@ -8,27 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from untold.engine.files.zips import opened_zip
+from untold.engine.files.zips import check_markup, opened_zip
 from untold.engine.manuscript.cutting.plaintext import block_of
 from untold.schema.errors import InputError
 from untold.schema.manuscripts import Block, Matter
 
-MOST_TAGS = 3_000_000  # Each takes a few hundred bytes once it is parsed.
-
-_MARKUP = (".xml", ".rels", ".opf", "html", ".htm")
 _NOTES: dict[str, Matter] = {"footnotes": "footnote", "endnotes": "footnote", "comments": "comment"}
 # A text box is stored twice, and tracked changes count as accepted.
 _RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name() = 'Fallback'])]"
-
-
-def check_markup(archive: zipfile.ZipFile, path: Path) -> None:
-    tags = 0
-    for name in archive.namelist():
-        if name.lower().endswith(_MARKUP):
-            with archive.open(name) as member:
-                while chunk := member.read(2**20):
-                    if (tags := tags + chunk.count(b"<")) > MOST_TAGS:
-                        raise InputError(f"{path} has more than the limit of {MOST_TAGS:,} tags. Split it into books.")
 
 
 def blocks_of_word(path: Path) -> list[Block]:
