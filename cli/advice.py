@@ -12,11 +12,12 @@ if TYPE_CHECKING:
 ADVICE: dict[Remedy, str] = {
     "add_or_take_back": "--add keeps that, and adds this text after it. --yes takes it back.",
     "add_text": "--add adds this text at the end, and --world NEW reads it into a new world.",
-    "add_secret": "Give someone a secret with `untold import`.",
+    "add_secret": "Give someone a secret with `untold add fact`.",
     "adopt_database": "To adopt it, run `untold db adopt`.",
     "choose_world": "Give --world, or choose one with `untold use`.",
     "continue_story": "To carry it on: untold continue {story}",
     "export_state": "To get that: untold export -o world.yaml",
+    "insist": "--force does it anyway.",
     "longer_timeout": "--timeout sets how long.",
     "make_plan": "To plan its next scenes: untold plan make --story {story}",
     "make_world": 'Make one with `untold write "A PREMISE"` or `untold import FILE`.',
@@ -29,6 +30,7 @@ ADVICE: dict[Remedy, str] = {
     "restart_database": "Run `untold db stop`, and the next command starts it afresh.",
     "run_doctor": "Try `untold doctor`.",
     "see_log": "`untold log` lists the ticks and labels.",
+    "see_timeline": "`untold timeline` lists the steps.",
     "take_back": "--yes takes it back.",
 }
 

@@ -13,7 +13,7 @@ from untold.schema.errors import WouldLoseError
 T = TypeVar("T")
 
 
-def asking(work: Callable[[bool], T], agreed: bool) -> T:
+def asking(work: Callable[[bool], T], agreed: bool, question: str = "Take it back?") -> T:
     """`work` is told whether it may. With nobody at a terminal to ask, the error stands."""
     try:
         return work(agreed)
@@ -21,5 +21,5 @@ def asking(work: Callable[[bool], T], agreed: bool) -> T:
         if not sys.stdin.isatty():
             raise
         warn(explained(error))
-        click.confirm("Take it back?", abort=True, err=True)
+        click.confirm(question, abort=True, err=True)
         return work(True)

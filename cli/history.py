@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from untold.cli import options as shared
+from untold.cli import phrasing
 from untold.cli.options import at_option, json_option, label_option, world_option
 from untold.cli.output import (
     columns,
@@ -31,6 +32,21 @@ def log(limit: int | None, world_name: str | None, as_json: bool) -> None:
     """List a world's changes, oldest first."""
     entries = open_world(world_name).log()
     report(entries[-limit:] if limit else entries, as_json, lambda shown: columns(map(_row, shown)))
+
+
+@click.command()
+@click.option("--story", help="Only this story's.")
+@click.option("--about", metavar="NAME", help="Only those about this entity or fact.")
+@click.option("--limit", type=shared.COUNT, help="Only the latest so many.")
+@at_option
+@world_option
+@json_option
+def timeline(
+    story: str | None, about: str | None, limit: int | None, at: str | None, world_name: str | None, as_json: bool
+) -> None:
+    """List what has happened, in story order, with each step's id."""
+    steps = open_world(world_name).timeline(story, about, at)
+    report(steps[-limit:] if limit else steps, as_json, phrasing.timeline)
 
 
 @click.command()
@@ -61,4 +77,4 @@ def fork(new: str, at: str | None, world_name: str | None) -> None:
     out(f'Made the world "{open_world(world_name).fork(new, at).name}", which is now the current one.')
 
 
-COMMANDS = [log, undo, redo, fork]
+COMMANDS = [timeline, log, undo, redo, fork]

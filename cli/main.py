@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from untold.cli import (
+    editing,
     editors,
     history,
     manuscripts,
@@ -31,6 +32,7 @@ SECTIONS = {
     "Who knows what": questions.COMMANDS + sight.COMMANDS,
     "Seeing a world": views.COMMANDS,
     "At the table": table.COMMANDS,
+    "Changing a world": editing.COMMANDS,
     "Worlds": worlds.COMMANDS,
     "History": history.COMMANDS,
     "Measuring and teaching": measuring.COMMANDS,

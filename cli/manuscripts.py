@@ -66,6 +66,8 @@ def _start(text: str) -> str:
 
 
 def _summary(done: "Read") -> Iterator[str]:
+    if done.kept:
+        yield f"Made {counted(len(done.kept), 'correction')} of yours again."
     if done.skipped == done.parts:
         yield f'"{done.story}" already has all of this text.'
         return

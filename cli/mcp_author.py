@@ -4,15 +4,18 @@ from typing import TypeVar
 
 from mcp.server import MCPServer
 
+from untold.cli.mcp_editing import add_editing
 from untold.cli.mcp_tools import Toolbox, advised
 from untold.engine.api import Models, Untold, World, typed_manuscript
 from untold.schema.manuscripts import IfChanged
 from untold.schema.results import (
     Checked,
+    Happened,
+    Holding,
     Knowledge,
+    Located,
     Provenance,
     Read,
-    Recorded,
     Relation,
     Rows,
     Stoppable,
@@ -20,7 +23,6 @@ from untold.schema.results import (
     WorldInfo,
 )
 from untold.schema.sight import Viewpoint
-from untold.schema.steps import Step
 
 S = TypeVar("S", bound=Stoppable)
 
@@ -29,7 +31,9 @@ MOST_ROWS, MOST_SECONDS = 1000, 10
 INSTRUCTIONS = """Untold keeps a story world: its facts, and what each character knows, believes or suspects.
 To speak as a character, use `brief` alone: the other tools show what is true, which spoils it.
 A brief leaves out the secrets that the character would keep from those present. `knows` has them all.
-`at` is a tick, a label or STORY:SCENE. `world` is a world's name, and can be left out."""
+`at` is a tick, a label, STORY:SCENE or a date. `world` is a world's name, and can be left out.
+A fact is named by its id or a few of its words. Give an edit the `expected_tick` that `worlds` or your last edit gave,
+and it is refused if someone else has changed the world since. `after` or `date` puts it in the past."""
 
 
 def _with_advice(result: S) -> S:
@@ -85,13 +89,26 @@ def author_server(untold: Untold, default_world_name: str | None, models: Models
         """Who is what to whom: truly, or with `seen_by`, as that character sees it."""
         return opened(world).relations(seen_by)
 
-    @tool(writes=True)
-    def record(step: Step, label: str | None = None, world: str | None = None) -> Recorded:
-        """Record one thing that happened, and get who learned what.
+    @tool()
+    def who(
+        situation: str, seen_by: str | None = None, at: str | None = None, world: str | None = None
+    ) -> list[Holding]:
+        """Who knows, believes, suspects or rejects a fact: truly, or as `seen_by` thinks."""
+        return opened(world).who(situation, at, seen_by)
 
-        For example {"tell": "SITUATION-ID", "from": "Emma", "to": ["David"]} or {"witness": "ID", "by": ["Emma"]}.
-        """
-        return opened(world).record(step, label)
+    @tool()
+    def where(thing: str, seen_by: str | None = None, at: str | None = None, world: str | None = None) -> Located:
+        """Who has a thing, or where it or someone is: truly, or as `seen_by` thinks."""
+        return opened(world).where(thing, at, seen_by)
+
+    @tool()
+    def timeline(
+        story: str | None = None, about: str | None = None, limit: int = 100, world: str | None = None
+    ) -> list[Happened]:
+        """The latest steps in story order, with the ids that `amend` takes. `about` is an entity or a fact."""
+        return opened(world).timeline(story, about)[-max(1, min(limit, MOST_ROWS)) :]
+
+    add_editing(toolbox, opened)
 
     @tool(writes=True)
     def read(

@@ -17,11 +17,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 ADVICE: dict[Remedy, str] = {
     "add_or_take_back": 'Ask the author, then give `if_changed`: "add" keeps both, and "take_back" replaces it.',
     "add_text": 'To add it at the end, give `if_changed` as "add".',
-    "add_secret": "Add a secret with the `read` tool.",
+    "add_secret": "Add a secret with the `add` tool.",
     "adopt_database": "Ask whoever runs this server to do one or the other.",
     "choose_world": "Give `world`. The `worlds` tool lists them.",
     "continue_story": "Give another `story`, or ask the author to carry this one on.",
     "export_state": "Ask the author to export the world and edit that.",
+    "insist": "Ask the author. If they want it anyway, give `insist`.",
     "longer_timeout": "No query can be given longer here.",
     "make_plan": "Ask the author to plan it.",
     "make_world": "Ask the author to import one.",
@@ -34,6 +35,7 @@ ADVICE: dict[Remedy, str] = {
     "restart_database": "Ask whoever runs this server to restart the database.",
     "run_doctor": "Ask whoever runs this server to check the database.",
     "see_log": "Leave `at` out for the world as it is now.",
+    "see_timeline": "The `timeline` tool lists the steps.",
     "take_back": "Only the author can agree to that.",
 }
 

@@ -39,7 +39,7 @@ world_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, callback=_note_json, help="Print the result as JSON.")
 label_option = click.option("--label", help="A name for this moment, to use with --at.")
-at_option = click.option("--at", metavar="WHEN", help="As it was after a tick, a label or STORY:SCENE.")
+at_option = click.option("--at", metavar="WHEN", help="As it was after a tick, a label, STORY:SCENE or a date.")
 as_option = click.option(
     "--as", "seen_by", metavar="NAME", help="Only what this character, or all of this group, holds."
 )

@@ -43,7 +43,7 @@ def gaps(
 def knows(
     character: str, thinks: tuple[str, ...], story: str | None, at: str | None, world_name: str | None, as_json: bool
 ) -> None:
-    """Show what a character, or the Reader, holds."""
+    """Show what a character, a group or the Reader holds."""
     found = open_world(world_name).knows(character, thinks, at, story)
     report(found, as_json, lambda found: phrasing.knowledge(found, " thinks ".join((character, *thinks))))
 
@@ -73,6 +73,31 @@ def relations(character: str | None, story: str | None, at: str | None, world_na
     report(open_world(world_name).relations(character, at, story), as_json, phrasing.relations)
 
 
+thinks_option = click.option("--as", "seen_by", metavar="NAME", help="As this character thinks it is.")
+
+
+@click.command()
+@click.argument("situation")
+@thinks_option
+@at_option
+@world_option
+@json_option
+def who(situation: str, seen_by: str | None, at: str | None, world_name: str | None, as_json: bool) -> None:
+    """Show who knows, believes, suspects or rejects a fact."""
+    report(open_world(world_name).who(situation, at, seen_by), as_json, phrasing.holders)
+
+
+@click.command()
+@click.argument("thing")
+@thinks_option
+@at_option
+@world_option
+@json_option
+def where(thing: str, seen_by: str | None, at: str | None, world_name: str | None, as_json: bool) -> None:
+    """Show who has a thing, or where it or someone is."""
+    report(open_world(world_name).where(thing, at, seen_by), as_json, lambda found: [phrasing.located(found, seen_by)])
+
+
 def _cell(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
@@ -96,4 +121,4 @@ def query(cypher: str, limit: int, timeout: float, world_name: str | None, as_js
         warn(f"Only the first {len(found.rows):,} rows are shown. {advice}.")
 
 
-COMMANDS = [gaps, knows, why, relations, query]
+COMMANDS = [gaps, knows, why, who, where, relations, query]

@@ -16,6 +16,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.schema.progress import Listener, Notice, Withholding
 from untold.schema.readings import Passage, Verdict
 from untold.schema.records import Beat, Entity, Story
+from untold.schema.results import Break
 from untold.schema.settings import Rules
 from untold.schema.sight import Withheld
 
@@ -77,6 +78,10 @@ class Context:
     def report(self, dropped: tuple[str, ...]) -> None:
         for reason in dropped:
             self.say(f"Dropped {reason}.")
+
+    def report_breaks(self, breaks: Iterable[Break]) -> None:
+        for broken in breaks:
+            self.say(str(broken))
 
     def report_withheld(self, character: str, withheld: Iterable[Withheld], in_story: bool = False) -> None:
         """Each thing once in a sitting."""

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from untold.schema.errors import (
         AmbiguousNameError,
         BudgetError,
+        ClashError,
         ConflictError,
         DatabaseError,
         HostingError,
@@ -65,10 +66,13 @@ if TYPE_CHECKING:
         Failure,
         Finding,
         Gap,
+        Happened,
+        Holding,
         Imported,
         Knowledge,
         Learned,
         Link,
+        Located,
         LogEntry,
         Login,
         Prep,
@@ -86,13 +90,14 @@ if TYPE_CHECKING:
         Stoppable,
         StoryInfo,
         StoryText,
+        Telling,
         Thread,
         Usage,
         WorldInfo,
     )
     from untold.schema.settings import Rules, Settings
     from untold.schema.sight import BriefReport, Figure, Handout, Memory, Mindset, Thought, Viewpoint, Withheld
-    from untold.schema.steps import Deny, Discover, Forget, Mark, Set, Step, Tell, Witness
+    from untold.schema.steps import Deny, Dies, Discover, Forget, Give, Mark, Set, Step, Tell, Wait, Witness
 else:  # A type checker that saw `__getattr__` would take any misspelt name.
 
     def __getattr__(name: str) -> object:
@@ -130,11 +135,13 @@ __all__ = [
     "CharacterView",
     "Checked",
     "Checkup",
+    "ClashError",
     "Committed",
     "Comparison",
     "ConflictError",
     "DatabaseError",
     "Deny",
+    "Dies",
     "Discover",
     "Dossier",
     "Downloading",
@@ -147,7 +154,10 @@ __all__ = [
     "Finding",
     "Forget",
     "Gap",
+    "Give",
     "Handout",
+    "Happened",
+    "Holding",
     "HostingError",
     "Imported",
     "InputError",
@@ -157,6 +167,7 @@ __all__ = [
     "LeftOut",
     "Link",
     "Listener",
+    "Located",
     "LogEntry",
     "Login",
     "Manuscript",
@@ -204,6 +215,7 @@ __all__ = [
     "StuckError",
     "Talk",
     "Tell",
+    "Telling",
     "Thought",
     "Thread",
     "UnavailableError",
@@ -212,6 +224,7 @@ __all__ = [
     "UntoldError",
     "Usage",
     "Viewpoint",
+    "Wait",
     "WeakModelError",
     "Withheld",
     "Withholding",

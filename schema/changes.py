@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from untold.schema.links import references
-from untold.schema.records import Frozen, Ids, Record
+from untold.schema.records import Frozen, Ids, Record, StoredStep
 from untold.schema.screening import Screening
 
-FORMAT = 3
+FORMAT = 4
 
-ChangeKind = Literal["import", "record", "story", "complication", "scene", "edit", "plan", "simulation", "undo", "redo"]
+ChangeKind = Literal[
+    "import", "record", "correction", "story", "complication", "scene", "edit", "plan", "simulation", "undo", "redo"
+]
 
 
 def newer_format(what: str, format: int) -> str:
@@ -28,7 +30,13 @@ class Edits:
 
     @property
     def subjects(self) -> set[str]:
-        return {record.subject for record in (*self.put, *self.drop)}
+        """Also the strands that its steps may change, even where they happened not to."""
+        own = {record.subject for record in (*self.put, *self.drop)}
+        return own.union(*(step.changes for step in self.steps))
+
+    @property
+    def steps(self) -> list[StoredStep]:
+        return [record for record in (*self.put, *self.drop) if isinstance(record, StoredStep)]
 
 
 @dataclass(frozen=True)
@@ -42,9 +50,11 @@ class Pending:
     scene: str | None = None
     relied: frozenset[str] = field(default_factory=frozenset)
     reverses: str | None = None
+    retroactive: bool = False
 
     def numbered(self, tick: int, write: str, time: str) -> "Change":
         referred_to = {key for record in self.edits.put for key in references(record)}
+        touched = self.edits.subjects
         return Change(
             tick=tick,
             write=write,
@@ -53,10 +63,11 @@ class Pending:
             summary=self.summary,
             label=self.label,
             scene=self.scene,
-            touched=tuple(sorted(self.edits.subjects)),
-            relied=tuple(sorted(self.relied)),
-            refers=tuple(sorted(referred_to - self.edits.subjects)),
+            touched=tuple(sorted(touched)),
+            relied=tuple(sorted(self.relied.union(*(step.reads for step in self.edits.steps)))),
+            refers=tuple(sorted(referred_to - touched)),
             reverses=self.reverses,
+            retroactive=self.retroactive,
         )
 
 
@@ -72,6 +83,7 @@ class Change(Frozen):
     relied: Ids = ()  # The subjects that it needed to be as they were.
     refers: Ids = ()  # The subjects that it needs only to exist.
     reverses: str | None = None  # The write that an undo takes back, or that a redo brings back.
+    retroactive: bool = False  # It changes how the world stood at earlier moments of the story.
 
 
 class Version(Frozen):

@@ -11,6 +11,7 @@ Remedy = Literal[
     "choose_world",
     "continue_story",
     "export_state",
+    "insist",
     "longer_timeout",
     "make_plan",
     "make_world",
@@ -23,6 +24,7 @@ Remedy = Literal[
     "restart_database",
     "run_doctor",
     "see_log",
+    "see_timeline",
     "take_back",
 ]
 
@@ -55,6 +57,12 @@ class AmbiguousNameError(InputError):
     """Several things have that name. The details are the `name` and the `candidates`."""
 
     code = "ambiguous_name"
+
+
+class ClashError(InputError):
+    """It can't be so in this world, as when the dead speak. The author can insist."""
+
+    code = "clash"
 
 
 class ConflictError(UntoldError):

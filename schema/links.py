@@ -13,6 +13,7 @@ from untold.schema.records import (
     Scene,
     Situation,
     Stance,
+    StoredStep,
 )
 
 
@@ -34,6 +35,8 @@ def links(node: Node) -> dict[str, list[str]]:
             return {"DESCRIBES": keys("entity", node.id), "MENTIONS": keys("entity", *node.links)}
         case Account():
             return {"IN_SCENE": keys("scene", node.scene), "RECALLED_BY": keys("entity", node.character)}
+        case StoredStep():
+            return {"IN_SCENE": keys("scene", node.scene)}
         case Plan():
             return {"IN_STORY": keys("story", node.id)}
         case Beat():
@@ -53,6 +56,7 @@ def links(node: Node) -> dict[str, list[str]]:
                 "CONCERNS": keys("entity", *node.concerns),
                 "CONTRADICTS": keys("situation", *node.contradicts),
                 "FILLS": keys("slot", node.slot),
+                "CAUSED_BY": keys("situation", *node.caused_by),
             }
         case Disclosure():
             return {
@@ -74,6 +78,14 @@ def links(node: Node) -> dict[str, list[str]]:
 
 def references(record: Record) -> list[str]:
     """The keys of the records that this one can't do without."""
+    if isinstance(record, StoredStep):
+        named = (key for strand in (*record.changes, *record.reads) for key in _named_by(strand))
+        return list(dict.fromkeys((*links(record)["IN_SCENE"], *named)))
     if isinstance(record, Node):
         return [key for type, keys in links(record).items() if type != "FILLS" for key in keys]
     return [f"entity:{record.character}", record.subject if isinstance(record, Stance) else f"entity:{record.other}"]
+
+
+def _named_by(strand: str) -> list[str]:
+    kind, _, ids = strand.partition(":")
+    return [strand] if kind == "situation" else [f"entity:{id}" for id in ids.split("\n")]

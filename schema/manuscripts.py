@@ -96,6 +96,8 @@ class Setup:
     first_person: bool = False
     location: str | None = None
     when: str = ""  # A day and an hour, if the text gives both.
+    date: str | None = None
+    then_passes: str | None = None  # Time that the text lets go by after it.
     timing: Literal["later", "meanwhile", "flashback"] = "later"
     voice: str = ""
     language: str = ""

@@ -91,6 +91,17 @@ class Shift(Proposed):
     gives_away: Annotated[tuple[int, ...], at_most(6)] = ()
 
 
+class ProposedState(Proposed):
+    about: str
+    what: str  # "dead", "holder", "place", or the name of a detail.
+    value: str = ""
+    sentence: int
+    known_to: Annotated[tuple[int, ...], at_most(20)] = ()
+    secret: bool = False
+    changed: bool = False
+    when: str = ""
+
+
 class Observed(Proposed):
     """One sentence of a scene's account."""
 
@@ -126,6 +137,7 @@ class ProposedReading(Proposed):
     new_facts: Annotated[tuple[NewSituation, ...], at_most(2)] = ()
     new_names: Annotated[tuple[NewEntity, ...], at_most(2)] = ()
     changes: Annotated[tuple[Shift, ...], at_most(4)] = ()
+    states: Annotated[tuple[ProposedState, ...], at_most(3)] = ()
     asides: Annotated[tuple[Spoiler, ...], at_most(12)] = ()
     hidden: Annotated[tuple[int, ...], at_most(6)] = ()
     account: Annotated[tuple[Observed, ...], at_most(5)] = ()
@@ -157,6 +169,7 @@ class AuthoredFact(NewSituation):
     who: int = 0
     relation: str = ""
     of: int = 0
+    when: str = ""
 
 
 class ProposedStudy(ProposedReading):
@@ -165,6 +178,7 @@ class ProposedStudy(ProposedReading):
     events: Annotated[tuple[AuthoredClaim, ...], at_most(20)] = ()
     faults: Annotated[tuple[AuthoredFault, ...], at_most(6)] = ()
     new_facts: Annotated[tuple[AuthoredFact, ...], at_most(6)] = ()
+    states: Annotated[tuple[ProposedState, ...], at_most(8)] = ()
     new_names: SkipJsonSchema[tuple[NewEntity, ...]] = ()
     condition_met: SkipJsonSchema[bool] = False
 
@@ -173,6 +187,7 @@ class ProposedPerson(Proposed):
     name: str
     known: int = 0
     also_called: Annotated[tuple[str, ...], at_most(4)] = ()
+    pronouns: str = ""
     here: bool = False
 
 
@@ -182,6 +197,8 @@ class ProposedSetup(Proposed):
     first_person: bool = False
     place: str = ""
     when: str = ""
+    date: str = ""
+    then_passes: str = ""
     timing: Literal["later", "meanwhile", "flashback"] = "later"
     voice: str = ""
     language: str = ""

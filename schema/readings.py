@@ -49,6 +49,7 @@ class Passage:
     invent: bool = True  # It may bring new facts and names into the world.
     narrator: str | None = None  # Who its "I" is.
     spoken_of: Ids = ()  # Those whom it is about, under whatever name.
+    party: Ids = ()  # Whom it means by "the party".
     lead_in: str = ""  # The end of the text that it continues.
     topic: str | None = None  # It is no scene, but notes about this.
     screening: ScreeningQuestion | None = None  # Other texts, which ride on its reading to save a call.

@@ -14,6 +14,8 @@ Stage = Literal["beginning", "rising", "climax", "falling", "ending"]
 Form = Literal["prose", "screenplay"]
 Ids = tuple[str, ...]
 
+WHEREABOUTS, LIFE = "whereabouts", "life"
+
 # The ties of the planner's graph of characters, each with its field of an entity.
 Bond = Literal["conflict", "cooperation", "feeling", "concealment"]
 BONDS: dict[Bond, str] = {
@@ -46,12 +48,14 @@ class Node(Frozen):
 
 
 class Entity(Node):
-    """Its id is its folded name."""
+    """Its id is its first name, folded, and outlasts a rename."""
 
     record: Literal["entity"] = "entity"
     kind: EntityKind
     name: str
     aliases: Ids = ()
+    formerly: Ids = ()  # Names from before a rename or a merge, by which older files and texts still find it.
+    pronouns: str = ""
     description: str = ""
     traits: Ids = ()
     goal: str = ""
@@ -95,6 +99,14 @@ class Situation(Node):
     who: str | None = None  # A relation says that `who` is the `relation` of `of`.
     relation: str | None = None
     of: str | None = None
+    about: str | None = None  # The entity whose `detail` it gives: WHEREABOUTS, LIFE, or any other, such as "age".
+    detail: str | None = None
+    value: str | None = None
+    holder: str | None = None  # A whereabouts has a holder, a place, or only a value in words.
+    place: str | None = None
+    hidden: bool = False  # A detail is a thread only if it is hidden, or disputed.
+    caused_by: Ids = ()
+    formerly: Ids = ()  # The ids of those that were merged into it.
     quote: str = ""  # The writer's own sentence that it was drawn from.
     invented: bool = False
 
@@ -133,6 +145,7 @@ class Disclosure(Node):
     record: Literal["disclosure"] = "disclosure"
     tick: int
     order: int
+    sequence: str = ""  # Its step's.
     situation: str
     how: How
     speaker: str | None = None
@@ -226,6 +239,10 @@ class Scene(Node, Pacing):
     title: str = ""  # The heading of its chapter in a manuscript.
     source: str | None = None  # Which manuscript it came from.
     continues: bool = False  # It is a further part of one long scene of that manuscript.
+    sequence: str = ""  # That of its first step.
+    date: str = ""
+    flashback: bool = False
+    behind: bool = False  # It is set before what was then the world's latest moment.
 
     @property
     def pacing(self) -> Pacing:
@@ -252,6 +269,16 @@ class Account(Node):
 
 def account_id(scene: str, character: str) -> str:
     return f"{scene}/{character}"
+
+
+def as_typed(scene: str) -> str:
+    """A scene's id as a person gives it: "fog:3" or "fog:closing"."""
+    story, _, number = scene.rpartition(":")
+    return f"{story}:closing" if "closing" in number else f"{story}:{int(number)}"
+
+
+def story_of(scene: str) -> str:
+    return scene.rpartition(":")[0]
 
 
 def scene_id(story: str, number: int, closing: bool = False) -> str:
@@ -300,6 +327,47 @@ class Source(Node):
 
     record: Literal["source"] = "source"
     file: str
+
+
+class StoredStep(Node):
+    """A step in its place in story time, and how to wind it back. Its id is TICK.N."""
+
+    record: Literal["step"] = "step"
+    sequence: str  # Steps sort by this in story order.
+    date: str = ""
+    verb: str
+    what: str  # The step as JSON, with ids for names.
+    scene: str | None = None
+    situation: str | None = None  # What a handover, a death or a revival makes true.
+    corrected: bool = False  # The author has amended it, so it outlasts an edit of its scene.
+    insisted: bool = False  # The author has overruled a clash.
+    brings: Ids = ()  # The keys of the entities, situations and scene that the story first has here.
+    # The rest is from when it was last played.
+    skipped: str = ""  # Why it was impossible.
+    before: str = "{}"  # As JSON, each cell that it changed, as it was.
+    disclosures: Ids = ()
+    crowd: Ids = ()  # Who there was for "everyone", so that people added later don't change what it did.
+    changes: Ids = ()  # The strands that it may change, and those that it only reads.
+    reads: Ids = ()
+
+    @property
+    def tick(self) -> int:
+        return int(self.id.partition(".")[0])
+
+    @property
+    def number(self) -> int:
+        return int(self.id.partition(".")[2])
+
+
+class Correction(Node):
+    """An author's edit, kept so that it can be made again when the book beneath it is read again."""
+
+    record: Literal["correction"] = "correction"
+    summary: str
+    label: str = ""
+    edit: str  # As JSON.
+    anchors: str  # As JSON, what its ids and its moment meant, in words that outlast a new reading.
+    waits_for: str | None = None  # The story whose reading has taken it back for now.
 
 
 class Stance(Frozen):
@@ -358,6 +426,20 @@ class Meeting(Tie):
 
 
 Record = Annotated[
-    Entity | Note | Situation | Disclosure | Story | Scene | Account | Plan | Beat | Source | Stance | Trust | Meeting,
+    Entity
+    | Note
+    | Situation
+    | Disclosure
+    | Story
+    | Scene
+    | Account
+    | Plan
+    | Beat
+    | Source
+    | StoredStep
+    | Correction
+    | Stance
+    | Trust
+    | Meeting,
     Field(discriminator="record"),
 ]

@@ -44,6 +44,39 @@ class Knowledge(Frozen):
     confidence: float
     true: bool
     public: bool = False
+    given_up: bool = False  # They have no stance on it now, but once held it, or made it up, and know better.
+    held_by: tuple[str, ...] = ()  # Of a group, the members who have this stance.
+
+
+class Holding(Frozen):
+    """One character's stance on a situation."""
+
+    name: str
+    stance: StanceKind
+    confidence: float
+    given_up: bool = False  # Their disbelief only follows from knowing better.
+
+
+class Located(Frozen):
+    """Where a thing or a person is. With no `statement`, that isn't known. `stance` is that of whoever sees it so."""
+
+    name: str
+    holder: str | None = None
+    place: str | None = None
+    statement: str | None = None
+    stance: StanceKind | None = None
+
+
+class Happened(Frozen):
+    """One step, in story order. `skipped` says why it has become impossible."""
+
+    id: str
+    date: str | None
+    summary: str
+    scene: str | None
+    label: str | None
+    flashback: bool = False
+    skipped: str | None = None
 
 
 class Relation(Frozen):
@@ -133,6 +166,10 @@ class Read(Stoppable):
     judged: int  # Those that the model was able to read well.
     characters: int
     situations: int
+    kept: tuple[
+        str, ...
+    ] = ()  # The author's corrections that were made again after it, and those that no longer apply.
+    lapsed: tuple[str, ...] = ()
     usage: Usage
 
 
@@ -235,6 +272,7 @@ class Link(Frozen):
     lie: bool = False
     tick: int | None = None
     scene: str = ""
+    chapter: str = ""
     quote: str = ""
     depth: int = 0
 
@@ -245,6 +283,7 @@ class Provenance(Frozen):
     statement: str
     stance: StanceKind | None
     public: bool
+    knows_better: bool = False  # They have no stance, but know a rival or made it up.
     links: tuple[Link, ...]
 
 
@@ -274,23 +313,34 @@ class Learned(Frozen):
         return f"{self.character} now {self.stance}: {self.statement}"
 
 
+class Break(Frozen):
+    scene: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.scene} no longer fits. {self.reason}"
+
+
 class Recorded(Frozen):
-    """One step of history, as the log has it, and what came of it."""
+    """A step of history or an edit, as the log has it, and what came of it."""
 
     tick: int
     summary: str
     learned: tuple[Learned, ...]
+    steps: tuple[str, ...] = ()  # The ids of those that it made.
+    date: str | None = None
+    unlearned: tuple[Learned, ...] = ()  # Stances that are gone, as they were.
+    skipped: tuple[Happened, ...] = ()  # Steps that have become impossible.
+    breaks: tuple[Break, ...] = ()
+    name: str | None = None  # After a rename or a merge, the name that is left, and the scenes that have the old one.
+    prose: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 class Answer(Frozen):
     character: str
     text: str
     learned: tuple[Learned, ...] = ()
-
-
-class Break(Frozen):
-    scene: str
-    reason: str
 
 
 class Revision(Frozen):
@@ -300,6 +350,16 @@ class Revision(Frozen):
     breaks: tuple[Break, ...] = ()
 
 
+class Telling(Frozen):
+    step: str
+    speaker: str
+    listener: str
+    overheard_by: tuple[str, ...]
+    id: str
+    statement: str
+    lie: bool
+
+
 class Simulated(Frozen):
     seed: int
     moves: int = 0
@@ -307,4 +367,5 @@ class Simulated(Frozen):
     confidences: int = 0
     rumours: int = 0
     lies: int = 0
+    told: tuple[Telling, ...] = ()
     ripe: tuple[Thread, ...]

@@ -23,6 +23,7 @@ IMPORTANCE = {
     "plan": 0.6,
     "promise": 0.6,
     "possession": 0.5,
+    "rule": 0.5,
     "observation": 0.3,
     "gossip": 0.1,
 }

@@ -37,6 +37,7 @@ class Mindset(Frozen):
 
 class Figure(Frozen):
     name: Seen
+    pronouns: Seen = NOTHING
     description: Seen = NOTHING
     traits: tuple[Seen, ...] = ()
     intention: Seen = NOTHING

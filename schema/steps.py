@@ -1,15 +1,19 @@
 """Things that happen. A world file's history, `untold record` and a scene's reading all come down to these."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from untold.schema.fields import Lowered, Name, Names, Share, Text, Written
 
 Status = Annotated[Literal["alive", "dead"], Lowered]
 
 
-class Witness(Written):
+class Dated(Written):
+    date: Name | None = None  # Without one, it happens at the world's latest moment.
+
+
+class Witness(Dated):
     """It happens now, before their eyes."""
 
     witness: Text
@@ -23,7 +27,7 @@ class Witness(Written):
         return self.witness
 
 
-class Discover(Written):
+class Discover(Dated):
     """They find proof of it, or with `untrue`, against it. Its truth stays as it is."""
 
     discover: Text
@@ -37,7 +41,7 @@ class Discover(Written):
         return self.discover
 
 
-class Speech(Written):
+class Speech(Dated):
     speaker: Name = Field(alias="from")
     to: Names = ()
     unseen: Names = ()
@@ -63,7 +67,7 @@ class Deny(Speech):
         return self.deny
 
 
-class Forget(Written):
+class Forget(Dated):
     forget: Text
     by: Names
 
@@ -72,7 +76,7 @@ class Forget(Written):
         return self.forget
 
 
-class Set(Written):
+class Set(Dated):
     set: Name
     at: Name | None = None
     status: Status | None = None
@@ -81,11 +85,47 @@ class Set(Written):
     trusts: dict[Name, Share] = Field(default_factory=dict)
 
 
-class Mark(Written):
+def _only_one(names: object) -> object:
+    if isinstance(names, list) and len(names) != 1:
+        raise ValueError("A thing goes to one person.")
+    return names[0] if isinstance(names, list) else names
+
+
+class Give(Dated):
+    """A thing passes to someone, or is left `at` a place. Whoever had it sees that, unless it is `taken`."""
+
+    give: Name
+    to: Annotated[Name | None, BeforeValidator(_only_one)] = None
+    at: Name | None = None
+    giver: Name | None = Field(None, alias="from")
+    taken: bool = False
+    by: Names = ()
+    unseen: Names = ()
+    quote: Text = ""
+
+    @model_validator(mode="after")
+    def _goes_somewhere(self) -> Self:
+        if bool(self.to) == bool(self.at):
+            raise ValueError("A thing goes either `to` someone, or is left `at` a place.")
+        return self
+
+
+class Dies(Dated):
+    dies: Name
+    by: Names = ()  # The witnesses.
+    unseen: Names = ()
+    quote: Text = ""
+
+
+class Wait(Written):
+    wait: Name
+
+
+class Mark(Dated):
     mark: Name
 
 
-VERBS = ("witness", "discover", "tell", "deny", "forget", "set", "mark")
+VERBS = ("witness", "discover", "tell", "deny", "forget", "set", "give", "dies", "wait", "mark")
 
 
 def _verb(step: Any) -> str | None:
@@ -100,6 +140,9 @@ Step = Annotated[
     | Annotated[Deny, Tag("deny")]
     | Annotated[Forget, Tag("forget")]
     | Annotated[Set, Tag("set")]
+    | Annotated[Give, Tag("give")]
+    | Annotated[Dies, Tag("dies")]
+    | Annotated[Wait, Tag("wait")]
     | Annotated[Mark, Tag("mark")],
     Discriminator(_verb, custom_error_type="step", custom_error_message=f"A step needs one of: {', '.join(VERBS)}."),
 ]

@@ -27,9 +27,23 @@ Holders = Annotated[
 ]
 
 
+class Detail(Written):
+    """Anyone can see it, unless it is `secret`."""
+
+    value: Name
+    secret: bool = False
+    known_to: Names = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_value(cls, data: Any) -> Any:
+        return data if isinstance(data, dict | Detail) else {"value": data}
+
+
 class EntityEntry(Written):
     name: Name
     aliases: Names = ()
+    details: dict[Name, Detail] = Field(default_factory=dict)
     description: Text = ""
     notes: Prose = ""
     links: Names = ()
@@ -49,6 +63,7 @@ class Guise(Written):
 
 
 class CharacterEntry(EntityEntry):
+    pronouns: Text = ""
     traits: Names = ()
     goal: Text = ""
     mood: Text = ""
@@ -68,8 +83,15 @@ class LocationEntry(EntityEntry):
     access: Share = 1.0
 
 
+class ObjectEntry(EntityEntry):
+    holder: Name | None = None
+    at: Name | None = None
+    hidden: bool = False
+    known_to: Names = ()
+
+
 ENTRIES: dict[EntityKind, type[EntityEntry]] = dict(
-    zip(KINDS, (CharacterEntry, GroupEntry, LocationEntry, EntityEntry, EntityEntry), strict=True)
+    zip(KINDS, (CharacterEntry, GroupEntry, LocationEntry, ObjectEntry, EntityEntry), strict=True)
 )
 
 
@@ -92,6 +114,14 @@ class SituationEntry(Written):
     suspects: Holders = Field(default_factory=dict)
     disbelieves: Holders = Field(default_factory=dict)
     unaware: Names = ()
+    caused_by: Names = ()
+    dead: Name | None = None  # Short for a `detail` "life" of this character, with the `value` "dead".
+    about: Name | None = None
+    detail: Annotated[Name, Lowered] | None = None
+    value: Name | None = None
+    holder: Name | None = None
+    place: Name | None = None
+    hidden: bool = False
     quote: Text = ""
     invented: bool = False
 
@@ -114,7 +144,7 @@ class WorldFile(Written):
     characters: tuple[CharacterEntry, ...] = ()
     groups: tuple[GroupEntry, ...] = ()
     locations: tuple[LocationEntry, ...] = ()
-    objects: tuple[EntityEntry, ...] = ()
+    objects: tuple[ObjectEntry, ...] = ()
     concepts: tuple[EntityEntry, ...] = ()
     situations: tuple[SituationEntry, ...] = ()
     relations: tuple[RelationEntry, ...] = ()
@@ -134,6 +164,7 @@ def json_schema() -> dict[str, Any]:
             truth |= {"enum": [*truth["enum"], True, False], "type": ["string", "boolean"]}
         if "aliases" in entry["properties"]:
             entry["type"] = ["object", "string"]
+    schema["$defs"]["Detail"]["type"] = ["object", "string", "number"]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "additionalProperties": False}
 
 

@@ -148,7 +148,9 @@ def test_the_archive_of_each_released_format_opens_whole(engine, format):
     world = engine.world(engine.import_files([path], uuid4().hex)[0].world)
     with zipfile.ZipFile(path) as kept:
         written = [json.loads(line) for line in kept.read("records.jsonl").splitlines()]
-    for old, new in zip(written, history(world)[1], strict=True):
+    for old, new in zip(
+        written, [kept for kept in history(world)[1] if format >= 4 or kept.record.record != "step"], strict=True
+    ):
         assert {
             key: value for key, value in old["record"].items() if value not in ("", [])
         }.items() <= new.record.model_dump(mode="json").items()

@@ -173,6 +173,7 @@ def test_an_import_changes_only_the_keys_that_it_names(reimport, tmp_path):
         "entity:maren ostby",
         "entity:kes",
         "note:finch",
+        "step:8.1",  # That rumour has been passed on, so Kes comes to suspect it now.
         "stance:rusk-drunk\nkes",
     }
     assert after["entity:maren ostby"] == maren.model_copy(update={"aliases": (*maren.aliases, "Ren")})

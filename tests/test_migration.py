@@ -14,6 +14,7 @@ from conftest import state
 
 from untold.engine.files.worldfiles import source_of
 from untold.engine.store import archive, migration, upgrading
+from untold.engine.store.rebuilding import with_steps
 from untold.schema.changes import FORMAT
 from untold.schema.records import Entity, Note, Situation, Source
 from untold.schema.worldfile import WorldFile
@@ -32,6 +33,7 @@ def old(bibles, monkeypatch):
     """The history as format 2 had it, and as if its files had been imported from `bibles`."""
     with monkeypatch.context() as patch:
         patch.setattr(archive, "migrated", lambda history: history)
+        patch.setattr(archive, "with_steps", lambda history: history)
         _, history = archive.unpack(ARCHIVES / "bibles-format-2.zip")
     ids = {
         subject.removeprefix("source:"): source_of(bibles / migration.file_name(change.summary))
@@ -73,9 +75,14 @@ def leaks(history):
 def test_no_version_keeps_the_prose_and_nothing_else_changes(world, old):
     new = history_of(world)
     assert leaks(old) == {"marta", "hero", "inn", "quay", "flood", "Flood", "zoë", "saltmarsh", "the bell"}
-    assert (leaks(new), new.changes) == (set(), old.changes)
+    assert (leaks(new), [change.summary for change in new.changes]) == (
+        set(),
+        [change.summary for change in old.changes],
+    )
     mendable = {"description", "traits", "statement", "imported", "file"}
-    for before, after in zip(old.versions, new.versions, strict=True):
+    for before, after in zip(
+        old.versions, [kept for kept in new.versions if kept.record.record != "step"], strict=True
+    ):
         assert before.model_dump(exclude={"record": mendable}) == after.model_dump(exclude={"record": mendable})
     assert world.query("MATCH (n {world: $world}) WHERE n.name CONTAINS 'canary' RETURN n").rows == ()
     for tick in range(2, len(new.changes) + 1):
@@ -135,7 +142,8 @@ def test_an_interrupted_upgrade_is_finished_later(engine, old, monkeypatch, writ
         patch.setattr(upgrading, "_rewrite", interrupted)
         with pytest.raises(KeyboardInterrupt):
             engine.world(name)
-    assert history_of(engine.world(name)) == migration.migrated(old)
+    upgraded, expected = history_of(engine.world(name)), with_steps(migration.migrated(old))
+    assert (upgraded.changes, set(upgraded.versions)) == (expected.changes, set(expected.versions))
     assert [info.format for info in engine._wiring.catalogue.worlds() if info.name == name] == [FORMAT]
 
 

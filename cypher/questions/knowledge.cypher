@@ -23,5 +23,23 @@ WITH s, stance, confidence, s.truth IN ['true', 'open'] AS real
 WITH s, stance, confidence, real, real AND s.public AS public WHERE stance IS NULL OR NOT public
 WITH s, stance, confidence, real, public ORDER BY public, s.importance DESC, s.id
 // As one row, which a driver reads several times faster than many.
-RETURN collect({id: s.id, statement: s.statement, `true`: real, public: public, stance: coalesce(stance, 'knows'),
-                confidence: confidence}) AS held
+WITH collect({id: s.id, statement: s.statement, `true`: real, public: public, stance: coalesce(stance, 'knows'),
+              confidence: confidence}) AS held
+// A belief that was given up for a rival, or a lie of their own, is no ignorance.
+RETURN held, COLLECT {
+  CALL (held) {
+    MATCH (was:Untold {world: $world, character: $character})-[:ABOUT]->(s)
+    WHERE $given_up AND was.record = 'stance' AND was.until <= $at AND was.stance <> 'disbelieves'
+    WITH s, [(s)-[:CONTRADICTS]-(r) | r.id] + [(s)-[:FILLS]->()<-[:FILLS]-(r) | r.id] AS rivals, was
+    WHERE size(rivals) > 0 AND any(known IN held WHERE known.id IN rivals AND known.stance IN ['knows', 'believes'])
+      AND (size(coalesce(was.via, [])) = 0 OR EXISTS { MATCH (:Untold {world: $world, key: 'disclosure:' + was.via[-1]}) })
+    RETURN s
+    UNION
+    MATCH (:Untold {world: $world, key: 'entity:' + $character})<-[:SPOKEN_BY]-(told:Disclosure)-[:DISCLOSES]->(s)
+    WHERE $given_up AND told.lie AND NOT told.denial AND told.tick <= $at
+    RETURN s
+  }
+  WITH s WHERE none(known IN held WHERE known.id = s.id)
+  RETURN {id: s.id, statement: s.statement, `true`: s.truth IN ['true', 'open'], stance: 'disbelieves', confidence: 1.0, given_up: true}
+  ORDER BY s.importance DESC, s.id
+} AS given_up

@@ -2,4 +2,4 @@
 MATCH (s:Untold {world: $world, key: 'situation:' + $rumour})<-[about:DISCLOSES]-(d:Disclosure)
 MATCH (d)-[part:SPOKEN_BY|PERCEIVED_BY|OVERHEARD_BY]->(c)
 RETURN s, about, d, part, c
-ORDER BY d.tick, d.order, c.id
+ORDER BY d.sequence, c.id

@@ -2,4 +2,5 @@
 MATCH (change:Untold {world: $world}) WHERE change.key STARTS WITH 'change:'
 WITH change ORDER BY change.tick
 RETURN collect(change {.tick, .write, .time, .kind, .summary, label: coalesce(change.label, ''),
-                       scene: coalesce(change.scene, ''), reverses: coalesce(change.reverses, '')}) AS changes
+                       scene: coalesce(change.scene, ''), reverses: coalesce(change.reverses, ''),
+                       retroactive: coalesce(change.retroactive, false)}) AS changes

@@ -7,6 +7,9 @@ UNWIND [changed] + [(changed)-[:CONTRADICTS]-(r) | r] + [(changed)-[:FILLS]->()<
 WITH DISTINCT e
 WITH e, e.truth <> 'false' AS real, e.truth IN ['true', 'open', 'false'] AND NOT e.public AS counts,
      [(e)-[:CONTRADICTS]-(r) | r] + [(e)-[:FILLS]->()<-[:FILLS]-(r) | r] AS rivals
+// A detail or a whereabouts is a thread only if it is hidden or disputed.
+WITH e, real, rivals, counts AND (e.detail IS NULL OR e.detail = 'life' OR e.hidden OR NOT real
+       OR any(r IN rivals WHERE EXISTS { (r)<-[:KNOWS|BELIEVES|SUSPECTS]-(:Character) })) AS counts
 WITH e, real, counts, rivals, [(e)-[:INVOLVES|CONCERNS]->(who:Character|Concept) | who] AS staked,
      reduce(ids = [], r IN rivals | ids + [(r)<-[:KNOWS|BELIEVES|SUSPECTS]-(who)
        WHERE who.id IN r.involves + r.concerns + e.involves + e.concerns | who.id]) AS misled,

@@ -10,6 +10,7 @@ from untold.engine.api.models import ModelPool, Models
 from untold.engine.api.screening import screen_world
 from untold.engine.api.stopping import Stop, stopped_by
 from untold.engine.api.wiring import Wiring
+from untold.engine.correcting.lasting import correct_again
 from untold.engine.llm.memory import Memory
 from untold.engine.manuscript.adopting import adopt
 from untold.engine.manuscript.bookmarks import at_end, bookmark
@@ -19,12 +20,13 @@ from untold.engine.manuscript.lore import draw_out
 from untold.engine.manuscript.proposing import proposal
 from untold.engine.manuscript.study import Studied, Study
 from untold.engine.reading.reader import Reader
-from untold.engine.store.history.timeline import Timeline, moment
-from untold.engine.store.stored import StoredWorld
+from untold.engine.store.history.moments import Moments
+from untold.engine.store.history.timeline import Timeline
+from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import as_file
-from untold.schema.errors import UntoldError, WeakModelError, WouldLoseError
+from untold.schema.errors import DatabaseError, UntoldError, WeakModelError, WouldLoseError
 from untold.schema.manuscripts import IfChanged, Manuscript
 from untold.schema.names import bulleted
 from untold.schema.progress import Notice, PartRead
@@ -81,14 +83,34 @@ class ManuscriptReader:
                 losses=mark.losses,
             )
         tally = Tally()
+        kept: tuple[str, ...] = ()
+        lapsed: tuple[str, ...] = ()
         stop: Stop | None = None
         try:
             if mark.done < len(book.parts) or mark.stale:
                 for studied in adopt(store, book, mark, self._reader, self._rules, self._wiring.listen, self._label):
                     tally.add(studied)
+            kept, lapsed = correct_again(store, mark.story.id, self._rules)
+            for lapse in lapsed:
+                self._say(f"Your correction no longer applies, and is dropped: {lapse}")
+            labels = dict.fromkeys((self._label, *(part.chapter for part in book.parts[mark.done :])))
+            reused = (
+                store.read(lambda view: list(map(Timeline(view).other_uses, filter(None, labels))))
+                if tally.read
+                else []
+            )
+            for remark in list(filter(None, reused))[:3]:
+                self._say(remark)
         except (UntoldError, KeyboardInterrupt) as error:
             stop = error
-        return stopped_by(self._report(book, tally, store.name, mark.story.id, skipped=mark.done), stop)
+            if (
+                waiting := [made for made in store.read(View.corrections) if made.waits_for]
+                if mark.stale and not isinstance(error, DatabaseError)
+                else []
+            ):
+                self._say(f"{len(waiting)} of your corrections will be made again once the reading is finished.")
+        report = self._report(book, tally, store.name, mark.story.id, skipped=mark.done)
+        return stopped_by(report.model_copy(update={"kept": kept, "lapsed": lapsed}), stop)
 
     def propose(self, store: StoredWorld | None, world_name: str, book: Manuscript, path: Path, force: bool) -> Read:
         study, tally = self._study(store, book, None), Tally()
@@ -146,16 +168,19 @@ class ManuscriptReader:
     def _study(self, store: StoredWorld | None, book: Manuscript, at: str | int | None) -> Study:
         """A book that has been read into the world is set against the world as it was before that."""
 
-        def start(view: View) -> tuple[Snapshot, bool]:
+        def start(view: Editor) -> tuple[Snapshot, bool]:
             first_scene = bookmark(view, book).first if at is None else None
             if first_scene:
                 return view.whole(Timeline(view).written(first_scene.id).tick - 1), True
-            return view.whole(moment(view, at)), False
+            return view.whole(Moments(view, self._rules, self._say).wind(view, at, bare=True)), False
 
-        snapshot, rewound = store.read(start) if store else (Snapshot(), False)
+        snapshot, rewound = store.suppose(start) if store else (Snapshot(), False)
         if rewound:
             self._wiring.listen(Notice("This text has been read into the world, so it starts from just before that."))
         return Study(snapshot, Story(id="scratch", title=book.title), self._reader, self._rules)
+
+    def _say(self, text: str) -> None:
+        self._wiring.listen(Notice(text))
 
     def _parts(self, study: Study, book: Manuscript) -> Iterator[Studied]:
         for done, part in enumerate(book.parts, 1):

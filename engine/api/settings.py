@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from untold.engine.api.inputs import checked
+from untold.engine.files.worldfiles import checked
 from untold.schema.errors import InputError
 from untold.schema.settings import Settings
 

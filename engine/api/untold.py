@@ -7,13 +7,14 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from untold.engine.api.editing import When
 from untold.engine.api.evaluating import evaluate
 from untold.engine.api.models import Models
 from untold.engine.api.reading import ManuscriptReader
 from untold.engine.api.services import Services
 from untold.engine.api.settings import load_settings
 from untold.engine.api.wiring import Wiring
-from untold.engine.api.world import When, World
+from untold.engine.api.world import World
 from untold.engine.api.writing import StoryRunner
 from untold.engine.exporting.formats import check_format
 from untold.engine.files.writing import Files

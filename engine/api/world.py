@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from untold.engine.api.character import CharacterView
+from untold.engine.api.editing import Editing, When
 from untold.engine.api.models import ModelPool, Models
 from untold.engine.api.screening import screen_world
 from untold.engine.api.wiring import Wiring
 from untold.engine.api.writing import StoryRunner
-from untold.engine.exporting.formats import export, export_handout
+from untold.engine.exporting.formats import export, export_handout, is_book
 from untold.engine.exporting.handouts.atlas import handout_atlas
 from untold.engine.exporting.pages.atlas import atlas, check_size
 from untold.engine.exporting.pages.kit import kit_of
@@ -19,9 +21,9 @@ from untold.engine.play import prep, talk
 from untold.engine.play.simulation import simulate
 from untold.engine.sight.handout import handout
 from untold.engine.sight.viewpoint import PartMaker
-from untold.engine.store.history.recording import record
+from untold.engine.store.history.moments import Moments
 from untold.engine.store.history.timeline import Timeline, moment, story_text
-from untold.engine.store.questions import knowledge
+from untold.engine.store.questions import knowledge, things
 from untold.engine.store.questions.relations import relations
 from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.user_queries import inquire
@@ -29,16 +31,19 @@ from untold.engine.store.view import View
 from untold.engine.story import editing
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
+from untold.schema.names import READER, fold
 from untold.schema.plots import PlanFile, PlanOptions, PlanReport
 from untold.schema.progress import Notice, Withholding
 from untold.schema.results import (
     Dataset,
+    Happened,
+    Holding,
     Knowledge,
+    Located,
     LogEntry,
     Login,
     Prep,
     Provenance,
-    Recorded,
     Relation,
     Reversal,
     Revision,
@@ -51,41 +56,53 @@ from untold.schema.results import (
     Thread,
 )
 from untold.schema.sight import BriefReport, Handout, Viewpoint, Withheld
-from untold.schema.steps import Step
 
-When = str | int | None  # A tick, a label or "STORY:SCENE". None is now.
+T = TypeVar("T")
 
 
-class World:
+class World(Editing):
     """`story` can be left out in a world with only one. `label` names the change that a call makes, for `at`."""
 
     def __init__(self, wiring: Wiring, store: StoredWorld) -> None:
         self._wiring = wiring
-        self._stored = store
-        self._rules = wiring.settings.rules
+        super().__init__(store, wiring.settings.rules)
         self.name = store.name
 
     def gaps(
         self, story: str | None = None, about: Sequence[str] = (), limit: int = 10, at: When = None
     ) -> list[Thread]:
         """The heaviest threads: for a story's cast, or on which some characters have a gap."""
-        return knowledge.gaps(self._stored, self._rules, story or "", about, limit, at)
+        return self._at(
+            at, lambda view, tick: knowledge.gaps(view, self._rules, story or "", about, limit, tick), bare=True
+        )
 
     def knows(
         self, character: str, thinks: Sequence[str] = (), at: When = None, story: str | None = None
     ) -> list[Knowledge]:
-        """What a character holds; or what they think the next one thinks, to any depth. `story` says which Reader."""
+        """What someone or a group holds, or what they think the next one thinks. `story` says which Reader."""
         chain = [character, *thinks]
-        return self._stored.read(lambda view: knowledge.knows(view, chain, story or "", at, self._rules))
+        return self._at(at, lambda view, tick: knowledge.knows(view, chain, story, tick, self._rules), character)
 
     def why(self, character: str, situation: str, at: When = None, story: str | None = None) -> Provenance:
-        return self._stored.read(lambda view: knowledge.why(view, character, situation, story or "", at))
+        return self._at(at, lambda view, tick: knowledge.why(view, character, situation, story, tick), character)
+
+    def who(self, situation: str, at: When = None, seen_by: str | None = None) -> list[Holding]:
+        """Who has which stance on a situation: truly, or as one character thinks."""
+        return self._at(at, lambda view, tick: things.who(view, situation, tick, seen_by, self._rules))
+
+    def where(self, thing: str, at: When = None, seen_by: str | None = None) -> Located:
+        """Who has a thing, or where it is: truly, or as a character or a group thinks."""
+        return self._at(at, lambda view, tick: things.where(view, thing, tick, seen_by))
+
+    def timeline(self, story: str | None = None, about: str | None = None, at: When = None) -> list[Happened]:
+        """The steps in story order: all, a story's, or those about an entity or a fact."""
+        return self._at(at, lambda view, tick: things.timeline(view, tick, story, about))
 
     def relations(self, seen_by: str | None = None, at: When = None, story: str | None = None) -> list[Relation]:
         """Who is what to whom, from both ends: as it is, or as one character sees it."""
         if seen_by is not None and not seen_by.strip():
             raise InputError("The name of whoever is to see this is empty.")
-        return self._stored.read(lambda view: relations(view, seen_by or "", story or "", at))
+        return self._at(at, lambda view, tick: relations(view, seen_by or "", story or "", tick), seen_by)
 
     def prep(self, party: Sequence[str], limit: int = 8) -> Prep:
         return self._stored.read(lambda view: prep.prepare(view, party, limit, self._rules))
@@ -123,10 +140,12 @@ class World:
     def handout(self, seen_by: str, story: str | None = None, at: When = None, over_time: bool = False) -> Handout:
         """The world as one character has it, or all of a group."""
 
-        def gather(view: View) -> tuple[Handout, tuple[Withheld, ...]]:
-            return handout(view, seen_by, moment(view, at), view.story(story).id if story else None, over_time)
+        def gather(view: View, tick: int) -> tuple[Handout, tuple[Withheld, ...]]:
+            return handout(view, seen_by, tick, view.story(story).id if story else None, over_time)
 
-        theirs, withheld = self._stored.read(gather)
+        theirs, withheld = (
+            self._stored.read(lambda view: gather(view, moment(view, at))) if over_time else self._at(at, gather)
+        )
         if withheld:
             self._wiring.listen(Withholding(theirs.name, withheld))
         return theirs
@@ -170,7 +189,7 @@ class World:
 
     def show(self, story: str | None = None, at: When = None) -> StoryText:
         """A story's text."""
-        return self._stored.read(lambda view: story_text(view, story or "", at))
+        return self._at(at, lambda view, tick: story_text(view, story or "", None if at is None else tick), READER)
 
     def export(
         self,
@@ -185,7 +204,10 @@ class World:
 
         def content() -> bytes:
             if seen_by is None:
-                return self._stored.read(lambda view: export(view, suffix, story or "", at))
+                if at is None or suffix.lower() == ".zip":
+                    return self._stored.read(lambda view: export(view, suffix, story or "", at))
+                eyes = READER if is_book(suffix) else None
+                return self._at(at, lambda view, tick: export(view, suffix, story or "", tick), eyes, bare=True)
             return export_handout(self.handout(seen_by, story, at), suffix)
 
         return self._written(path, suffix, force, content)
@@ -268,10 +290,6 @@ class World:
         runner = StoryRunner(self._wiring, models, label)
         return editing.edit(self._stored, story, scene, text, lambda: runner.context)
 
-    def record(self, step: Step, label: str | None = None) -> Recorded:
-        """Play one step of history."""
-        return record(self._stored, step, self._rules, label or "")
-
     def log(self) -> list[LogEntry]:
         return self._stored.read(lambda view: Timeline(view).log())
 
@@ -288,6 +306,15 @@ class World:
         forked = self._wiring.catalogue.create(name, history)
         self._wiring.choose(forked.name)
         return World(self._wiring, forked)
+
+    def _at(self, when: When, ask: Callable[[Editor, int], T], eyes: str | None = None, bare: bool = False) -> T:
+        """`ask` is given the tick at which the world shows that moment. A Reader goes by the order of telling."""
+
+        def wound(editor: Editor) -> T:
+            moments = Moments(editor, self._rules, lambda remark: self._wiring.listen(Notice(remark)))
+            return ask(editor, moments.wind(editor, when, as_told=fold(eyes or "") == READER, bare=bare))
+
+        return self._stored.suppose(wound)
 
     def _reverse(self, reversing: Callable[[Timeline], Pending]) -> Reversal:
         def apply(editor: Editor) -> Reversal:

@@ -15,7 +15,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import as_file, state_file
 from untold.schema.errors import InputError
 from untold.schema.links import links
-from untold.schema.records import Node, Situation, Source
+from untold.schema.records import Correction, Node, Situation, Source
 from untold.schema.sight import Handout
 
 _BOOKS = {".md": typesetting.markdown, ".html": typesetting.html, ".epub": typesetting.epub, ".docx": typesetting.docx}
@@ -30,6 +30,10 @@ def check_format(suffix: str, *things: str) -> None:
     if not any(suffix.lower() in _FORMATS[thing] for thing in things):
         choices = " ".join(f"A {thing} can go to {', '.join(formats)}." for thing, formats in _FORMATS.items())
         raise InputError(f'Can\'t export a {" or a ".join(things)} to "{suffix}". {choices}')
+
+
+def is_book(suffix: str) -> bool:
+    return suffix.lower() in _FORMATS["story"]
 
 
 def export(view: View, suffix: str, story: str, at: str | int | None) -> bytes:
@@ -62,9 +66,9 @@ def _world_graph(snapshot: Snapshot) -> bytes:
     nodes: Nodes = {}
     edges: Edges = []
     for record in snapshot.records.values():
-        if isinstance(record, Source):
+        if isinstance(record, Source | Correction):
             continue
-        fields = record.model_dump(exclude={"record", "prompt", "id"})
+        fields = record.model_dump(exclude={"record", "prompt", "id", "before"})
         if isinstance(record, Node):
             nodes[record.key] = {**fields, "type": label_of(record), "label": caption(record)}
             edges += [(record.key, key, {"label": type}) for type, keys in links(record).items() for key in keys]

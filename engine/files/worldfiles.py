@@ -1,11 +1,11 @@
 """Reads a world file. An error names the file, the place and the cause."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -73,10 +73,21 @@ def validated(model: type[M], document: object, path: Path, origin: Origin = "")
             raise PlacedError(place, cause) from error
 
 
-def read_step(step: str | dict[str, object]) -> Step:
-    """One step of history, as fields or as it would stand in a world file."""
+def checked(model: type[M], fields: Mapping[str, Any], what: str = "An option is wrong") -> M:
+    """Options from their fields. A wrong one is an `InputError` in plain words, with its `place` in the details."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        place, cause = first_problem(error)
+        where = f" ({'.'.join(map(str, place))})" if place else ""
+        raise InputError(f"{what}{where}: {cause}", place=place) from error
+
+
+def read_step(step: str | dict[str, object], more: Mapping[str, object] | None = None) -> Step:
+    """One step of history, as fields or as it would stand in a world file, with any `more` fields."""
     try:
         fields = load(step, Path("The step")) if isinstance(step, str) else step
+        fields = {**fields, **more} if more and isinstance(fields, dict) else fields
         return WorldFile.model_validate({"history": [fields]}).history[0]
     except ValidationError as error:
         place, cause = first_problem(error)

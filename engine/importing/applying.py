@@ -12,15 +12,17 @@ from untold.engine.importing.merging import Statement, merge
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.migration import mended_export
 from untold.engine.store.view import View
-from untold.engine.world.beliefs.events import Events
 from untold.engine.world.from_file import stated_by
 from untold.engine.world.phrases import describe
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.time.absorbing import take_in
+from untold.engine.world.time.chronicle import Chronicle
+from untold.engine.world.time.resolving import play_written
 from untold.engine.world.to_file import state_file
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
 from untold.schema.names import fold
-from untold.schema.records import Source
+from untold.schema.records import Source, StoredStep
 from untold.schema.results import Imported
 from untold.schema.settings import Rules
 from untold.schema.steps import Mark, Step
@@ -61,7 +63,7 @@ def import_files(catalogue: Catalogue, world_name: str, files: list[Loaded], rul
     return Imported(
         world=store.name if store else world_name,
         created=not store,
-        changed=len([record for record in edited if not isinstance(record, Source)]),
+        changed=len([record for record in edited if not isinstance(record, Source | StoredStep)]),
         steps=len(made) - len(openings),
         remarks=tuple(remarks),
     )
@@ -104,16 +106,34 @@ def _changes(
         remembered = file.model_copy(update={"history": history})
         if remembered != last_import:
             snapshot.put(Source(id=loaded.source, file=remembered.model_dump_json(exclude_unset=True)))
+        # A label names a moment, so what comes in under one happens then.
+        now = Chronicle(snapshot, rules).latest() if label and snapshot.tick else None
+        chronicle = take_in(snapshot, rules, now)
         if edits := snapshot.take():
-            yield Pending("import", f"Imported {loaded.path.name}", edits, label)
+            amends = (
+                bool(chronicle.steps)
+                and not now
+                and any(not isinstance(record, Source) for record in (*edits.put, *edits.drop))
+            )
+            yield Pending(
+                "import", f"Imported {loaded.path.name}", edits, label, relied=chronicle.relied, retroactive=amends
+            )
         else:
             snapshot.tick -= 1  # Nothing changed, so the tick that `take` counted isn't used.
         for index, step in enumerate(file.history[played:], played):
             with at("history", index):
                 summary = describe(step, snapshot)
-                Events(snapshot, rules).play([step])
+                chronicle.begin_change()
+                play_written(chronicle, step)
             step_label = step.mark if isinstance(step, Mark) else label
-            yield Pending("import", f"History: {summary}", snapshot.take(), step_label)
+            yield Pending(
+                "import",
+                f"History: {summary}",
+                snapshot.take(),
+                step_label,
+                relied=chronicle.relied,
+                retroactive=bool(chronicle.rewound),
+            )
 
 
 def _stated(file: WorldFile, snapshot: Snapshot, rules: Rules) -> Statement:

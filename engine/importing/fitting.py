@@ -60,7 +60,7 @@ def _completed(loaded: Loaded, snapshot: Snapshot) -> Loaded:
     sections = {f"{kind}s": list(getattr(loaded.file, f"{kind}s")) for kind in KINDS}
     remarks = list(loaded.remarks)
     for index, entry in enumerate(loaded.file.concepts):
-        if (known := snapshot.entities.get(fold(entry.name))) and known.kind != "concept":
+        if (known := snapshot.entities.get(snapshot.names.id_for(entry.name))) and known.kind != "concept":
             remarks.append(f'Skipped the entry "{entry.name}": the world has a {known.kind} of that name.')
             sections["concepts"][index] = {"name": known.name}
     own = {fold(name) for _, entry in loaded.file.entities for name in (entry.name, *entry.aliases)}
@@ -71,7 +71,7 @@ def _completed(loaded: Loaded, snapshot: Snapshot) -> Loaded:
     for name, kind in loaded.mentions or ():
         if fold(name) in own:
             continue
-        if known := snapshot.entities.get(fold(name)):
+        if known := snapshot.entities.get(snapshot.names.id_for(name)):
             sections[f"{kind if known.kind == 'concept' else known.kind}s"].append({"name": name})
         elif not names.candidates(name, *_MAY_MEAN.get(kind, (kind,))):
             sections[f"{kind}s"].append({"name": name})
@@ -88,7 +88,7 @@ def _names_with(file: WorldFile, snapshot: Snapshot) -> Names:
     """The world's names, as they will be once the file's entities are in it."""
     entities = dict(snapshot.entities)
     for kind, entry in file.entities:
-        id = fold(entry.name)
+        id = snapshot.names.id_for(entry.name)
         if kind != "concept" or id not in entities or entities[id].kind == "concept":
             entities[id] = Entity(id=id, kind=kind, name=entry.name, aliases=entry.aliases)
     guises = [situation for situation in snapshot.situations.values() if situation.guise]

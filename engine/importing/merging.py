@@ -8,7 +8,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.schema.errors import ConflictError
 from untold.schema.links import references
 from untold.schema.names import bulleted, listed
-from untold.schema.records import Entity, Node, Note, Record, Situation, Stance, Tie
+from untold.schema.records import Entity, Node, Note, Record, Situation, Stance, StoredStep, Tie
 
 _SHOWN = 20
 _GATHERED = ("aliases", "groups", "links", "involves")  # Each file adds to these, and takes out only its own.
@@ -147,7 +147,7 @@ def _fields(record: Record) -> dict[str, Any]:
     """What a file can say of a record."""
     if isinstance(record, Stance):
         return {"stance": f"{record.stance} ({record.confidence:g})"}
-    return record.model_dump(exclude={"grew_from", "drawn"})
+    return record.model_dump(exclude={"grew_from", "drawn", "formerly"})
 
 
 def _as_played(record: Record) -> dict[str, Any]:
@@ -183,7 +183,11 @@ def _impossible(snapshot: Snapshot, stated: Statement) -> Iterator[str]:
 
 def _left_dangling(snapshot: Snapshot) -> list[str]:
     needed = {
-        key: record for record in snapshot.records.values() for key in references(record) if key not in snapshot.records
+        key: record
+        for record in snapshot.records.values()
+        if not isinstance(record, StoredStep)
+        for key in references(record)
+        if key not in snapshot.records
     }
     return [
         f'"{key.partition(":")[2]}" is gone from the file, but {_needing(snapshot, user)} needs it'

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from untold.engine.manuscript.bookmarks import Bookmark
 from untold.engine.manuscript.study import Studied, Study
-from untold.engine.reading.path import Admitted, commit_text
+from untold.engine.reading.path import Admitted, Outcome, commit_text
 from untold.engine.reading.reader import Reader
 from untold.engine.sight.texts import VOICES
 from untold.engine.store.history.rewinding import take_back
@@ -20,7 +20,6 @@ from untold.schema.names import fold
 from untold.schema.options import SCENES
 from untold.schema.progress import Listener, Notice, PartRead
 from untold.schema.records import Entity, Story
-from untold.schema.results import Learned
 from untold.schema.settings import Rules
 from untold.schema.steps import Disclosing
 
@@ -44,12 +43,14 @@ def adopt(
     for index, part in enumerate(book.parts[mark.done :], mark.done):
         studied = study.read(part, mark.source)
         following = book.parts[index + 1] if index + 1 < len(book.parts) else None
-        news = _commit(store, studied, story, rules, _labels_ending(part, following, label))
+        outcome = _commit(store, studied, story, rules, _labels_ending(part, following, label))
         for reason in studied.verdict.dropped:
             listen(Notice(f"Dropped {reason}."))
+        for broken in outcome.breaks:
+            listen(Notice(str(broken)))
         for fault in studied.verdict.faults:
             listen(Notice(f"Kept as you wrote it, though {fault.explanation}."))
-        listen(PartRead(part.chapter, index + 1, len(book.parts), news))
+        listen(PartRead(part.chapter, index + 1, len(book.parts), outcome.learned))
         yield studied
     if stale and mark.done == len(book.parts):  # It has only been cut short, so only the taking back is left to commit.
         store.commit(lambda _: None)
@@ -65,9 +66,7 @@ def _labels_ending(part: Part, following: Part | None, label: str) -> list[str]:
     return [name for name in reversed(labels) if name and name not in going_on]
 
 
-def _commit(
-    store: StoredWorld, studied: Studied, story: Story, rules: Rules, marks: Sequence[str]
-) -> tuple[Learned, ...]:
+def _commit(store: StoredWorld, studied: Studied, story: Story, rules: Rules, marks: Sequence[str]) -> Outcome:
     scene = studied.scene
 
     def prepare(view: View, snapshot: Snapshot) -> None:
@@ -86,8 +85,10 @@ def _commit(
         return []
 
     summary, relied = f'{scene.heading} of "{story.title}"', frozenset([story.key])
-    admitted = Admitted(studied.verdict, None, "scene", summary, scene.title, scene, relied=relied)
-    return commit_text(store, admitted, rules, prepare, mark).learned
+    admitted = Admitted(
+        studied.verdict, None, "scene", summary, scene.title, scene, relied=relied, timing=studied.timing
+    )
+    return commit_text(store, admitted, rules, prepare, mark)
 
 
 def _voiced(story: Story, studied: Studied) -> Story:

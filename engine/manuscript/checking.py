@@ -16,7 +16,7 @@ from untold.schema.names import listed
 from untold.schema.readings import Fault
 from untold.schema.records import Situation
 from untold.schema.results import Finding
-from untold.schema.steps import Disclosing, Set, against, learners
+from untold.schema.steps import Dies, Disclosing, against, learners
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ class _Spots:
         opening = words(quote)[:50]
         return self._at(next((line for line in self._lines if words(line.text)[:50] == opening), self._lines[0]))
 
-    def naming(self, character: str, snapshot: Snapshot, last: bool = False) -> _Spot:
-        """The first sentence that names them. With `last` the search runs backward, and falls back on the end."""
-        lines = self._lines[::-1] if last else self._lines
+    def naming(self, character: str, snapshot: Snapshot) -> _Spot:
+        """The first sentence that names them."""
+        lines = self._lines
         naming = (line for line in lines if character in snapshot.names.people_in(line.cue or line.narrated))
         return self._at(next(naming, lines[0]))
 
@@ -91,8 +91,8 @@ class Checker:
             if isinstance(record, Situation):
                 self._note_new(record, spots.quoting(record.quote), snapshot)
         for step in verdict.steps:
-            if isinstance(step, Set) and step.status == "dead":
-                self._shown[f"entity:{step.set}"] = spots.naming(step.set, snapshot, last=True)
+            if isinstance(step, Dies):
+                self._shown[f"entity:{step.dies}"] = spots.quoting(step.quote)
             elif isinstance(step, Disclosing) and not against(step):
                 for id in learners(step):
                     is_news = (step.situation, id) in verdict.surprised

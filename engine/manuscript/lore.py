@@ -15,12 +15,13 @@ from untold.engine.store.view import View
 from untold.engine.world.beliefs.scenes import after_text
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import words
+from untold.engine.world.time.chronicle import Chronicle
 from untold.schema.errors import ModelError
 from untold.schema.progress import Listener, Notice, PartRead
 from untold.schema.readings import Passage, Verdict
 from untold.schema.records import Note, Situation
 from untold.schema.settings import Rules
-from untold.schema.steps import Disclosing
+from untold.schema.steps import Dies, Disclosing
 
 LEAST_WORDS = 4
 
@@ -28,6 +29,7 @@ LEAST_WORDS = 4
 def draw_out(store: StoredWorld, reader: Reader, rules: Rules, listen: Listener, label: str) -> Iterator[int]:
     """How many situations each note gave, as it is committed. A note remembers what has been drawn from."""
     snapshot = store.read(View.whole)
+    chronicle = Chronicle(snapshot, rules)
     notes = [record for record in snapshot.records.values() if isinstance(record, Note)]
     notes = [note for note in notes if len(words(note.text)) >= LEAST_WORDS]
     texts = [(note, part) for note in notes for part in _parts(note.text) if str(seed_of(part)) not in note.drawn]
@@ -37,7 +39,7 @@ def draw_out(store: StoredWorld, reader: Reader, rules: Rules, listen: Listener,
             listen(Notice(f"Dropped {reason}."))
         summary = f"Drew on the notes about {snapshot.name(note.id)}"
         _commit(store, note, text, Admitted(verdict, None, "import", summary, label), rules)
-        snapshot = after_text(snapshot, verdict, rules)
+        after_text(chronicle, verdict)
         drawn = tuple(record.statement for record in verdict.new if isinstance(record, Situation))
         listen(PartRead(snapshot.name(note.id), done, len(texts), facts=drawn))
         yield len(drawn)
@@ -59,7 +61,9 @@ def _read(note: Note, text: str, snapshot: Snapshot, reader: Reader, rules: Rule
     verdict = read_well(passage, snapshot, reader, rules, seed_of(text), TRIES)
     if not verdict:
         raise ModelError(f"{reader.name} is too weak to draw situations out of notes.", "name_model")
-    return replace(verdict, steps=tuple(step for step in verdict.steps if isinstance(step, Disclosing)), screenings=())
+    return replace(
+        verdict, steps=tuple(step for step in verdict.steps if isinstance(step, Disclosing | Dies)), screenings=()
+    )
 
 
 def _commit(store: StoredWorld, note: Note, text: str, admitted: Admitted, rules: Rules) -> None:

@@ -4,26 +4,30 @@ from collections.abc import Iterable
 from typing import Any
 
 from untold.engine.manuscript.study import Studied, Study
-from untold.engine.world.beliefs.scenes import add_new
+from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import state_file
+from untold.schema.happenings import Settle
 from untold.schema.records import Entity, Stance
+from untold.schema.settings import Rules
 from untold.schema.steps import Mark, Set, Step
 from untold.schema.worldfile import KINDS, WorldFile
 
-_PEOPLE = ("from", "to", "by", "unseen", "set", "at")
+_PEOPLE = ("from", "to", "by", "unseen", "set", "at", "dies")
 
 
 def proposal(study: Study, parts: Iterable[Studied], name: str) -> WorldFile:
     """New entities and situations as the text first gives them, and its disclosures as history."""
-    before, start = study.snapshot, study.snapshot.copy()
+    before, start = study.snapshot.copy(), study.snapshot.copy()
     history: list[Step] = []
     chapter: str | None = None
     for studied in parts:
         if chapter and chapter != studied.part.chapter:
             history.append(Mark(mark=chapter))
         chapter = studied.part.chapter
-        add_new(start, studied.verdict)
+        for record in (*studied.verdict.entities, *studied.verdict.new):
+            start.load(record)
+        Events(start, Rules()).play(Settle(settle=id, true=true) for id, true in studied.verdict.settled)
         history += [*_arrivals(studied), *studied.verdict.steps]
     if chapter:
         history.append(Mark(mark=chapter))

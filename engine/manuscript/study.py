@@ -7,13 +7,29 @@ from untold.engine.llm.asking import TRIES
 from untold.engine.reading.gate.cast import Casting, admit_cast
 from untold.engine.reading.path import read_weakly, read_well
 from untold.engine.reading.reader import Reader
-from untold.engine.world.beliefs.scenes import after_text, with_entities
+from untold.engine.world.beliefs.scenes import add_entities, after_text
+from untold.engine.world.groups import party_in
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import content, words
+from untold.engine.world.text.words import content, one_line, words
+from untold.engine.world.time.chronicle import Chronicle
+from untold.engine.world.time.order import Timing
+from untold.schema.errors import InputError
 from untold.schema.manuscripts import Part, Setup
 from untold.schema.readings import Passage, Verdict
-from untold.schema.records import Account, Disclosure, Ids, Scene, Situation, Story, scene_id
+from untold.schema.records import (
+    Account,
+    Disclosure,
+    Entity,
+    Ids,
+    Record,
+    Scene,
+    Situation,
+    StoredStep,
+    Story,
+    scene_id,
+)
 from untold.schema.settings import Rules
+from untold.schema.steps import Wait
 
 STATEMENTS, PEOPLE = 30, 12
 WEIGHTY = 0.7
@@ -26,7 +42,8 @@ class Studied:
     scene: Scene
     setup: Setup
     verdict: Verdict
-    before: Snapshot
+    timing: Timing
+    before: Snapshot  # The world at its moment of the story.
 
 
 class Study:
@@ -35,14 +52,15 @@ class Study:
     def __init__(
         self, snapshot: Snapshot, story: Story, reader: Reader, rules: Rules, last: Scene | None = None
     ) -> None:
-        self.snapshot = _lean(snapshot)
+        self.snapshot = Snapshot(map(_lean, snapshot.records.values()), snapshot.tick)
+        self._chronicle = Chronicle(self.snapshot, rules)
         self._story = story
         self._reader = reader
         self._rules = rules
         self._last = last
 
     def read(self, part: Part, source: str) -> Studied:
-        casting, verdict = self._casting_and_verdict(part)
+        casting, verdict, timing = self._reading(part)
         setup, last = casting.setup, self._last
         number, chapter = 1, 1
         if last:
@@ -62,7 +80,7 @@ class Study:
             why="The writer's own.",
             viewpoint=setup.viewpoint,
             present=setup.present,
-            location=None if setup.timing == "flashback" else setup.location,
+            location=setup.location,
             shown=tuple(sorted(verdict.situations)),
             chapter=chapter,
             chapter_last=number,
@@ -70,29 +88,62 @@ class Study:
             source=source,
             continues=part.continues,
         )
-        verdict = replace(verdict, entities=casting.entities, dropped=(*casting.dropped, *verdict.dropped))
-        studied = Studied(part, scene, setup, verdict, self.snapshot)
-        self.snapshot = _lean(after_text(self.snapshot, verdict, self._rules, scene))
+        steps, dropped = verdict.steps, (*casting.dropped, *verdict.dropped)
+        if setup.date and not timing.date:
+            dropped += (f'the date "{setup.date}", which can\'t be placed',)
+        if setup.then_passes and self._can_place(f"{setup.then_passes} later") and not timing.flashback:
+            steps += (Wait(wait=setup.then_passes),)
+        verdict = replace(verdict, entities=casting.entities, steps=steps, dropped=dropped)
+        before = Snapshot(
+            (
+                record
+                for record in self.snapshot.records.values()
+                if not isinstance(record, StoredStep | Disclosure | Scene)
+            ),
+            self.snapshot.tick,
+        )
+        studied = Studied(part, scene, setup, verdict, timing, before)
+        self.snapshot.put(Entity(id=self._story.reader, kind="reader", name="Reader"))
+        after_text(self._chronicle, replace(verdict, recollections=()), scene.model_copy(update={"text": ""}), timing)
         self._last = scene
         return studied
 
-    def _casting_and_verdict(self, part: Part) -> tuple[Casting, Verdict]:
+    def _reading(self, part: Part) -> tuple[Casting, Verdict, Timing]:
+        """It leaves the snapshot at the part's moment of the story."""
         reader, text, last = self._reader, part.text, self._last
         before = tuple(id for id in last.present if id in self.snapshot.entities) if last else ()
-        begun = Passage(text, (), form=part.form, authored=True, spoken_of=self._known(text, before))
+        party = party_in(text, self.snapshot, before)
+        begun = Passage(
+            text, (), form=part.form, authored=True, spoken_of=self._known(text, (*before, *party)), party=party
+        )
         if last and part.continues:
             begun = replace(begun, present=before, lead_in=" ".join(last.text.split()[-LEAD_IN:]))
         for seed in range(seed_of(text), seed_of(text) + TRIES):
             proposal = reader.setup(begun, self.snapshot, last.location if last else None, not last, seed)
             if not proposal:
                 continue
-            casting = admit_cast(text, proposal, begun.spoken_of, self.snapshot)
+            timing = self._go_to(part, one_line(proposal.date, 60), proposal.timing == "flashback")
+            casting = admit_cast(text, proposal, begun.spoken_of, self.snapshot, party)
             verdict = read_well(*self._passage(begun, casting), reader, self._rules, seed)
             if verdict:
-                return casting, verdict
+                return casting, verdict, timing
+            self._chronicle.go_to()
         # A model that couldn't read the part isn't trusted on who is in it either.
-        casting = admit_cast(text, reader.weak.cast(begun, self.snapshot), (), self.snapshot)
-        return casting, read_weakly(*self._passage(begun, casting), reader, self._rules)
+        timing = self._go_to(part, "", flashback=False)
+        casting = admit_cast(text, reader.weak.cast(begun, self.snapshot), (), self.snapshot, party)
+        return casting, read_weakly(*self._passage(begun, casting), reader, self._rules), timing
+
+    def _go_to(self, part: Part, date: str, flashback: bool) -> Timing:
+        timing = Timing(date if date and self._can_place(date) else None, flashback, part.continues)
+        self._chronicle.go_to(self._chronicle.for_scene(self._story.id, timing).start(self.snapshot.tick + 1))
+        return timing
+
+    def _can_place(self, date: str) -> bool:
+        try:
+            self._chronicle.for_scene(self._story.id, Timing(date))
+        except InputError:
+            return False
+        return True
 
     def _known(self, text: str, before: Ids) -> Ids:
         """Whom the model is told of, so that it doesn't list them again under another name.
@@ -110,7 +161,8 @@ class Study:
         return tuple(sorted(known))
 
     def _passage(self, begun: Passage, casting: Casting) -> tuple[Passage, Snapshot]:
-        snapshot, setup = with_entities(self.snapshot, casting.entities), casting.setup
+        snapshot, setup = self.snapshot.copy(), casting.setup
+        add_entities(snapshot, casting.entities)
         people = snapshot.names.people_in(begun.text, (*setup.present, *casting.spoken_of))
         ids = bearing_on(begun.text, people, snapshot)
         # A statement may name someone whom the text only ever calls "she".
@@ -154,7 +206,8 @@ def bearing_on(text: str, people: Ids, snapshot: Snapshot) -> Ids:
     return tuple(sorted(ranked[:STATEMENTS]))
 
 
-def _lean(snapshot: Snapshot) -> Snapshot:
+def _lean(record: Record) -> Record:
     """Without the prose, so that a long book takes no more memory than its facts do."""
-    facts = (record for record in snapshot.records.values() if not isinstance(record, Scene | Account | Disclosure))
-    return Snapshot(facts, snapshot.tick + 1)
+    if isinstance(record, Scene):
+        return record.model_copy(update={"text": "", "prompt": None})
+    return record.model_copy(update={"text": ""}) if isinstance(record, Account) else record

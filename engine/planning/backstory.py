@@ -3,9 +3,9 @@
 from untold.engine.planning.board import Board
 from untold.engine.planning.inputs import BackstoryInputs
 from untold.engine.reading.gate.evidence import item
-from untold.engine.world.from_file import situation_id
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import coverage, one_line, words
+from untold.engine.world.things import situation_id
 from untold.schema.errors import ReplyError
 from untold.schema.plots import ProposedBackstory
 from untold.schema.records import Situation, Stance

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from untold.engine.planning.check import situations_of
 from untold.engine.planning.mending import mended
+from untold.engine.store.history.replaying import StoredOrder
 from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
@@ -28,6 +29,7 @@ def plan_change(view: View, snapshot: Snapshot, story: Story, plot: Plot, summar
     old_end = max((beat.number for beat in old_beats), default=0)
     if plot.beats[-1].number != old_end or old_end <= plot.written:
         snapshot.put(story.model_copy(update={"target": plot.beats[-1].number}))
+    StoredOrder(view, Rules()).absorb(snapshot)  # A plan may give someone a new goal, which no rule bears on.
     return Pending("plan", summary, snapshot.take(), label, relied=frozenset([story.key]))
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from untold.engine.reading.weak.examples import copied_phrases
 from untold.engine.sight.floor import restatements
-from untold.engine.world.from_file import situation_id
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import content, coverage, has_phrase, negated, one_line, words
+from untold.engine.world.things import situation_id
 from untold.schema.errors import ReplyError
 from untold.schema.names import RESERVED, fold
 from untold.schema.proposals import Proposed, ProposedCharacter, ProposedSecret, ProposedWorld
 from untold.schema.records import Entity, EntityKind, Ids, Situation
 from untold.schema.settings import IMPORTANCE
-from untold.schema.worldfile import CharacterEntry, EntityEntry, LocationEntry, SituationEntry, WorldFile
+from untold.schema.worldfile import CharacterEntry, LocationEntry, ObjectEntry, SituationEntry, WorldFile
 
 MOST_CHARACTERS, MOST_PLACES, MOST_SECRETS = 7, 5, 8  # With a clue for each secret, 20 entities.
 MAIN, SIDE = 0.95, 0.7
@@ -40,7 +40,11 @@ class Invention:
             raise ReplyError("the world already holds that secret")
         situations = tuple(entry for entry in self.file.situations if entry.id not in snapshot.situations)
         sections = {
-            section: tuple(entry for entry in getattr(self.file, section) if fold(entry.name) not in snapshot.entities)
+            section: tuple(
+                entry
+                for entry in getattr(self.file, section)
+                if snapshot.names.id_for(entry.name) not in snapshot.entities
+            )
             for section in ("characters", "locations", "objects")
         }
         return self.file.model_copy(update={"situations": situations, **sections})
@@ -99,7 +103,7 @@ def admit_complication(proposal: ProposedSecret, cast: Ids, snapshot: Snapshot, 
 class _Draft:
     def __init__(self, snapshot: Snapshot, premise: str, proposal: Proposed, weak: bool) -> None:
         self.snapshot = snapshot.copy()
-        self.objects: list[EntityEntry] = []
+        self.objects: list[ObjectEntry] = []
         self.situations: list[SituationEntry] = []
         self.secrets: list[Situation] = []
         self.dropped: list[str] = []
@@ -107,7 +111,7 @@ class _Draft:
         self._copied = copied_phrases(proposal.model_dump_json(), own, weak)
 
     def character(self, name: str) -> str | None:
-        known = self.snapshot.entities.get(fold(name))
+        known = self.snapshot.entities.get(self.snapshot.names.id_for(name))
         if known and known.living and not known.player:
             return known.id
         new = self.new_name(name, "character")
@@ -191,7 +195,7 @@ class _Draft:
 
     def _clue(self, proposed: str) -> str | None:
         if len(words(proposed)) <= 6 and (name := self.new_name(proposed, "object")):
-            self.objects.append(EntityEntry(name=name, invented=True))
+            self.objects.append(ObjectEntry(name=name, invented=True))
             return fold(name)
         return None
 

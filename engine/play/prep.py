@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from untold.engine.store.questions.knowledge import table_of
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.records import Ids
@@ -14,7 +15,7 @@ CHARACTERS = 12
 def prepare(view: View, names: Sequence[str], limit: int, rules: Rules) -> Prep:
     snapshot = view.snapshot()
     party = snapshot.people(names)
-    ripe = view.threads(rules, limit=limit, about=party) if party else []
+    ripe = view.threads(rules, table_of(party, snapshot), limit, party) if party else []
     holders = [snapshot.entity(gap.holder).id for thread in ripe for gap in thread.gaps if gap.holder]
     places = {snapshot.entities[id].at for id in party} - {None}
     living = [snapshot.entities[id] for id in snapshot.living()]

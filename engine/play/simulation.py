@@ -22,6 +22,8 @@ def simulate(store: StoredWorld, steps: int, seed: int, rules: Rules, label: str
         for _ in range(steps):
             society.step()
         editor.apply(Pending("simulation", f"Simulated {steps:,} steps, with seed {seed}", snapshot.take(), label))
-        return Simulated.model_validate({"seed": seed, "ripe": editor.threads(rules, limit=5), **society.tally})
+        return Simulated.model_validate(
+            {"seed": seed, "told": society.told, "ripe": editor.threads(rules, limit=5), **society.tally}
+        )
 
     return store.commit(age)

@@ -4,9 +4,10 @@ import random
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.time.chronicle import Chronicle, step_of
 from untold.schema.records import Situation, Stance
+from untold.schema.results import Telling
 from untold.schema.settings import Rules
 from untold.schema.steps import Set, Tell
 
@@ -29,7 +30,9 @@ class Society:
         self._snapshot = snapshot
         self._rules = rules
         self._chance = random.Random(seed)
-        self._events = Events(snapshot, rules)
+        self._chronicle = Chronicle(snapshot, rules)
+        self._spot, self._steps = self._chronicle.latest(), 0
+        self.told: list[Telling] = []
         self.people = sorted(id for id in snapshot.living() if not snapshot.entities[id].player)
         places = [place for place in snapshot.of_kind("location") if place.access]
         self._places = sorted(places, key=lambda place: place.id)
@@ -57,7 +60,7 @@ class Society:
         """They are drawn toward the people and places that their goal names."""
         sought = {self._snapshot.entities[id].at or id for id in self._wants[actor]}
         weights = [place.access * (4 if place.id in sought else 1) for place in self._places]
-        self._events.play([Set(set=actor, at=self._chance.choices(self._places, weights)[0].id)])
+        self._play(Set(set=actor, at=self._chance.choices(self._places, weights)[0].id))
         self.tally["moves"] += 1
 
     def _meet(self, speaker: str, listener: str, company: list[str]) -> None:
@@ -77,11 +80,27 @@ class Society:
             return
         overhearing = EAVESDROPPING / len(company) ** 0.5
         unseen = [id for id in company if id != listener and self._chance.random() < overhearing]
-        self._events.play([Tell(tell=situation.id, speaker=speaker, to=(listener,), unseen=tuple(unseen))])
+        step = self._play(Tell(tell=situation.id, speaker=speaker, to=(listener,), unseen=tuple(unseen)))
+        names = {"speaker": snapshot.name(speaker), "listener": snapshot.name(listener)}
+        heard_too = tuple(map(snapshot.name, unseen))
+        self.told.append(
+            Telling(
+                step=step,
+                **names,
+                overheard_by=heard_too,
+                id=situation.id,
+                statement=situation.statement,
+                lie=deed == "lies",
+            )
+        )
         self.tally[deed] += 1
         for id in (listener, *unseen):
             if situation.id not in self._heard[id]:
                 self._heard[id].append(situation.id)
+
+    def _play(self, step: Set | Tell) -> str:
+        self._steps += 1
+        return self._chronicle.tried(step_of(step, self._spot, self._snapshot.tick + 1, self._steps)).id
 
     def _urge(self, speaker: str, listener: str, situation: Situation) -> _Urge | None:
         """How likely they are to bring it up, and what they would say."""

@@ -9,17 +9,22 @@ from dataclasses import dataclass, replace
 from untold.engine.reading.gate.admission import admit
 from untold.engine.reading.gate.citations import doubts
 from untold.engine.reading.reader import Reader
+from untold.engine.store.history.replaying import StoredOrder
 from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
-from untold.engine.world.beliefs.scenes import after_text
+from untold.engine.world.beliefs.scenes import Placed, play_text, strands_of_text
 from untold.engine.world.phrases import learned
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.time.breaks import find_breaks
+from untold.engine.world.time.chronicle import Chronicle
+from untold.engine.world.time.order import Timing
 from untold.schema.changes import ChangeKind, Pending
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.readings import Passage, Verdict
-from untold.schema.records import Ids, Scene
-from untold.schema.results import Learned
+from untold.schema.records import Ids, Scene, Situation
+from untold.schema.results import Break, Learned
 from untold.schema.settings import Rules
+from untold.schema.steps import Dies
 
 
 class GroundMovedError(ConflictError):
@@ -59,12 +64,15 @@ class Admitted:
     situations: Ids = ()  # Those that it rests on, besides the ones that its verdict touches.
     relied: frozenset[str] = frozenset()  # Any other subjects that it rests on.
     people: Ids | None = None  # Whose ties it may need, if not everyone's.
+    timing: Timing | None = None
 
 
 @dataclass(frozen=True)
 class Outcome:
     learned: tuple[Learned, ...]
     notes: tuple[str, ...]
+    scene: Scene | None  # With its place in story time.
+    breaks: tuple[Break, ...]
 
 
 def commit_text(
@@ -73,36 +81,51 @@ def commit_text(
     rules: Rules,
     prepare: Callable[[View, Snapshot], None] | None = None,
     then: Callable[[Editor], list[str]] | None = None,
-    effects: Callable[[View], tuple[Snapshot, Snapshot]] | None = None,
+    effects: Callable[[View], tuple[Snapshot, Chronicle]] | None = None,
 ) -> Outcome:
     """The text and all that it does, in one transaction.
 
-    `prepare` may refuse it if the world has moved, and may put other records in with it. `then` makes changes that
-    follow from it, and gives notes on them. `effects` gives the world before and after, for a text set in the past.
+    `prepare` sees the world at the text's moment. It may refuse the text if that has moved, and may put other records
+    in with it. `then` makes changes that follow from it, and gives notes on them. `effects` is for a text that replaces
+    another, and gives today's world and a chronicle that has played it.
     """
 
-    def effects_now(view: View) -> tuple[Snapshot, Snapshot]:
+    def played(view: View, order: StoredOrder) -> tuple[Snapshot, Chronicle]:
         # The snapshot is read afresh, with every rival of what was disclosed and every listener's trust.
-        before = view.snapshot({*text.situations, *text.verdict.situations}, text.people)
-        prepared = before.copy()
+        verdict, tick = text.verdict, view.tick + 1
+        placed = Placed.of(
+            verdict, order.for_scene(text.scene.story, text.timing) if text.scene else order.latest(), order
+        )
+        subjects = {step.dies for step in verdict.steps if isinstance(step, Dies)}
+        subjects.update(record.about for record in verdict.new if isinstance(record, Situation) and record.about)
+        situations = {*text.situations, *verdict.situations, *view.about(subjects)}
+        chronicle = order.chronicle(placed.start(tick), situations, *strands_of_text(verdict, text.scene), text.people)
+        before = chronicle.snapshot.copy()
+        chronicle.go_to(placed.spot.start(tick))
         if prepare:
-            prepare(view, prepared)
+            prepare(view, chronicle.snapshot)
         try:
-            return before, after_text(prepared, text.verdict, rules, text.scene)
+            play_text(chronicle, verdict, placed, text.scene)
         except (InputError, KeyError) as error:  # Someone or somewhere that it names has died or been undone.
             if view.tick == text.read_at:
                 raise
             raise GroundMovedError("The world has changed under the text while it was read. Try again.") from error
+        return before, chronicle
 
     def commit(editor: Editor) -> Outcome:
-        before, after = (effects or effects_now)(editor)
-        news, edits = learned(before, after), after.take()
+        order = StoredOrder(editor, rules)
+        before, chronicle = effects(editor) if effects else played(editor, order)
+        chronicle.go_to()
+        after, in_past = chronicle.snapshot, bool(chronicle.rewound)
+        scene_id = text.scene.id if text.scene else None
+        others = [scene for scene in order.scenes() if scene.id != scene_id] if in_past else []
+        breaks, news, edits = find_breaks(before, chronicle, others), learned(before, after), after.take()
         situations = {*text.situations, *text.verdict.situations} & set(before.situations)
-        relied = text.relied | {f"situation:{id}" for id in situations}
+        relied = text.relied | chronicle.relied | {f"situation:{id}" for id in situations}
         if edits:
-            scene = text.scene.id if text.scene else None
-            editor.apply(Pending(text.kind, text.summary, edits, text.label, scene, relied))
-        return Outcome(news, tuple(then(editor)) if then else ())
+            editor.apply(Pending(text.kind, text.summary, edits, text.label, scene_id, relied, retroactive=in_past))
+        scene = after.records.get(f"scene:{scene_id}")
+        return Outcome(news, tuple(then(editor)) if then else (), scene if isinstance(scene, Scene) else None, breaks)
 
     store.keep(text.verdict.screenings)
     return store.commit(commit)

@@ -39,11 +39,20 @@ class Person(Frozen):
     also: Ids = ()
     dead: bool = False
     narrates: bool = False
+    in_party: bool = False
     description: str = ""
 
     def __str__(self) -> str:
         also = f" (also {', '.join(self.also)})" if self.also else ""
-        state = [word for word, applies in ((", dead", self.dead), (", who narrates", self.narrates)) if applies]
+        state = [
+            word
+            for word, applies in (
+                (", dead", self.dead),
+                (", who narrates", self.narrates),
+                (', one of "the party"', self.in_party),
+            )
+            if applies
+        ]
         return "".join([self.name, also, *state, f". {self.description}" if self.description else ""])
 
 
@@ -51,6 +60,7 @@ class CastInputs(Inputs):
     template: ClassVar[str] = "cast"
     people: tuple[Person, ...]
     places: Ids
+    party: Ids = ()
     before: Ids
     place: str | None
     lead_in: str
@@ -61,6 +71,7 @@ class CastInputs(Inputs):
 class ReadingInputs(Inputs):
     template: ClassVar[str] = "reading"
     people: tuple[Person, ...]
+    things: Ids = ()
     statements: Ids
     sentences: tuple[Sentence, ...]
     first: Ids  # The options of two forced choices.
@@ -155,6 +166,7 @@ class Reader:
         inputs = CastInputs(
             people=tuple(people),
             places=tuple(sorted(places)[:12]),
+            party=tuple(map(snapshot.name, passage.party)),
             before=tuple(map(snapshot.name, passage.present)),
             place=snapshot.name(place) if place else None,
             lead_in=passage.lead_in,
@@ -162,7 +174,7 @@ class Reader:
             first=first,
         )
         try:
-            return self.asker.proposal(inputs, ProposedSetup, 900, 0.0, seed)
+            return self.asker.proposal(inputs, ProposedSetup, 1100, 0.0, seed)
         except ReplyError as error:
             self._failed(f"gave no usable list of people: {error}")
             return None
@@ -178,7 +190,10 @@ class Reader:
         situations = chance.sample([*passage.situations, None], len(passage.situations) + 1)
         test = _test(chance, lines, decoys[1:], situations.index(None) + 1)
         inputs = (StudyInputs if passage.authored else ReadingInputs)(
-            people=tuple(_person(snapshot, id, id == passage.narrator) for id in people),
+            people=tuple(_person(snapshot, id, id == passage.narrator, id in passage.party) for id in people),
+            things=tuple(
+                sorted(thing.name for thing in snapshot.of_kind("object") if coverage(thing.name, passage.text) >= 0.5)
+            )[:12],
             statements=tuple(snapshot.situations[id].statement if id else decoys[0] for id in situations),
             sentences=tuple(lines),
             first=tuple(test.choices[0]),
@@ -189,7 +204,7 @@ class Reader:
             screening=None if passage.authored else passage.screening,
         )
         shape = ProposedStudy if passage.authored else ReadingWithScreening if passage.screening else ProposedReading
-        size = (2100 if passage.authored else 800) + 5 * len(lines)
+        size = (2600 if passage.authored else 950) + 5 * len(lines)
         try:
             proposal = self.asker.proposal(inputs, shape, size, 0.0, seed, lambda found: not test.misses(found))
         except ReplyError as error:
@@ -231,10 +246,10 @@ class Reader:
         self._listen(Notice(f"The reader {how}. It is asked only small questions {scope}, so much may be missed."))
 
 
-def _person(snapshot: Snapshot, id: str, narrates: bool = False) -> Person:
+def _person(snapshot: Snapshot, id: str, narrates: bool = False, in_party: bool = False) -> Person:
     name, *others = snapshot.names.of(id)
     also = tuple(other for other in others if other not in name)
-    return Person(name=name, also=also, dead=not snapshot.entities[id].living, narrates=narrates)
+    return Person(name=name, also=also, dead=not snapshot.entities[id].living, narrates=narrates, in_party=in_party)
 
 
 def _test(chance: random.Random, lines: list[Sentence], decoys: list[str], decoy: int) -> _Test:

@@ -63,7 +63,9 @@ class Briefer:
         around = [*staging.present, *filter(None, [staging.location])]
         minds = [staging.viewpoint] if staging.viewpoint else staging.present
         self._recalled = {id: view.recall(id, cue, around, recall_limit(rules)) for id in minds}
-        self._snapshot = view.snapshot({*stakes, *also}.union(*self._recalled.values()), staging.present)
+        self._snapshot = view.snapshot(
+            {*stakes, *also, *view.about(staging.present)}.union(*self._recalled.values()), staging.present
+        )
         for record in view.notes(around):
             self._snapshot.load(record)
         self.secrets = Secrets.of(view, self._snapshot)

@@ -24,6 +24,7 @@ def figure(sight: Sight, entity: Entity) -> Figure:
         return Figure(name=sight.name(entity.id))
     return Figure(
         name=sight.name(entity.id),
+        pronouns=sight.show(texts.pronouns(entity)),
         description=sight.show(description),
         traits=tuple(filter(None, map(sight.show, traits))),
     )

@@ -12,6 +12,7 @@ from untold.engine.sight import texts
 from untold.engine.sight.floor import restatements
 from untold.engine.sight.secrets import Secrets
 from untold.engine.sight.texts import Provenance, Text
+from untold.engine.world import things
 from untold.engine.world.text.sentences import Sentence, keeping, sentences
 from untold.schema.names import fold, listed
 from untold.schema.records import Situation
@@ -107,7 +108,7 @@ class Sight:
             elif not any(mark.safe for mark in marks):
                 for reason, found in tags.items():
                     ids = dict.fromkeys(tag.situation for tag in found if tag.start < line.end and line.start < tag.end)
-                    known = [self.secrets.situations[id] for id in ids if id in self.secrets.situations]
+                    known = list(filter(None, map(self.secrets.tagged, ids)))
                     if unseen := [situation for situation in known if not self.may_see(situation.id)]:
                         yield line, _withheld(text, line, reason, unseen)
                         break
@@ -140,7 +141,7 @@ def worded(template: LiteralString, *parts: Seen | list[Seen] | int) -> Seen:
 
 def mid_sentence(name: Seen) -> Seen:
     """'The log book' as 'the log book'."""
-    return Seen(name[0].lower() + name[1:]) if name.startswith(("The ", "A ", "An ")) else name
+    return Seen(things.mid_sentence(name))
 
 
 def _withheld(text: Text, line: Sentence, reason: Reason, situations: list[Situation]) -> Withheld:

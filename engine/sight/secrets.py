@@ -38,6 +38,14 @@ class Secrets:
         situations = {secret.id: secret for secret in self.hidden if secret.invented}
         return Secrets(self.snapshot, situations, self.screenings)
 
+    def tagged(self, id: str) -> Situation | None:
+        """The situation that a tag means, which may have been merged into another since."""
+        return self.situations.get(id) or self._merged.get(id)
+
+    @cached_property
+    def _merged(self) -> dict[str, Situation]:
+        return {id: situation for situation in self.situations.values() for id in situation.formerly}
+
     def screening_of(self, text: Text) -> Screening:
         """An empty one, if it has had none."""
         return self.screenings.get(text.key, Screening(key=text.key))

@@ -71,6 +71,10 @@ def traits(entity: Entity) -> list[Text]:
     return [Text(trait, Provenance.INFORMED, f"a trait of {entity.name}", entity.id) for trait in entity.traits]
 
 
+def pronouns(entity: Entity) -> Text:
+    return Text(entity.pronouns, Provenance.NAME, f"the pronouns of {entity.name}", entity.id)
+
+
 def atmosphere(entity: Entity) -> Text:
     return Text(entity.atmosphere, Provenance.INFORMED, f"the atmosphere of {entity.name}", entity.id)
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from untold.engine.files.zips import opened_zip
 from untold.engine.store.migration import PRIVATE_PROSE_FORMAT, migrated
+from untold.engine.store.rebuilding import STEPS_FORMAT, with_steps
 from untold.schema.changes import FORMAT, Change, History, Version, newer_format
 from untold.schema.errors import InputError
 from untold.schema.fields import Name
@@ -64,7 +65,9 @@ def _contents(archive: zipfile.ZipFile, path: Path) -> tuple[str, History]:
         screenings=tuple(map(Screening.model_validate, screenings)),
     )
     _check(history)
-    return Manifest(**fields).name, migrated(history) if fields["format"] < PRIVATE_PROSE_FORMAT else history
+    if fields["format"] < PRIVATE_PROSE_FORMAT:
+        history = migrated(history)
+    return Manifest(**fields).name, with_steps(history) if fields["format"] < STEPS_FORMAT else history
 
 
 def _lines(archive: zipfile.ZipFile, member: str) -> Iterator[object]:

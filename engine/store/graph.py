@@ -1,15 +1,19 @@
 """How records lie in the graph. docs/graph.md describes the result."""
 
+import json
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
+from untold.engine.world.time.dates import day_number
+from untold.engine.world.time.order import minute_of
 from untold.schema.changes import Change, Version
 from untold.schema.links import links
 from untold.schema.records import (
     Beat,
+    Correction,
     Disclosure,
     Entity,
     Node,
@@ -17,6 +21,7 @@ from untold.schema.records import (
     Scene,
     Situation,
     Stance,
+    StoredStep,
     Story,
     Tie,
     Trust,
@@ -61,6 +66,10 @@ def caption(node: Node) -> str:
             return node.title
         case Scene():
             return node.heading
+        case StoredStep():
+            return node.verb
+        case Correction():
+            return node.summary
         case Disclosure():
             return "denied" if node.denial and node.how == "told" else node.how
     return node.record
@@ -73,7 +82,13 @@ def rewriting(version: Version, record: Record) -> Row | None:
     old, new = _properties(version.record), _properties(record)
     changed = {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
     properties = {**changed, "name": caption(record)}
-    return {"subject": record.subject, "record": record.record, "since": version.since, "properties": properties}
+    return {
+        "subject": record.subject,
+        "record": record.record,
+        "id": record.id,
+        "since": version.since,
+        "properties": properties,
+    }
 
 
 def edge_of(record: Stance | Tie) -> tuple[str, str, str]:
@@ -88,6 +103,23 @@ def _on_edge(record: Stance | Tie, since: int) -> Row:
     if not isinstance(record, Stance):
         return {**_properties(record), "since": since}
     return {"confidence": record.confidence, "origins": record.origins, "via": record.via or None, "since": since}
+
+
+def _for_queries(step: StoredStep) -> Row:
+    """What only a current step has. `was` gives Cypher each stance, truth and state that the step changed."""
+    was = []
+    for key, fields in json.loads(step.before).items():
+        kind, _, ids = key.partition(":")
+        if kind == "stance":
+            was.append([*ids.split("\n"), fields["stance"] if fields else ""])
+        elif kind in ("situation", "entity"):
+            was += [
+                [ids, f"({field})", str(value or "").lower()]
+                for field, value in fields.items()
+                if field not in ("mood", "goal")
+            ]
+    day = day_number(minute_of(step.sequence))
+    return {"position": step.sequence, "tick": step.tick, "day": day, "was": ["\t".join(parts) for parts in was]}
 
 
 def _ends(edge: Stance | Tie) -> Row:
@@ -107,6 +139,8 @@ class Layout:
         for version in versions:
             if isinstance(node := version.record, Node):
                 rows[node.key] = self._node(label_of(node), node.key, self._described(node, version))
+            if isinstance(node, StoredStep):
+                rows[node.key]["properties"] |= _for_queries(node)
             if isinstance(node, Situation) and node.slot:
                 key = f"slot:{node.slot}"
                 rows[key] = self._node("Slot", key, {"name": node.slot, "subject": key})

@@ -8,7 +8,9 @@ from uuid import uuid4
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.cypher_text import SURE
 from untold.engine.store.graph import Layout, Row
-from untold.engine.store.upgrading import mend_prose
+from untold.engine.store.migration import PRIVATE_PROSE_FORMAT
+from untold.engine.store.rebuilding import STEPS_FORMAT
+from untold.engine.store.upgrading import add_steps, mend_prose
 from untold.engine.store.view import Cache, View
 from untold.schema.changes import FORMAT, Change, Pending, Version, newer_format
 from untold.schema.errors import ConflictError, DatabaseError
@@ -99,23 +101,27 @@ class StoredWorld:
             self.cache.screenings.update({screening.key: screening for screening in screenings})
 
     def upgrade(self) -> None:
-        """From format 1 or 2. The new format is noted last, so an upgrade that is interrupted is made again."""
+        """From any earlier format. The new format is noted last, so an upgrade that is interrupted is made again."""
 
         def in_turn(work: Callable[[View], None]) -> None:
             def if_still_old(transaction: Transaction) -> None:
                 view, _ = self.lock(transaction)
-                if view.run("worlds/lock")[0]["format"] < FORMAT:
+                if view.run("worlds/lock")[0]["format"] < PRIVATE_PROSE_FORMAT:
                     work(view)
 
             self.connection.transact(if_still_old)
 
-        def finish(view: View) -> None:
-            if view.run("worlds/lock")[0]["format"] == 1:  # It has no ceilings.
+        def finish(transaction: Transaction) -> None:
+            view, layout = self.lock(transaction)
+            format = view.run("worlds/lock")[0]["format"]
+            if format == 1:  # It has no ceilings.
                 bound(view, (row["key"] for row in view.run("read/keys", prefix="situation:")))
+            if format < STEPS_FORMAT and view.tick > 1:
+                send(view, **add_steps(view, layout))
             view.run("worlds/upgraded", format=FORMAT)
 
         mend_prose(in_turn)
-        in_turn(finish)
+        self.connection.transact(finish)
 
     def lock(self, transaction: Transaction, builder: str | None = None) -> tuple[View, Layout]:
         """Lock the world. Anyone may once it is published, and only its builder while it is hidden."""

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from untold.engine.store.graph import Row, rewriting
+from untold.engine.store.graph import Layout, Row, change_key, rewriting
 from untold.engine.store.migration import Prose, file_name, is_export, may_be_prose
+from untold.engine.store.rebuilding import with_steps
 from untold.engine.store.view import View
 from untold.schema.changes import Version
 from untold.schema.records import Source
@@ -57,6 +58,19 @@ def mend_prose(in_turn: InTurn) -> None:
     for exports in (True, False):
         for source in sources:
             in_turn(partial(_mend_source, prose, source, exports))
+
+
+def add_steps(view: View, layout: Layout) -> dict[str, list[Row]]:
+    """Applies the rule of `rebuilding` to what the world has. Gives the rows that make its steps."""
+    old = view.history()
+    new = with_steps(old)
+    _rewrite(view, [rewriting(was, now.record) for was, now in zip(old.versions, new.versions, strict=False)])
+    restated = [change for was, change in zip(old.changes, new.changes, strict=True) if change != was]
+    rows = [{"key": change_key(change.tick), "touched": change.touched, "relied": change.relied} for change in restated]
+    view.run("worlds/restate", rows=rows)
+    steps = new.versions[len(old.versions) :]
+    current, closed = [step for step in steps if not step.until], [step for step in steps if step.until]
+    return {"put_nodes": layout.nodes(current), "put_edges": layout.edges(current), "put_closed": layout.closed(closed)}
 
 
 def _learn(prose: Prose, source: _SourceVersion, view: View) -> None:

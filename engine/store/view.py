@@ -1,6 +1,6 @@
 """The questions that can be asked of one world, inside one transaction."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -14,7 +14,21 @@ from untold.schema.changes import Change, History, Version
 from untold.schema.errors import InputError
 from untold.schema.names import fold, unknown
 from untold.schema.plots import Plot, Round
-from untold.schema.records import Account, Beat, Entity, Frozen, Note, Plan, Record, Scene, Situation, Source, Story
+from untold.schema.records import (
+    Account,
+    Beat,
+    Correction,
+    Entity,
+    Frozen,
+    Note,
+    Plan,
+    Record,
+    Scene,
+    Situation,
+    Source,
+    StoredStep,
+    Story,
+)
 from untold.schema.results import Knowledge, Lead, StoryInfo, Thread
 from untold.schema.screening import Screening
 from untold.schema.settings import Rules
@@ -132,6 +146,24 @@ class View:
     def sources(self) -> list[Source]:
         return self._prefixed(Source, "source:")
 
+    def corrections(self) -> list[Correction]:
+        """In the order in which they were first made."""
+        return self._prefixed(Correction, "correction:")
+
+    def steps(self) -> list[StoredStep]:
+        return sorted(self._prefixed(StoredStep, "step:"), key=lambda step: step.sequence)
+
+    def about(self, entities: Collection[str]) -> list[str]:
+        """The situations that give these entities' whereabouts, lives and details."""
+        return [row["id"] for row in self.run("read/about", entities=sorted(entities))] if entities else []
+
+    def steps_of(self, tick: int) -> list[StoredStep]:
+        return sorted(self._prefixed(StoredStep, f"step:{tick}."), key=lambda step: step.number)
+
+    def records(self, keys: Iterable[str]) -> list[Record]:
+        """Those of these nodes that there are now."""
+        return [record_of(row["record"]) for row in self.run("read/nodes", keys=sorted(keys))]
+
     def story(self, name: str | None) -> Story:
         """By id or title. No name is needed in a world with one story."""
         stories = self._prefixed(Story, "story:")
@@ -214,9 +246,12 @@ class View:
         least = sample[-1].weight - 1e-6 if len(sample) == limit else 0.0  # Weights are rounded.
         return scored(least=least, unsettled=unsettled)
 
-    def knowledge(self, character: str, at: int | None = None) -> list[Knowledge]:
-        (row,) = self.run("questions/knowledge", character=character, at=self.tick if at is None else at)
-        return [Knowledge(**fields) for fields in row["held"]]
+    def knowledge(self, character: str, at: int | None = None, given_up: bool = False) -> list[Knowledge]:
+        """With `given_up`, also what they have no stance on, but once held or made up, and know better than."""
+        (row,) = self.run(
+            "questions/knowledge", character=character, at=self.tick if at is None else at, given_up=given_up
+        )
+        return [Knowledge(**fields) for fields in (*row["held"], *row["given_up"])]
 
     def relations(self, at: int) -> list[Situation]:
         return [Situation(**row) for row in self.run("questions/relations", at=at)]

@@ -26,7 +26,7 @@ def commit_scene(
     rests_on = tuple(id for id in dict.fromkeys((staging.focus, *scene.shown, *disclosed)) if id in briefed.situations)
 
     def refuse_if_moved(view: View, snapshot: Snapshot) -> None:
-        if view.tick != briefed.tick and (
+        if (outlook.behind or view.tick != briefed.tick) and (
             view.last_scene(story.id) != last
             or view.story(story.id) != story
             or (staging.beat and staging.beat not in view.plot(story.id).ahead[:1])
@@ -41,7 +41,9 @@ def commit_scene(
     summary = f'{scene.heading} of "{story.title}"'
     text = Admitted(verdict, briefed.tick, "scene", summary, context.label, scene, rests_on, relied, story.cast or None)
     outcome = commit_text(store, text, context.rules, refuse_if_moved, mend_plan)
+    scene = outcome.scene or scene
     context.report(verdict.dropped)
+    context.report_breaks(outcome.breaks)
     if not verdict.happened:
         context.say("What this scene was for didn't happen. It stands, and the world records only what did.")
     context.listen(Committed(story.title, scene, outcome.learned))

@@ -6,6 +6,7 @@ from untold.engine.context import Context
 from untold.engine.planning.focus.outlook import Outlook
 from untold.engine.planning.inputs import ComplicationInputs
 from untold.engine.planning.inventions import Invention, admit_complication
+from untold.engine.store.history.replaying import StoredOrder
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.from_file import opening
@@ -53,7 +54,7 @@ def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bo
         )
         proposal = context.writer.proposal(inputs, ProposedSecret, 250, 0.9, seed + number)
         invention = admit_complication(proposal, tuple(cast), snapshot, major, context.weak_writer)
-        store.commit(lambda editor: editor.apply(_change(editor, invention, lead, context)))
+        store.commit(lambda editor: editor.apply(_change(editor, story.id, invention, lead, context)))
         return invention
 
     try:
@@ -65,10 +66,14 @@ def complicate(store: StoredWorld, outlook: Outlook, context: Context, major: bo
     return True
 
 
-def _change(view: View, invention: Invention, lead: Lead | None, context: Context) -> Pending:
+def _change(view: View, story: str, invention: Invention, lead: Lead | None, context: Context) -> Pending:
     snapshot = view.snapshot(entry.id for entry in invention.file.situations if entry.id)
     for record in opening(invention.novel_in(snapshot), snapshot, context.rules).values():
         if lead and isinstance(record, Situation):
             record = record.model_copy(update={"grew_from": lead.key})
         snapshot.put(record)
-    return Pending("complication", invention.file.situations[0].statement, snapshot.take(), context.label)
+    order = StoredOrder(view, context.rules)
+    spot = order.for_scene(story)
+    order.absorb(snapshot, spot)
+    summary, in_past = invention.file.situations[0].statement, order.is_past(spot.start(view.tick + 1))
+    return Pending("complication", summary, snapshot.take(), context.label, retroactive=in_past)

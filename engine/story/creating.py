@@ -6,6 +6,7 @@ from untold.engine.planning.focus.pacing import chapter_end, roles, seekers
 from untold.engine.planning.inputs import PremiseInputs
 from untold.engine.planning.inventions import MOST_SECRETS, Invention, admit_world
 from untold.engine.store.catalogue import Catalogue, unused
+from untold.engine.store.history.replaying import StoredOrder
 from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.from_file import opening
@@ -38,10 +39,13 @@ def create_story(
     if invention is None and options.premise:
         invention = invent(options, known, context)
 
-    def begin(snapshot: Snapshot, taken: set[str], lead: str | None) -> tuple[Story, Pending]:
+    def begin(snapshot: Snapshot, taken: set[str], lead: str | None, view: View | None = None) -> tuple[Story, Pending]:
         if invention:
             for record in opening(invention.novel_in(snapshot), snapshot, context.rules).values():
                 snapshot.put(record)
+        if invention and view:
+            order = StoredOrder(view, context.rules)
+            order.absorb(snapshot, order.latest())
         story = _story(options, invention, snapshot, taken, lead, whole_world=store is None)
         snapshot.put(story)
         snapshot.put(Entity(id=story.reader, kind="reader", name="Reader"))
@@ -56,7 +60,7 @@ def create_story(
             snapshot = editor.snapshot()
             leaderless = _story(options, None, snapshot, taken=set(), lead=None, whole_world=False)
             lead = _lead(editor, leaderless, context.rules)
-        story, change = begin(snapshot, {story.id for story in editor.stories()}, lead)
+        story, change = begin(snapshot, {story.id for story in editor.stories()}, lead, editor)
         editor.apply(change)
         return story
 

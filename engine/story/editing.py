@@ -2,23 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from untold.engine.context import Context
 from untold.engine.reading.path import Admitted, commit_text
-from untold.engine.store.history.timeline import Timeline, numbered, story_text
+from untold.engine.store.history.timeline import numbered, story_text
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
-from untold.engine.story.breaks import find_breaks
-from untold.engine.world.beliefs.scenes import after_text
+from untold.engine.world.beliefs.scenes import Placed, play_text
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import coverage
+from untold.engine.world.time.cells import is_readers
+from untold.engine.world.time.chronicle import Chronicle
+from untold.engine.world.time.order import Spot, just_before
+from untold.engine.world.time.replacing import replace_everywhere
 from untold.schema.errors import ConflictError, InputError
+from untold.schema.happenings import Happening, happening_of, verb_of
 from untold.schema.links import references
 from untold.schema.readings import Passage, Verdict
-from untold.schema.records import Disclosure, Entity, Record, Scene, Situation, Stance, Story
-from untold.schema.results import Break, Revision
-from untold.schema.steps import Deny, Disclosing, Discover, Tell, Witness
+from untold.schema.records import Record, Scene, Situation, Stance, StoredStep, Story
+from untold.schema.results import Revision
+from untold.schema.settings import Rules
+from untold.schema.steps import Deny, Disclosing, Set, Tell, Wait
 
 MOST_CHARACTERS = 30_000
 LIKELY_SITUATIONS, MOST_SITUATIONS = 8, 20
@@ -35,37 +39,50 @@ def edit(store: StoredWorld, story: str, number: int | str, text: str, context_f
         raise InputError(f"A scene needs from 1 to {MOST_CHARACTERS:,} characters. Nothing was changed.")
 
     def gather(view: View) -> tuple[Story, Scene, Snapshot, Snapshot]:
-        scene = scene_of(view, story, number)
-        scene_tick = Timeline(view).written(scene.id).tick
-        return view.story(story), scene, view.whole(scene_tick - 1), view.whole()
+        scene, today = scene_of(view, story, number), view.whole()
+        return view.story(story), scene, today, view.whole(_steps_of(scene, today)[0].tick - 1)
 
-    told, old, before, now = store.read(gather)
+    told, old, now, as_told = store.read(gather)
     if text == old.text:
         return Revision(scene=old, changed=False)
     context = context_for()
-    planned = _recorded_steps(old, before, now)
+    steps = _steps_of(old, now)
+    before = _just_before(steps[0], now, context.rules)
+    happenings = (happening_of(step) for step in steps)
+    planned = tuple(step for step in happenings if isinstance(step, Disclosing) and step.situation in before.situations)
     passage = _passage(text, old, told, planned, before)
     verdict = _steadied(context.read(passage, before, told.seed), planned, text, old.text, now)
     context.report(verdict.dropped)
     for fault in verdict.faults:
         context.say(f"Kept as you wrote it, though {fault.explanation}.")
     scene = old.model_copy(update={"text": text, "summary": "" if verdict.faults else verdict.summary})
-    after = after_text(before, verdict, context.rules, scene)
 
-    def effects(view: View) -> tuple[Snapshot, Snapshot]:
+    def effects(view: View) -> tuple[Snapshot, Chronicle]:
         today = view.whole()
         if today.records.get(old.key) != old:
             raise ConflictError("That scene was changed by someone else meanwhile.")
-        return today, _patched(today, before, _as_last_read(view, before.tick + 1, old.id), after, scene)
+        chronicle = Chronicle(today.copy(), context.rules)
+        _replace(chronicle, scene, verdict, as_told)
+        return today, chronicle
 
-    def breaks(view: View) -> tuple[Break, ...]:
-        was = _as_last_read(view, before.tick + 1, old.id)
-        return find_breaks(view, now, was, after, before.tick + 1)
-
-    broken = store.read(breaks)
     admitted = Admitted(verdict, now.tick, "edit", f'Edited {old.heading} of "{told.title}"', context.label, scene)
     outcome = commit_text(store, admitted, context.rules, effects=effects)
-    return Revision(scene=scene, changed=True, learned=outcome.learned, breaks=broken)
+    return Revision(scene=scene, changed=True, learned=outcome.learned, breaks=outcome.breaks)
+
+
+def _steps_of(scene: Scene, snapshot: Snapshot) -> list[StoredStep]:
+    """Its gathering comes first."""
+    steps = [step for step in snapshot.every(StoredStep) if step.scene == scene.id]
+    return sorted(steps, key=lambda step: (step.verb != "gather", step.sequence))
+
+
+def _just_before(gathering: StoredStep, today: Snapshot, rules: Rules) -> Snapshot:
+    """Without the situations that the scene itself, or a later one, brings in."""
+    chronicle = Chronicle(today.copy(), rules)
+    chronicle.go_to(just_before(gathering.sequence))
+    to_come = {key for step in chronicle.rewound.values() for key in step.brings if key.startswith("situation:")}
+    records = chronicle.snapshot.records.values()
+    return Snapshot((record for record in records if record.subject not in to_come), today.tick)
 
 
 def _passage(text: str, old: Scene, story: Story, planned: tuple[Disclosing, ...], before: Snapshot) -> Passage:
@@ -83,28 +100,6 @@ def _passage(text: str, old: Scene, story: Story, planned: tuple[Disclosing, ...
         authored=True,
         invent=story.invent,
     )
-
-
-def _recorded_steps(scene: Scene, before: Snapshot, now: Snapshot) -> tuple[Disclosing, ...]:
-    """What the scene disclosed when it was last read, leaving out the situations that it brought in itself."""
-    disclosures = [record for record in now.records.values() if isinstance(record, Disclosure)]
-    return tuple(
-        _step(disclosure)
-        for disclosure in sorted(disclosures, key=lambda disclosure: disclosure.order)
-        if disclosure.scene == scene.id and disclosure.situation in before.situations
-    )
-
-
-def _step(disclosure: Disclosure) -> Disclosing:
-    common: dict[str, Any] = {"unseen": disclosure.unseen, "quote": disclosure.quote}
-    if disclosure.how == "told":
-        speech = {**common, "speaker": disclosure.speaker, "to": disclosure.perceivers, "proof": disclosure.proof}
-        if disclosure.denial:
-            return Deny(deny=disclosure.situation, **speech)
-        return Tell(tell=disclosure.situation, **speech)
-    if disclosure.how == "witnessed":
-        return Witness(witness=disclosure.situation, by=disclosure.perceivers, **common)
-    return Discover(discover=disclosure.situation, by=disclosure.perceivers, untrue=disclosure.denial, **common)
 
 
 def _steadied(verdict: Verdict, planned: tuple[Disclosing, ...], text: str, old_text: str, now: Snapshot) -> Verdict:
@@ -128,49 +123,46 @@ def _steadied(verdict: Verdict, planned: tuple[Disclosing, ...], text: str, old_
     return replace(verdict, steps=(*kept, *steps), new=tuple(new), aired=tuple(aired))
 
 
-def _as_last_read(view: View, tick: int, scene: str) -> Snapshot:
-    """The world just after a scene, with any earlier edits to it laid on."""
-    snapshot, timeline = view.whole(tick), Timeline(view)
-    for change in timeline.standing():
-        if change.kind == "edit" and change.scene == scene and change.tick > tick:
-            for version in view.versions(timeline.subjects([change], "touched"), changed=[change.tick]):
-                if version.since == change.tick:
-                    snapshot.put(version.record)
-                elif old := snapshot.records.get(version.record.key):
-                    snapshot.drop(old)
-    return snapshot
-
-
-def _patched(now: Snapshot, before: Snapshot, was: Snapshot, after: Snapshot, scene: Scene) -> Snapshot:
-    """Today's world with the scene's old effects swapped for the new, wherever nothing later has changed them."""
-    patched = now.copy()
+def _replace(chronicle: Chronicle, scene: Scene, verdict: Verdict, as_told: Snapshot) -> None:
+    """Swap the scene's steps for those of its new reading. `as_told` is the world as recorded before it was written."""
+    snapshot, steps = chronicle.snapshot, _steps_of(scene, chronicle.snapshot)
     invented = [
-        record
-        for key, record in was.records.items()
-        if key not in before.records and isinstance(record, Entity | Situation)
+        snapshot.records[key] for key in steps[0].brings if key.startswith("situation:") and key in snapshot.records
     ]
-    standing = {record.key for record in invented if _still_there(record, scene, now)}
-    for key in {*was.records, *after.records}:
-        old, new = was.records.get(key), after.records.get(key)
-        record = old or new
-        changed_since = now.records.get(key) != old
-        if old == new or changed_since or (record and record.subject in standing):
-            continue
-        if isinstance(old, Entity) and new:  # A reading that is silent on mood or goal doesn't take them back.
-            earlier = before.records.get(key)
-            silent = [field for field in ("mood", "goal") if getattr(new, field) == getattr(earlier, field, None)]
-            new = new.model_copy(update={field: getattr(old, field) for field in silent})
-        if new:
-            patched.put(new)
-        elif old:
-            patched.drop(old)
-    patched.put(scene)
-    return patched
+    standing = {record.key for record in invented if _still_there(record, scene, snapshot)}
+
+    def stays(step: StoredStep) -> bool:
+        """A reading that is silent on a mood or a goal doesn't take it back."""
+        happening = happening_of(step)
+        inner = isinstance(happening, Set) and bool(happening.mood or happening.goal)
+        return step.corrected or inner or isinstance(happening, Wait) or not standing.isdisjoint(step.changes)
+
+    stale = [step for step in steps if step.verb == "gather" or not stays(step)]
+    corrected = {(step.verb, strand) for step in steps if step.corrected for strand in step.changes}
+    outranked: list[Happening] = [
+        step
+        for step in verdict.steps
+        if isinstance(step, Disclosing) and (verb_of(step), f"situation:{step.situation}") in corrected
+    ]
+    outranked += [happening_of(step) for step in steps if step not in stale]
+    verdict = replace(verdict, steps=tuple(step for step in verdict.steps if step not in outranked))
+    disclosures = {id for step in stale for id in step.disclosures}
+    for stance in snapshot.every(Stance):
+        if is_readers(stance, snapshot) and stance.via and stance.via[-1] in disclosures:
+            snapshot.drop(stance)
+            if earlier := as_told.records.get(stance.key):
+                snapshot.put(earlier)
+    chronicle.remove(stale)
+    for key in sorted({record.key for record in invented} - standing):
+        replace_everywhere(chronicle, key, None)
+    play_text(chronicle, verdict, Placed.of(verdict, Spot.of(scene), chronicle), scene, stale)
 
 
 def _still_there(invented: Record, scene: Scene, now: Snapshot) -> bool:
     """Something that the scene brought into the world stays while the text shows it, or anything later needs it."""
-    if not isinstance(invented, Situation) or coverage(invented.statement, scene.text) >= 0.5 or invented.contradicts:
+    if not isinstance(invented, Situation) or invented.contradicts or (invented.quote and invented.quote in scene.text):
+        return True
+    if coverage(invented.statement, scene.text) >= 0.5:
         return True
     others = [
         record

@@ -13,7 +13,8 @@ from untold.engine.planning.focus.pacing import pace
 from untold.engine.planning.focus.staging import closing, stage
 from untold.engine.reading.path import GroundMovedError
 from untold.engine.sight.brief import Briefer, Briefing
-from untold.engine.store.stored import StoredWorld
+from untold.engine.store.history.moments import Moments
+from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.engine.story.canon import commit_scene
 from untold.engine.story.choosing import choose
@@ -160,8 +161,12 @@ class Loop:
             outlook = replace(outlook, beats=plot.ahead)
             return outlook, self.candidates(view, outlook, floor, resting)
 
-        def briefed(view: View, pick: int | None = None) -> tuple[Outlook, list[Staging], Ready | None]:
+        def briefed(view: Editor, pick: int | None = None) -> tuple[Outlook, list[Staging], Ready | None]:
+            moments = Moments(view, self.context.rules, self.context.say)
+            # Another story may have gone on ahead of this one, and nobody here knows yet what happens there.
+            behind = moments.wind_to(view, moments.order.for_scene(self.story).start(view.tick + 1))
             outlook, found = options(view)
+            outlook = replace(outlook, behind=behind)
             if not found or (len(found) > 1 and pick is None):
                 return outlook, found, None
             staging = found[min(pick or 0, len(found) - 1)]
@@ -169,9 +174,9 @@ class Loop:
             briefer = Briefer(view, outlook.story, staging, outlook.recent, self.context.rules, self.note, at_risk)
             return outlook, found, Ready(outlook, staging, briefer)
 
-        outlook, found, ready = self.store.read(briefed)
+        outlook, found, ready = self.store.suppose(briefed)
         if len(found) > 1:
-            outlook, _, ready = self.store.read(partial(briefed, pick=choose(self.context, outlook, found)))
+            outlook, _, ready = self.store.suppose(partial(briefed, pick=choose(self.context, outlook, found)))
         return outlook, ready
 
     def _keep(self, text: str, name: str) -> None:

@@ -8,17 +8,49 @@ from typing import Any
 from slugify import slugify
 
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.things import situation_id, slot_of, statement_of
 from untold.schema.errors import InputError
 from untold.schema.fields import Place
 from untold.schema.names import RESERVED, fold
-from untold.schema.records import Entity, EntityKind, Ids, Note, Record, Situation, Stance, StanceKind, Trust
+from untold.schema.records import (
+    LIFE,
+    WHEREABOUTS,
+    Entity,
+    EntityKind,
+    Ids,
+    Note,
+    Record,
+    Situation,
+    Stance,
+    StanceKind,
+    Trust,
+)
 from untold.schema.relations import stated, tie
 from untold.schema.settings import Rules
 from untold.schema.steps import Witness
-from untold.schema.worldfile import KINDS, EntityEntry, RelationEntry, SituationEntry, WorldFile, at
+from untold.schema.worldfile import KINDS, EntityEntry, ObjectEntry, RelationEntry, SituationEntry, WorldFile, at
 
 # The fields of a record that a key names, besides any of its own name.
-_ALSO_NAMES = {"notes": ("text", "imported"), "by": ("involves",), "secret": ("public", "by")}
+_ALSO_NAMES = {
+    "notes": ("text", "imported"),
+    "by": ("involves",),
+    "secret": ("public", "by"),
+    "dead": ("about", "detail", "value", "slot", "involves"),
+    "about": ("slot", "involves", "detail"),
+}
+_NOT_ITS_OWN = {
+    "at",
+    "trusts",
+    "guises",
+    "members",
+    "notes",
+    "links",
+    "imported",
+    "details",
+    "holder",
+    "hidden",
+    "known_to",
+}
 
 
 @dataclass(frozen=True)
@@ -39,24 +71,18 @@ def opening(file: WorldFile, snapshot: Snapshot, rules: Rules) -> dict[str, Reco
     return _Opening(file, snapshot, rules).records()
 
 
-def situation_id(statement: str, snapshot: Snapshot) -> str:
-    """The id of a situation that was given none: the same for the same statement, and never another's."""
-    stem = slugify(statement, max_length=40, word_boundary=True, save_order=True) or "situation"
-    id, number = stem, 1
-    while id in snapshot.situations and fold(snapshot.situations[id].statement) != fold(statement):
-        number += 1
-        id = f"{stem}-{number}"
-    return id
-
-
 class _Opening:
     def __init__(self, file: WorldFile, snapshot: Snapshot, rules: Rules) -> None:
+        self._merged = {fold(name) for entity in snapshot.entities.values() for name in entity.formerly} - set(
+            snapshot.entities
+        )
         self._file = file
         self._rules = rules
         self._known = snapshot.situations
         self._snapshot = Snapshot([*snapshot.entities.values(), *snapshot.situations.values()])
         self._stated: dict[str, Record] = {}
         self._keys: dict[str, set[str]] = {}  # Those of the entry for each subject.
+        self._killed: set[str] = set()  # Those whom a situation has dead.
         self._joined: dict[str, set[str]] = {}  # The groups that list each character.
 
     @cached_property
@@ -72,7 +98,11 @@ class _Opening:
             named = frozenset((*keys, *(field for key in keys for field in _ALSO_NAMES.get(key, ()))))
             if isinstance(record, Entity):
                 own = record.model_copy(update={"groups": tuple(sorted(self._joined.get(record.id, ())))})
-                stated[key] = Stated(own, named - {"name"} | {"kind", "groups"}, entered=bool(keys))
+                stated[key] = Stated(
+                    own,
+                    named - {"name"} | {"kind", "groups"} | ({"status"} if record.id in self._killed else set()),
+                    entered=bool(keys),
+                )
             else:
                 stated[key] = Stated(record, named if isinstance(record, Note | Situation) else None)
         return stated
@@ -83,6 +113,7 @@ class _Opening:
             ((f"{kind}s", index), kind, entry)
             for kind in KINDS
             for index, entry in enumerate(getattr(self._file, f"{kind}s"))
+            if self._stands(entry)
         ]
         for spot, kind, entity in listed:
             with at(*spot, "name"):
@@ -102,13 +133,23 @@ class _Opening:
                 self._check_rivals(id)
         return self._stated
 
+    def _stands(self, entry: EntityEntry) -> bool:
+        """An entry for someone who has since been merged into another says nothing of the one that is left."""
+        id = self._id(entry)
+        return fold(entry.name) not in self._merged or not any(
+            other is not entry and self._id(other) == id for _, other in self._file.entities
+        )
+
+    def _id(self, entry: EntityEntry) -> str:
+        return self._snapshot.names.id_for(entry.name)
+
     def _put(self, record: Record) -> None:
         if not isinstance(record, Stance):  # Nothing in a file refers to one.
             self._snapshot.put(record)
         self._stated[record.key] = record
 
     def _entity(self, entry: EntityEntry, kind: EntityKind, named: set[str]) -> None:
-        id = fold(entry.name)
+        id = self._id(entry)
         if reserved := [name for name in (entry.name, *entry.aliases) if fold(name) in RESERVED]:
             raise InputError(f'"{reserved[0]}" is a reserved name. Choose another.')
         known = self._snapshot.entities.get(id)
@@ -122,7 +163,7 @@ class _Opening:
             Entity(
                 id=id,
                 kind=kind,
-                **entry.model_dump(exclude={"at", "trusts", "guises", "members", "notes", "links", "imported"}),
+                **entry.model_dump(exclude=_NOT_ITS_OWN),
             )
         )
         if known:  # What the file doesn't say of them still holds for the rest of it.
@@ -131,20 +172,20 @@ class _Opening:
             self._snapshot.put(known.model_copy(update={"kind": kind, "groups": groups, **said}))
 
     def _unlisted(self, groups: Ids) -> Ids:
-        listed = {fold(group.name) for group in self._file.groups if group.members}
+        listed = {self._id(group) for group in self._file.groups if group.members}
         return tuple(group for group in groups if group not in listed)
 
     def _note(self, entry: EntityEntry) -> None:
         if entry.notes or entry.links:
             links = dict.fromkeys(self._snapshot.entity(name).id for name in entry.links)
-            self._put(Note(id=fold(entry.name), text=entry.notes, links=tuple(links), imported=entry.imported))
+            self._put(Note(id=self._id(entry), text=entry.notes, links=tuple(links), imported=entry.imported))
 
     def _groups(self) -> None:
         for index, group in enumerate(self._file.groups):
             with at("groups", index, "members"):
                 for id in self._snapshot.people(group.members):
-                    self._joined.setdefault(id, set()).add(fold(group.name))
-                    self._amend(id, groups=tuple(sorted({*self._snapshot.entities[id].groups, fold(group.name)})))
+                    self._joined.setdefault(id, set()).add(self._id(group))
+                    self._amend(id, groups=tuple(sorted({*self._snapshot.entities[id].groups, self._id(group)})))
 
     def _amend(self, id: str, **fields: object) -> None:
         entity = self._snapshot.entities[id]
@@ -153,7 +194,9 @@ class _Opening:
 
     def _characters(self) -> None:
         for index, entry in enumerate(self._file.characters):
-            id = fold(entry.name)
+            id = self._id(entry)
+            if not self._stands(entry):
+                continue
             if entry.at:
                 with at("characters", index, "at"):
                     place = self._snapshot.entity(entry.at, "location").id
@@ -175,6 +218,10 @@ class _Opening:
                     knows=guise.known_to,
                 )
                 yield ("characters", index, "guises", number), entry
+        for kind in KINDS:
+            for index, entity in enumerate(getattr(self._file, f"{kind}s")):
+                if self._stands(entity):
+                    yield from (((f"{kind}s", index), entry) for entry in self._states(entity, kind))
         for index, entry in enumerate(self._file.situations):
             yield ("situations", index), entry
         given = set()
@@ -186,6 +233,49 @@ class _Opening:
             if rest not in given:
                 given.add(rest)
                 yield ("relations", index), entry
+
+    def _states(self, entity: EntityEntry, kind: EntityKind) -> Iterator[SituationEntry]:
+        """Its details and whereabouts. Each id comes from the slot, so that a new value in the file is a correction."""
+        name, owner = entity.name, (entity.name,) if kind == "character" else ()
+        states: list[dict[str, Any]] = [
+            {"detail": fold(detail), "value": given.value, "statement": statement_of(name, detail, given.value)}
+            | ({"hidden": True, "by": owner, "knows": given.known_to} if given.secret else {"public": True})
+            for detail, given in entity.details.items()
+        ]
+        if isinstance(entity, ObjectEntry) and (entity.holder or entity.at):
+            statement = statement_of(name, WHEREABOUTS, None, entity.holder, entity.at)
+            knows = (*entity.known_to, *([entity.holder] if entity.holder else []))
+            place = {"holder": entity.holder, "place": entity.at, "hidden": entity.hidden, "knows": knows}
+            states.append({"detail": WHEREABOUTS, "statement": statement, "kind": "possession", **place})
+        for state in states:
+            id = slugify(slot_of(self._id(entity), state["detail"]), allow_unicode=True)
+            yield SituationEntry(id=id, about=name, **state)
+
+    def _state(self, entry: SituationEntry) -> dict[str, Any]:
+        """The fields of a situation that gives a detail, a whereabouts or a life."""
+        if entry.dead:
+            about, detail, value = self._snapshot.entity(entry.dead, "character"), LIFE, "dead"
+        elif entry.about:
+            about, detail, value = self._snapshot.entity(entry.about), entry.detail or WHEREABOUTS, entry.value or ""
+        elif entry.detail or entry.value or entry.holder or entry.place:
+            raise InputError("This needs `about`: the thing or the person that it tells of.")
+        else:
+            return {"slot": fold(entry.slot) if entry.slot else None}
+        holder = self._snapshot.entity(entry.holder, "character").id if entry.holder else None
+        place = self._snapshot.entity(entry.place, "location").id if entry.place else None
+        if not (value or holder or place):
+            raise InputError("With `about`, give a `holder`, a `place` or a `value`.")
+        if detail == LIFE and (value not in ("alive", "dead") or about.kind != "character"):
+            raise InputError("A life is a character's, and its value is alive or dead.")
+        slot = fold(entry.slot) if entry.slot else slot_of(about.id, detail)
+        return {
+            "about": about.id,
+            "detail": detail,
+            "value": value or None,
+            "holder": holder,
+            "place": place,
+            "slot": slot,
+        }
 
     def _relation(self, entry: RelationEntry) -> RelationEntry:
         """It is common knowledge, unless it is secret, untrue, or said to be held by some."""
@@ -239,6 +329,10 @@ class _Opening:
             contradicts = tuple(self._snapshot.situation(other).id for other in entry.contradicts)
             if id in contradicts:
                 raise InputError("A situation can't contradict itself.")
+        with at("caused_by"):
+            caused_by = tuple(self._snapshot.situation(other).id for other in entry.caused_by)
+        state = self._state(entry)
+        involves += [state[field] for field in ("about", "holder", "place") if state.get(field)]
         stances = self._stances(entry)
         held = any(kind != "disbelieves" for kind, _ in stances.values())
         truth = "later" if witnessed and not held and entry.truth == "true" else entry.truth
@@ -252,7 +346,7 @@ class _Opening:
         situation = Situation(
             id=id,
             **entry.model_dump(
-                include={"statement", "kind", "quote", "invented", "who", "relation", "of"}, by_alias=False
+                include={"statement", "kind", "quote", "invented", "hidden", "who", "relation", "of"}, by_alias=False
             ),
             importance=self._rules.importance_of(entry.kind) if entry.importance is None else entry.importance,
             truth=truth,
@@ -262,10 +356,14 @@ class _Opening:
             by=by,
             kept_by=kept_by,
             contradicts=tuple(dict.fromkeys(contradicts)),
-            slot=fold(entry.slot) if entry.slot else None,
+            caused_by=caused_by,
             guise=entry.guise,
+            **state,
         )
         self._put(situation)
+        if situation.about and (situation.detail, situation.value, truth) == (LIFE, "dead", "true"):
+            self._killed.add(situation.about)
+            self._amend(situation.about, status="dead")
         for character, (kind, confidence) in (implied | stances).items():
             if not situation.common and character not in unaware:
                 kind = "believes" if kind == "knows" and truth == "past" else kind

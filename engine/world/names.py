@@ -42,14 +42,14 @@ class Names:
             self.add(entity)
 
     def add(self, entity: Entity) -> None:
-        for name in (entity.name, *entity.aliases):
+        for name in (entity.name, *entity.aliases, *entity.formerly):
             self._by_name[fold(name)].add(entity.id)
         for part in _parts(entity):
             self._by_part[fold(part)].add(entity.id)
         self.changed()
 
     def remove(self, entity: Entity) -> None:
-        for name in (entity.name, *entity.aliases):
+        for name in (entity.name, *entity.aliases, *entity.formerly):
             self._by_name[fold(name)].discard(entity.id)
         for part in _parts(entity):
             self._by_part[fold(part)].discard(entity.id)
@@ -64,7 +64,7 @@ class Names:
     def of(self, entity: str) -> list[str]:
         """Every name that it goes by, secret ones included."""
         own = self._entities[entity]
-        return [own.name, *own.aliases, *(guise.guise for guise in self.guises(entity) if guise.guise)]
+        return [own.name, *own.aliases, *own.formerly, *(guise.guise for guise in self.guises(entity) if guise.guise)]
 
     def spellings(self, entity: str) -> list[str]:
         """How prose might name it: by those names, or a person by a first or last name that is theirs alone."""
@@ -92,7 +92,21 @@ class Names:
         ):
             if found := [entity for id in sorted(ids) if _is_of(entity := self._entities.get(id), kinds) and entity]:
                 return found
-        return []
+        if kinds and "object" not in kinds:
+            return []
+        # "The knife" will do for the boning knife.
+        ending = f" {wanted.removeprefix('the ')}"
+        return [
+            thing for thing in self._entities.values() if thing.kind == "object" and fold(thing.name).endswith(ending)
+        ]
+
+    def id_for(self, name: str) -> str:
+        """The id of whatever has or had this for its own name, or else the id that it would get."""
+        wanted = fold(name)
+        for id in sorted(self._by_name.get(wanted, ())) if wanted not in self._entities else ():
+            if wanted in map(fold, (self._entities[id].name, *self._entities[id].formerly)):
+                return id
+        return wanted
 
     def find(self, name: str, *kinds: EntityKind) -> Entity | None:
         """What a name means, if that is one thing."""

@@ -1,24 +1,54 @@
 """Steps and stances in a writer's words."""
 
+from collections.abc import Iterable, Iterator
+from typing import Any
+
 from untold.engine.world.beliefs.events import stances_moved
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.things import mid_sentence
+from untold.schema.happenings import Fix, Gather, Happening, Settle, happening_of
 from untold.schema.names import listed
-from untold.schema.results import Learned
-from untold.schema.steps import Deny, Discover, Forget, Mark, Set, Step, Tell, Witness, learners
+from untold.schema.records import Scene, StoredStep, as_typed
+from untold.schema.results import Happened, Learned
+from untold.schema.steps import Deny, Dies, Discover, Forget, Give, Mark, Set, Tell, Wait, Witness, learners
 
 
-def describe(step: Step, snapshot: Snapshot) -> str:
-    if isinstance(step, Mark):
-        return step.mark
-    if isinstance(step, Set):
-        changed = step.model_dump(exclude={"set"}, exclude_defaults=True)
-        return f"{step.set}: {', '.join(f'{key} {value}' for key, value in changed.items())}"
+def describe(step: Happening, snapshot: Snapshot) -> str:
+    def names(given: Iterable[str]) -> str:
+        return listed(snapshot.name(id) for id in snapshot.people(given))
+
+    def seen(event: Give | Dies) -> str:
+        return f", seen by {names((*event.by, *event.unseen))}" if event.by or event.unseen else ""
+
+    match step:
+        case Mark():
+            return step.mark
+        case Wait():
+            return f"Time passes: {step.wait}"
+        case Set():
+            return f"{names([step.set])}: {', '.join(_settings(step.model_dump(exclude_defaults=True), snapshot))}"
+        case Give() if step.to:
+            giver = f" from {names([step.giver])}" if step.giver else ""
+            thing = mid_sentence(snapshot.entity(step.give).name)
+            return f"{names([step.to])} {'takes' if step.taken else 'gets'} {thing}{giver}{seen(step)}"
+        case Give():
+            place = mid_sentence(snapshot.entity(step.at or "", "location").name)
+            return f"{snapshot.entity(step.give).name} is left at {place}{seen(step)}"
+        case Dies():
+            return f"{names([step.dies])} dies{seen(step)}"
+        case Gather():
+            place = f", at {snapshot.name(step.location)}" if step.location else ""
+            return f"A scene with {names(step.present)}{place}"
+        case Settle():
+            return f"It proves {'true' if step.true else 'untrue'}: {snapshot.situations[step.settle].statement}"
+        case Fix():
+            return "; ".join(_fixed(step, snapshot)) or "New people or things come in"
     statement = snapshot.situation(step.situation).statement
     people = step.by if isinstance(step, Forget) else learners(step)
     who = listed(snapshot.name(id) for id in snapshot.people(people))
     match step:
         case Witness():
-            return f"Seen by {who}: {statement}"
+            return f"Seen by {who}: {statement}" if people else f"It happens: {statement}"
         case Discover():
             return f"{'Disproved' if step.untrue else 'Discovered'} by {who}: {statement}"
         case Tell() | Deny():
@@ -26,6 +56,34 @@ def describe(step: Step, snapshot: Snapshot) -> str:
             return f"{snapshot.entity(step.speaker, 'character').name} {verb} {who}: {statement}"
         case Forget():
             return f"Forgotten by {who}: {statement}"
+
+
+def _settings(fields: dict[str, Any], snapshot: Snapshot) -> Iterator[str]:
+    for key, value in fields.items():
+        if key == "trusts":
+            yield from (
+                f"trusts {listed(map(snapshot.name, snapshot.people([id])))} {trust:g}" for id, trust in value.items()
+            )
+        elif key not in ("set", "date"):
+            yield f"{key} {snapshot.entity(value, 'location').name if key == 'at' and value else value or 'none'}"
+
+
+def _fixed(step: Fix, snapshot: Snapshot) -> Iterator[str]:
+    about: dict[str, list[str]] = {id: [] for id in step.situations}
+    for key, cell in step.cells.items():
+        kind, _, ids = key.partition(":")
+        first, _, second = ids.partition("\n")
+        if kind == "stance":
+            about[first].append(f"{snapshot.name(second)} {cell['stance'] if cell else 'is unaware'}")
+        elif kind == "situation" and cell and "truth" in cell:
+            about[first].append(f"it is {cell['truth']}")
+        elif kind == "entity" and cell:
+            yield f"{snapshot.name(first)}: {', '.join(_settings(cell, snapshot))}"
+        elif kind == "trust":
+            trust = f"{cell['trust']:g}" if cell else "as usual"
+            yield f"{snapshot.name(first)} trusts {snapshot.name(second)} {trust}"
+    for id, said in about.items():
+        yield f"{snapshot.situations[id].statement} ({listed(said, 6)})" if said else snapshot.situations[id].statement
 
 
 def learned(before: Snapshot, changed: Snapshot) -> tuple[Learned, ...]:
@@ -40,4 +98,34 @@ def learned(before: Snapshot, changed: Snapshot) -> tuple[Learned, ...]:
         for situation in changed.situations.values()
         for stance in stances_moved(before, changed, situation.id)
         if changed.entities[stance.character].kind == "character"
+    )
+
+
+def unlearned(before: Snapshot, changed: Snapshot) -> tuple[Learned, ...]:
+    """Each stance that a character had, on something that is still there, and has no longer."""
+    return tuple(
+        Learned(
+            character=changed.name(stance.character),
+            stance=stance.stance,
+            id=situation.id,
+            statement=situation.statement,
+        )
+        for situation in changed.situations.values()
+        for stance in before.stances_on(situation.id)
+        if stance.character in changed.entities
+        and changed.entities[stance.character].kind == "character"
+        and not changed.stance(stance.character, situation.id)
+    )
+
+
+def happened(step: StoredStep, snapshot: Snapshot, label: str | None = None) -> Happened:
+    scene = snapshot.records.get(f"scene:{step.scene}")
+    return Happened(
+        id=step.id,
+        date=step.date or None,
+        summary=describe(happening_of(step), snapshot),
+        scene=as_typed(step.scene) if step.scene else None,
+        label=label or None,
+        flashback=isinstance(scene, Scene) and scene.flashback,
+        skipped=step.skipped or None,
     )

@@ -1,12 +1,16 @@
 """A world, or the part of one that a job needs, at one tick."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
 from untold.engine.world.names import Names
 from untold.schema.changes import Edits
 from untold.schema.names import EVERYONE, fold, unknown
 from untold.schema.records import Entity, EntityKind, Ids, Meeting, Record, Situation, Stance, Trust
+
+R = TypeVar("R")
 
 
 class Snapshot:
@@ -23,6 +27,7 @@ class Snapshot:
         self._guises: dict[str, Situation] = {}
         self._names: Names | None = None
         self._before: dict[str, Record | None] = {}
+        self._watched: dict[str, Record | None] | None = None
         for record in records:
             self._index(record)
 
@@ -41,17 +46,32 @@ class Snapshot:
         old = self.records.get(record.key)
         if old:
             self._unindex(old)
-        self._before.setdefault(record.key, old)
+        self._note(record.key, old)
         self._index(record)
 
     def drop(self, record: Record) -> None:
-        self._before.setdefault(record.key, record)
+        self._note(record.key, record)
         self._unindex(record)
         del self.records[record.key]
         if isinstance(record, Entity):
             del self.entities[record.id]
         elif isinstance(record, Situation):
             del self.situations[record.id]
+
+    @contextmanager
+    def watching(self) -> Iterator[dict[str, Record | None]]:
+        """Gives each record that is put or dropped meanwhile, as it was at first."""
+        watched: dict[str, Record | None] = {}
+        self._watched = watched
+        try:
+            yield watched
+        finally:
+            self._watched = None
+
+    @property
+    def edited(self) -> dict[str, Record | None]:
+        """Each record that has changed since the last `take`, as it was then."""
+        return {key: old for key, old in self._before.items() if old != self.records.get(key)}
 
     def take(self) -> Edits:
         """The edits since the last `take`. They make one change, so the clock moves on."""
@@ -109,6 +129,9 @@ class Snapshot:
         record = self.records.get(never.key)
         return record if isinstance(record, Meeting) else never
 
+    def every(self, model: type[R]) -> list[R]:
+        return [record for record in self.records.values() if isinstance(record, model)]
+
     def of_kind(self, kind: EntityKind) -> list[Entity]:
         return [entity for entity in self.entities.values() if entity.kind == kind]
 
@@ -146,9 +169,18 @@ class Snapshot:
         if name in self.situations:
             return self.situations[name]
         for situation in self.situations.values():
-            if fold(name).rstrip(".") in (fold(situation.id), fold(situation.statement).rstrip(".")):
+            if fold(name).rstrip(".") in (
+                fold(situation.id),
+                fold(situation.statement).rstrip("."),
+                *situation.formerly,
+            ):
                 return situation
         raise unknown("situation", name, self.situations)
+
+    def _note(self, key: str, old: Record | None) -> None:
+        self._before.setdefault(key, old)
+        if self._watched is not None:
+            self._watched.setdefault(key, old)
 
     def _index(self, record: Record) -> None:
         self.records[record.key] = record

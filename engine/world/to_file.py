@@ -15,6 +15,7 @@ from untold.schema.worldfile import ENTRIES, KINDS, WorldFile
 _PLAIN = {
     "name",
     "aliases",
+    "pronouns",
     "description",
     "traits",
     "goal",
@@ -55,10 +56,13 @@ def state_file(snapshot: Snapshot, world_name: str | None = None, exported: str 
 
 def _situation(snapshot: Snapshot, situation: Situation) -> dict[str, Any]:
     fields = {
-        key: value for key, value in situation.model_dump(exclude={"record", "grew_from"}).items() if value is not None
+        key: value
+        for key, value in situation.model_dump(exclude={"record", "grew_from", "formerly"}).items()
+        if value is not None
     }
     for key in ("involves", "concerns", "by", "kept_by"):
         fields[key] = [snapshot.name(id) for id in fields[key]]
+    fields |= {key: snapshot.name(fields[key]) for key in ("about", "holder", "place") if key in fields}
     stances = sorted(snapshot.stances_on(situation.id), key=attrgetter("character"))
     stances = [stance for stance in stances if snapshot.entities[stance.character].kind == "character"]
     for kind in ("believes", "suspects", "disbelieves"):

@@ -22,6 +22,7 @@ class Outlook:
     recent: tuple[Scene, ...]
     staged: tuple[Scene, ...]  # Every earlier scene on one of the threads.
     note: str = ""
+    behind: bool = False  # Its story is behind the world's latest moment, so the world was wound back for it.
     beats: tuple[Beat, ...] = ()  # Those of the story's plan that are still to be written.
 
     @property

@@ -5,21 +5,31 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from untold.engine.reading.gate.accounts import accounts, tagged
+from untold.engine.reading.gate.citations import states_of
 from untold.engine.reading.gate.disclosures import Candidate, as_step, claimed, could_know, fulfilled, in_order
 from untold.engine.reading.gate.evidence import DroppedError, Evidence, slight
 from untold.engine.reading.gate.facts import Fact, admit_fact, incidental
 from untold.engine.reading.gate.novelties import admit_entity, admit_shift
+from untold.engine.reading.gate.states import admit_state
 from untold.engine.world.beliefs.events import Events
-from untold.engine.world.beliefs.scenes import settle
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.speakers import Speakers
 from untold.engine.world.text.words import one_line
-from untold.schema.proposals import Alleged, AuthoredFault, ProposedReading, ReadingWithScreening, Shift, Spoiler
+from untold.schema.happenings import Settle
+from untold.schema.proposals import (
+    Alleged,
+    AuthoredFault,
+    ProposedReading,
+    ProposedState,
+    ReadingWithScreening,
+    Shift,
+    Spoiler,
+)
 from untold.schema.readings import Fault, FaultKind, Passage, Reading, Verdict
 from untold.schema.records import Record, Stance, StanceKind
 from untold.schema.screening import Screening, Tag
 from untold.schema.settings import Rules
-from untold.schema.steps import Disclosing, Step, learners
+from untold.schema.steps import Dies, Disclosing, Step, learners
 
 MOST_NEW, MOST_AUTHORED = 2, 6
 
@@ -114,6 +124,8 @@ class _Admission:
             return self._aired.append((situation.id, speaker))
         if not to and not unseen:
             raise DroppedError(f'"{situation.statement}", since nobody who is there takes it in')
+        if authored and speaker and candidate.against and situation.truth in ("false", "open"):
+            self._thought(speaker, situation.id, "disbelieves")  # Whoever rightly refutes a thing doesn't suspect it.
         step = as_step(replace(candidate, to=to, unseen=unseen), self._passage, snapshot)
         if authored and self._reading.judged and (candidate.proof or not speaker):
             self._settle(situation.id, not candidate.against)
@@ -124,14 +136,17 @@ class _Admission:
         return None
 
     def _thought(self, character: str, situation: str, kind: StanceKind) -> None:
-        if not self._snapshot.stance(character, situation):
-            confidence = self._rules.doubt if kind == "suspects" else self._rules.trust
+        refutes = kind == "disbelieves" and not self._before.records.get(
+            Stance.unsourced(character, situation, kind, 1).key
+        )
+        if refutes or not self._snapshot.stance(character, situation):
+            confidence = {"suspects": self._rules.doubt, "disbelieves": 1.0}.get(kind, self._rules.trust)
             self._add([Stance.unsourced(character, situation, kind, confidence)])
 
     def _settle(self, situation: str, true: bool) -> None:
         if self._snapshot.situations[situation].truth == "open":
             self._settled[situation] = true
-            settle(self._snapshot, situation, true)
+            self._events.play([Settle(settle=situation, true=true)])
 
     def _there(self, character: str) -> bool:
         named = character in self._passage.present or character in self._evidence.named
@@ -172,17 +187,31 @@ class _Admission:
             with self._dropping():
                 if passage.invent and proposed.sentence not in faulty:
                     self._fact(admit_fact(proposed, self._evidence, self._rules))
-        for shift in sorted(proposal.changes, key=lambda change: change.what == "dies"):
+        for shift in (change for change in proposal.changes if change.what != "dies"):
             with self._dropping():
                 self._shift(shift)
+        for state in states_of(self._evidence):
+            with self._dropping():
+                self._state(state)
+
+    def _state(self, proposed: ProposedState) -> None:
+        state = admit_state(proposed, self._evidence, self._rules)
+        if state.contradicted:
+            self._fault("contradiction", proposed.sentence, situation=state.contradicted)
+        self._add(state.new)
+        self._tag(proposed.sentence, *filter(None, [state.situation]))
+        for step in state.steps:
+            self._play(step, state.situation if isinstance(step, Dies) else None)
 
     def _fact(self, fact: Fact) -> None:
         self._add([fact.situation, *fact.stances])
+        for id in fact.refuted_by:
+            self._thought(id, fact.situation.contradicts[0], "disbelieves")
         self._tag(fact.sentence, fact.situation.id)
         if fact.refutes:
             self._settle(fact.refutes, False)
-        if fact.step:
-            self._play(fact.step)
+        for step in fact.steps:
+            self._play(step)
 
     def _shift(self, shift: Shift) -> None:
         self._play(step := admit_shift(shift, self._evidence, self._rules))
@@ -199,9 +228,11 @@ class _Admission:
         for record in records:
             self._snapshot.put(record)
 
-    def _play(self, step: Step) -> None:
+    def _play(self, step: Step, makes_true: str | None = None) -> None:
         self._steps.append(step)
-        self._events.play([step])
+        self._events.play([step], makes_true)
+        if isinstance(step, Dies) and makes_true and step.by:
+            self._aired.append((makes_true, step.by[0]))
         if isinstance(step, Disclosing) and (told := learners(step)):
             viewpoint = self._passage.viewpoint
             has_it = viewpoint and self._snapshot.stance(viewpoint, step.situation)

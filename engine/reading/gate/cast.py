@@ -1,5 +1,6 @@
 """Admits the people of a writer's text, their other names, and where it is set."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ from untold.schema.records import Entity, Ids
 NARRATOR = "Narrator"
 MOST_PRESENT = 20
 
+_PRONOUNS = re.compile(r"\w{1,8}(?:/\w{1,8}){0,2}")
+
 
 @dataclass(frozen=True)
 class Casting:
@@ -23,9 +26,9 @@ class Casting:
     dropped: tuple[str, ...]
 
 
-def admit_cast(text: str, proposal: ProposedSetup, listed: Ids, snapshot: Snapshot) -> Casting:
+def admit_cast(text: str, proposal: ProposedSetup, listed: Ids, snapshot: Snapshot, party: Ids = ()) -> Casting:
     cast = _Cast(text, snapshot)
-    setup = cast.setup(proposal, listed)
+    setup = cast.setup(proposal, listed, party)
     entities = tuple(record for record in cast.snapshot.take().put if isinstance(record, Entity))
     return Casting(setup, entities, tuple(cast.named), tuple(cast.dropped))
 
@@ -38,16 +41,18 @@ class _Cast:
         self.named: list[str] = []
         self._text = text
 
-    def setup(self, proposal: ProposedSetup, listed: Ids) -> Setup:
+    def setup(self, proposal: ProposedSetup, listed: Ids, party: Ids) -> Setup:
         people = [(person, id) for person in proposal.people if (id := self._person(person, listed))]
         named = [id for person, id in people if fold(person.name) == fold(proposal.viewpoint)]
         viewpoint = next(iter(self._living([*named, self._called(proposal.viewpoint)])), None)
         return Setup(
-            present=self._living([viewpoint, *(id for person, id in people if person.here)]),
+            present=self._living([viewpoint, *(id for person, id in people if person.here), *party]),
             viewpoint=viewpoint,
             first_person=bool(viewpoint and proposal.first_person),
             location=self._place(one_line(proposal.place, 60)),
             when=fold(proposal.when),
+            date=one_line(proposal.date, 60) or None,
+            then_passes=one_line(proposal.then_passes, 60) or None,
             timing=proposal.timing,
             voice=one_line(proposal.voice, 200),
             language=one_line(proposal.language, 40),
@@ -56,6 +61,8 @@ class _Cast:
     def _person(self, person: ProposedPerson, listed: Ids) -> str | None:
         name = one_line(person.name, 80)
         id = item(listed, person.known) or self._called(name)
+        if not id and (fold(name) == "the party" or self.snapshot.names.find(name, "group")):
+            return None
         if not id:
             shown = name == NARRATOR or coverage(name, self._text) == 1
             if not shown or not self._free(name):
@@ -68,6 +75,7 @@ class _Cast:
         aliases = {fold(other): other for other in names if has_phrase(self._text, other) and self._free(other)}
         # Whoever first came in as a name alone can be cast once they have been in a scene.
         update = {"aliases": (*own.aliases, *aliases.values()), "extra": own.extra and not person.here}
+        update["pronouns"] = own.pronouns or (fold(person.pronouns) if _PRONOUNS.fullmatch(person.pronouns) else "")
         self.snapshot.put(own.model_copy(update=update))
         return id
 

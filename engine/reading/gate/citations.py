@@ -11,11 +11,12 @@ from untold.engine.reading.gate.evidence import DroppedError, Evidence, slight
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import Sentence
 from untold.engine.world.text.words import content
-from untold.schema.proposals import Claim, NewSituation
+from untold.schema.proposals import Claim, NewSituation, ProposedState
 from untold.schema.readings import Passage, Reading
 from untold.schema.records import Frozen, Situation
 from untold.schema.settings import Rules
 
+MOST_STATES = 8
 AROUND = 3  # Sentences on each side that count as a citation's context.
 
 _DEATH = re.compile(r"\b(?:die[ds]|dead|killed|murdered|drowned|lifeless|corpse)\b", re.I)
@@ -47,8 +48,26 @@ def of_fact(fact: NewSituation) -> Citation:
     return Citation(fact.sentence, " ".join(fact.statement.split()), sums_up=True)
 
 
-def of_death(number: int, name: str) -> Citation:
-    return Citation(number, f"{name} dies.", death=True)
+def states_of(evidence: Evidence) -> list[ProposedState]:
+    """A death may also be given among the changes. Deaths come last, so that the dying can still take part."""
+    proposal = evidence.reading.proposal
+    dying = [(change, evidence.person(change.person)) for change in proposal.changes if change.what == "dies"]
+    deaths = [
+        ProposedState(about=evidence.snapshot.name(id), what="dead", sentence=change.sentence)
+        for change, id in dying
+        if id
+    ]
+    states = proposal.states[: MOST_STATES if evidence.passage.authored else 3] if evidence.passage.invent else ()
+    states += tuple(state for state in proposal.states if state.what == "dead" and state not in states)
+    return sorted((*states, *deaths), key=lambda state: state.what == "dead")
+
+
+def of_state(state: ProposedState) -> Citation:
+    about, what = " ".join(state.about.split()), state.what.strip().lower()
+    if what == "dead":
+        return Citation(state.sentence, f"{about} is dead.", death=True)
+    claims = {"holder": f"{state.value} has {about}.", "place": f"{about} is left {state.value}."}
+    return Citation(state.sentence, claims.get(what, f"{about}'s {what}: {state.value}."), sums_up=True)
 
 
 def changes_nothing(event: Claim, situation: str, evidence: Evidence) -> bool:
@@ -91,9 +110,8 @@ def _citations(evidence: Evidence, rules: Rules) -> Iterator[tuple[Citation, boo
             yield of_event(event, situation, snapshot), id in planned or not slight(situation, rules)
     for fact in proposal.new_facts if evidence.passage.invent else ():
         yield of_fact(fact), bool(fact.ends)
-    for change in proposal.changes:
-        if change.what == "dies" and (person := evidence.person(change.person)):
-            yield of_death(change.sentence, snapshot.name(person)), True
+    for state in states_of(evidence):
+        yield (citation := of_state(state)), citation.death
 
 
 def _bearing(evidence: Evidence, line: Sentence, citation: Citation) -> Sentence | None:

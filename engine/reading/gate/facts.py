@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from untold.engine.reading.gate.citations import cited, of_fact
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.sight.floor import restatements
-from untold.engine.world.from_file import situation_id
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import content, negated
+from untold.engine.world.text.words import content, negated, one_line
+from untold.engine.world.things import situation_id
 from untold.schema.names import fold
 from untold.schema.proposals import AuthoredFact, NewSituation
 from untold.schema.records import Ids, Situation, Stance, StanceKind, Truth
 from untold.schema.relations import tie
 from untold.schema.settings import IMPORTANCE, Rules
-from untold.schema.steps import Disclosing, Tell, Witness
+from untold.schema.steps import Disclosing, Discover, Tell, Witness
 
 # A detail that a scene throws up should rarely outweigh what the story was built on.
 INCIDENTAL = 0.4
@@ -28,7 +28,8 @@ class Fact:
     situation: Situation
     sentence: int
     stances: list[Stance]
-    step: Disclosing | None
+    steps: list[Disclosing]
+    refuted_by: Ids  # Who says it in earnest, against its rival.
     refutes: str | None  # An open situation that this shows to be false.
 
 
@@ -46,7 +47,9 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
     if _is_known(statement, tie(who, relation, of) if who and relation and of else None, snapshot):
         raise DroppedError(f'"{statement}", which restates what the world has')
     kind = fold(fact.kind) if fold(fact.kind) in IMPORTANCE else "observation"
-    speaker = evidence.living(fact.said_by) if fact.said_by else None
+    writer = evidence.person(fact.said_by) if passage.authored else None
+    left_behind = writer is not None and not snapshot.entities[writer].living  # The dead speak only through a letter.
+    speaker = evidence.living(fact.said_by) if fact.said_by and not left_behind else None
     known_to: Ids = tuple(id for id in _alive(fact.known_to, evidence) if id != speaker)
     _refuse_if_it_tells_more(statement, fact, known_to, evidence)
     rival = _rival(fact, bool(speaker), evidence)
@@ -55,6 +58,8 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
         speaker = None
     truth = _truth(fact, bool(speaker), rival, passage.authored)
     doers, quote = evidence.people(fact.done_by), line.text[:2000]
+    if speaker and not doers and _subject(statement, snapshot) == speaker:  # They know whether it is so.
+        doers = (speaker,)
     involved = dict.fromkeys((*snapshot.names.named(statement), *doers))
     situation = Situation(
         id=f"{situation_id(statement, snapshot)}-{hashlib.sha256(passage.text.encode()).hexdigest()[:4]}",
@@ -74,13 +79,35 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
         relation=relation,
         of=of,
     )
-    step: Disclosing | None = None
+    steps: list[Disclosing] = []
     if speaker and known_to:
-        step = Tell(tell=situation.id, speaker=speaker, to=known_to, proof=fact.proof and not fact.untrue, quote=quote)
+        steps = [
+            Tell(tell=situation.id, speaker=speaker, to=known_to, proof=fact.proof and not fact.untrue, quote=quote)
+        ]
     elif not speaker and truth != "false":
-        step = Witness(witness=situation.id, by=(*known_to, *_doers(situation, evidence)), quote=quote)
+        steps = _shown(situation, one_line(fact.when, 60) if passage.authored else "", known_to, quote, evidence)
+    refuted_by = (
+        (speaker,)
+        if speaker and rival and rival.truth in ("false", "open") and not fact.untrue and passage.authored
+        else ()
+    )
     refutes = rival.id if rival and rival.truth == "open" and truth in ("later", "true") else None
-    return Fact(situation, line.number, _stances(fact, situation, speaker, evidence, rules), step, refutes)
+    return Fact(situation, line.number, _stances(fact, situation, speaker, evidence, rules), steps, refuted_by, refutes)
+
+
+def _shown(situation: Situation, when: str, known_to: Ids, quote: str, evidence: Evidence) -> list[Disclosing]:
+    """A deed with a date was done then, and the others only learn of it now."""
+    doers = tuple(_doers(situation, evidence))
+    if not when or situation.contradicts:
+        return [Witness(witness=situation.id, by=(*known_to, *doers), quote=quote)]
+    others = tuple(id for id in known_to if id not in doers and not situation.public)
+    deed = Witness(witness=situation.id, by=doers, date=when, quote=quote)
+    return [deed, Discover(discover=situation.id, by=others, quote=quote)] if others else [deed]
+
+
+def _subject(statement: str, snapshot: Snapshot) -> str | None:
+    opening = " ".join(statement.split()[:2])
+    return None if "'s" in fold(opening) else snapshot.names.opening(statement)
 
 
 def _refuse_if_it_tells_more(statement: str, fact: AuthoredFact, known_to: Ids, evidence: Evidence) -> None:
@@ -97,8 +124,8 @@ def _refuse_if_it_tells_more(statement: str, fact: AuthoredFact, known_to: Ids, 
 
 def _doers(situation: Situation, evidence: Evidence) -> list[str]:
     """Whoever did it knows. If the reader names nobody, it is whomever the statement starts with."""
-    snapshot, opening = evidence.snapshot, " ".join(situation.statement.split()[:2])
-    first = None if "'s" in fold(opening) else snapshot.names.opening(situation.statement)
+    snapshot = evidence.snapshot
+    first = _subject(situation.statement, snapshot)
     named = [first] if first and first in evidence.passage.present else []
     return [id for id in situation.by or named if snapshot.entities[id].living]
 

@@ -1,6 +1,5 @@
-"""Admits what a reading adds to the world: entities, and changes of mood, goal, trust, place and life."""
+"""Admits what a reading adds to the world: entities, and changes of mood, goal, trust and place."""
 
-from untold.engine.reading.gate.citations import cited, of_death
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.world.text.words import has_phrase
 from untold.schema.names import RESERVED, fold
@@ -31,9 +30,6 @@ def admit_shift(proposed: Shift, evidence: Evidence, rules: Rules) -> Set:
     if not evidence.line(proposed.sentence) or (snapshot.entities[person].player and not evidence.passage.authored):
         raise DroppedError(f"a change to {name} that cites no sentence, or steers a player")
     match proposed.what:
-        case "dies":
-            cited(evidence, of_death(proposed.sentence, name))
-            return Set(set=person, status="dead")
         case "place" if place := snapshot.names.find(value, "location"):
             return Set(set=person, at=place.id)
         case "trusts" | "distrusts" if other := _other(value, evidence):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from untold.engine.world.beliefs.stances import knows_better
 from untold.engine.world.snapshot import Snapshot
-from untold.schema.records import Disclosure, Ids, Situation
+from untold.schema.records import Disclosure, Ids, Scene, Situation, as_typed
 from untold.schema.results import Link, Provenance
 
 
@@ -16,6 +17,7 @@ def why(snapshot: Snapshot, character: str, situation: Situation) -> Provenance:
         statement=situation.statement,
         stance=stance.stance if stance else None,
         public=situation.common,
+        knows_better=knows_better(snapshot, character, situation.id),
         links=() if situation.common else tuple(links),
     )
 
@@ -33,22 +35,17 @@ def _trace(
             depth=depth,
         )
     for disclosure in disclosures:
-        speaker = disclosure.speaker
+        speaker, scene = disclosure.speaker, snapshot.records.get(f"scene:{disclosure.scene}")
         yield Link(
             character=snapshot.name(character),
             statement=snapshot.situations[disclosure.situation].statement,
             speaker=snapshot.name(speaker) if speaker else None,
             overheard=character in (*disclosure.unseen, *disclosure.staged_for),
-            scene=_as_typed(disclosure.scene) if disclosure.scene else "",
+            scene=as_typed(disclosure.scene) if disclosure.scene else "",
+            chapter=scene.title if isinstance(scene, Scene) else "",
             depth=depth,
             **disclosure.model_dump(include={"how", "denial", "proof", "lie", "tick", "quote"}),
         )
         if speaker and not disclosure.lie and not disclosure.unfounded and (disclosure.id, speaker) not in seen:
             seen.add((disclosure.id, speaker))
             yield from _trace(snapshot, speaker, disclosure.situation, disclosure.sources, (), depth + 1, seen)
-
-
-def _as_typed(scene: str) -> str:
-    """A scene's id as a person gives it: "fog:3" or "fog:closing"."""
-    story, _, number = scene.rpartition(":")
-    return f"{story}:closing" if "closing" in number else f"{story}:{int(number)}"

@@ -3,10 +3,10 @@
 from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
-from untold.schema.changes import Pending
+from untold.schema.changes import Change, Edits, Pending
 from untold.schema.errors import ConflictError, InputError, WouldLoseError
 from untold.schema.names import bulleted
-from untold.schema.records import Scene
+from untold.schema.records import Correction, Scene
 
 
 def rewind(editor: Editor, timeline: Timeline, to_tick: int, from_tick: int) -> None:
@@ -40,7 +40,10 @@ def refuse_if_authored(view: View, story: str) -> None:
 
 
 def take_back(view: View, story: str, expected: str | None = None, since: str | None = None) -> Pending:
-    """The reversal of a story's last scene, or of all from the scene `since`, and of any edits to them."""
+    """The reversal of a story's last scene, or of all from the scene `since`, and of any edits to them.
+
+    With `since`, the author's corrections that rest on them are taken back too, and wait to be made again.
+    """
     last = view.last_scene(view.story(story).id)
     if not last:
         raise InputError(f'"{story}" has no scene to rewrite yet.', "continue_story", story=story)
@@ -50,10 +53,36 @@ def take_back(view: View, story: str, expected: str | None = None, since: str | 
     scenes = {scene.id for scene in view.scenes(last.story) if scene.id >= since} if since else {last.id}
     written = timeline.written(min(scenes))
     own = [change for change in timeline.standing() if change.scene in scenes and change.tick >= written.tick]
-    touched = timeline.subjects(own, "touched")
-    edits = timeline.reversal(tuple(range(written.tick, view.tick + 1)), touched)
-    timeline.refuse_if_built_on(written.summary, written.tick, touched, edits, but=scenes)
+    later = timeline.standing()[timeline.standing().index(written) :]
+    corrections = {change.write: change for change in later if since and _is_correction(timeline, change)}
+    # One with steps would otherwise come before the scenes that it followed.
+    own += [change for change in corrections.values() if _has(timeline, change, "step:")]
+    while True:
+        touched, writes = timeline.subjects(own, "touched"), {change.write for change in own}
+        edits = timeline.reversal(tuple(range(written.tick, view.tick + 1)), touched)
+        resting = {write.id for write in timeline.building_on(written.tick, touched, edits)} - writes
+        if not resting & corrections.keys():
+            break
+        own += [corrections[id] for id in resting & corrections.keys()]
+    timeline.refuse_if_built_on(written.summary, written.tick, touched, edits, but=writes)
+    waiting = (
+        [kept.model_copy(update={"waits_for": last.story}) for kept in view.corrections() if kept.key in touched]
+        if since
+        else []
+    )
+    put, drop = (
+        [record for record in records if not isinstance(record, Correction)] for records in (edits.put, edits.drop)
+    )
+    edits = Edits(put=(*put, *waiting), drop=tuple(drop)) if since else edits
     summary = f"Took back {written.summary}"
     if len(scenes) > 1:
         summary += ", and those after it"
     return Pending("edit", summary, edits, scene=written.scene)
+
+
+def _is_correction(timeline: Timeline, change: Change) -> bool:
+    return change.kind in ("record", "correction") and _has(timeline, change, "correction:")
+
+
+def _has(timeline: Timeline, change: Change, prefix: str) -> bool:
+    return any(subject.startswith(prefix) for subject in timeline.subjects([change], "touched"))

@@ -8,13 +8,16 @@ from itertools import groupby
 from typing import Any
 
 from untold.engine.store.view import View
+from untold.engine.world.time.cells import read_by_others
+from untold.engine.world.time.dates import looks_like_a_date
 from untold.schema.changes import Change, ChangeKind, Edits, Pending
 from untold.schema.errors import ConflictError, InputError
-from untold.schema.names import bulleted, fold, hint, unknown
-from untold.schema.records import Scene
+from untold.schema.names import bulleted, fold, hint, listed, unknown
+from untold.schema.records import Scene, story_of
 from untold.schema.results import LogEntry, StoryText
 
 _NAMED = 8
+_ENDS_IN_A_TIME = re.compile(r"(?:^|[ T])\d\d?:\d\d$")
 
 
 @dataclass(frozen=True)
@@ -71,27 +74,63 @@ class Timeline:
         return {key for change in whole for field in fields for key in getattr(change, field)}
 
     def tick(self, when: str | int) -> int:
-        """The moment just after a tick, the last change with a label, or STORY:SCENE.
+        """The tick of a WHEN that is no date."""
+        when = str(when).strip()
+        if found := self.named(when):
+            return found.tick
+        if when.isdecimal():
+            if int(when) <= self._view.tick:
+                return int(when)
+            raise InputError(f"There is no tick {when} yet. The world is at {self._view.tick}.", "see_log")
+        labels = {change.label for change in self.standing() if change.label}
+        if looks_like_a_date(when) and not hint(when, labels, 0.85):
+            raise InputError(f'This goes by ticks, so "{when}" must be a tick, a label or STORY:SCENE.', "see_log")
+        advice = hint(when, labels) or " Give a tick, a label or STORY:SCENE."
+        raise InputError(f'There is no label "{when}".{advice}', "see_log")
+
+    def named(self, when: str) -> Change | None:
+        """The last change with a label, with STORY:LABEL the last in that story, or the one that wrote STORY:SCENE.
 
         A number is a tick if there is such a tick. A label that is a number is then named as "Chapter 2" or "label 2".
         """
-        when = str(when).strip()
         if when.isdecimal() and int(when) <= self._view.tick:
-            return int(when)
-        labelled = [change for change in self.standing() if change.label]
-        bare = re.sub(r"^(?:chapter|label) ", "", fold(when))
-        exact = [change for change in labelled if fold(change.label) == fold(when)]
-        headed = [change for change in labelled if when and fold(_head_of(change.label)) in (fold(when), bare)]
-        if found := exact or headed:
-            return found[-1].tick
-        if when.isdecimal():
-            raise InputError(f"There is no tick {when} yet. The world is at {self._view.tick}.", "see_log")
+            return None
+        if found := self.labelled(when):
+            return found[-1]
         story, _, number = when.rpartition(":")
-        if story and (number.strip().isdecimal() or fold(number) == "closing"):
-            return self.written(numbered(story_text(self._view, story), number).id).tick
-        labels = {change.label for change in labelled}
-        advice = hint(when, labels) or " Give a tick, a label or STORY:SCENE."
-        raise InputError(f'There is no label "{when}".{advice}', "see_log")
+        if story and (number.strip().isdecimal() or fold(number) == "closing") and not _ENDS_IN_A_TIME.search(when):
+            return self.written(numbered(story_text(self._view, story), number).id)
+        for colon in re.finditer(":", when):
+            if (told := self._view.story_titled(when[: colon.start()])) and (
+                found := self.labelled(when[colon.end() :])
+            ):
+                own = [change for change in found if change.scene and story_of(change.scene) == told.id]
+                if not own:
+                    raise InputError(f'"{told.id}" has no label "{when[colon.end() :].strip()}".', "see_log")
+                return own[-1]
+        return None
+
+    def labelled(self, label: str) -> list[Change]:
+        labelled = [change for change in self.standing() if change.label]
+        bare = re.sub(r"^(?:chapter|label) ", "", fold(label))
+        exact = [change for change in labelled if fold(change.label) == fold(label)]
+        return exact or [change for change in labelled if label and fold(_head_of(change.label)) in (fold(label), bare)]
+
+    def other_uses(self, label: str) -> str | None:
+        """What to tell the author of a label that was used before, in another story or for another moment."""
+        uses = self.labelled(label.strip()) if self.named(label.strip()) else []
+        stories = [story_of(change.scene) if change.scene else None for change in uses]
+        if others := [story for story in dict.fromkeys(stories) if story and story != stories[-1]]:
+            choices = listed(f'"{story}:{label}"' for story in others)
+            place = f'in "{stories[-1]}"' if stories[-1] else f"at tick {uses[-1].tick}"
+            return f'"{label}" now means its last use, {place}. For an earlier one, give {choices}.'
+        between = {change.label for change in self.standing() if uses and uses[0].tick < change.tick < uses[-1].tick}
+        marks = [change for change in uses if fold(change.summary) == fold(change.label) and not change.scene]
+        if between - {"", *(change.label for change in uses)} or len(marks) > 1 or len(set(stories)) > 1:
+            return (
+                f'"{label}" now means its last use, at tick {uses[-1].tick}. It was first used at tick {uses[0].tick}.'
+            )
+        return None
 
     def written(self, scene: str) -> Change:
         return [change for change in self.standing() if change.kind == "scene" and change.scene == scene][-1]
@@ -104,24 +143,30 @@ class Timeline:
             raise InputError(f"The change at {when} is an undo or a redo, or has been undone already.")
         write = self._standing[id]
         edits = self.reversal(write.ticks, self.subjects(write.changes, "touched"))
-        self.refuse_if_built_on(write.summary, write.ticks[-1], self.subjects(write.changes, "touched"), edits)
-        return self._pending("undo", f"Undid: {write.summary}", write, edits, label)
+        relied = self.subjects(write.changes, "relied")
+        self.refuse_if_built_on(
+            write.summary, write.ticks[-1], self.subjects(write.changes, "touched"), edits, relied=relied
+        )
+        undoing = self._pending("undo", f"Undid: {write.summary}", write, edits, label)
+        return replace(undoing, retroactive=bool(self._since(write.ticks[-1])))
 
     def redo(self, label: str = "") -> Pending:
         if not self._undone:
             raise InputError("There is nothing to redo.")
         write = self._undone[next(reversed(self._undone))]
-        needs = self.subjects(write.changes, "touched", "relied")
+        touched = self.subjects(write.changes, "touched")
+        needs = touched | self.subjects(write.changes, "relied")
         # Earlier writes that were redone aren't conflicts.
         newer = [other for other in self._since(write.ticks[-1]) if other.changes[0].tick > write.changes[0].tick]
         referred = self.subjects(write.changes, "refers")
         gone = referred - {version.record.key for version in self._view.versions(referred, self._view.tick)}
         later = [other for other in newer if self.subjects(other.changes, "touched") & needs]
         later += [other for other in newer if self.subjects(other.changes, "touched") & gone]
-        if later:
+        later += [other for other in newer if self.subjects(other.changes, "relied") & read_by_others(touched)]
+        if later := list(dict.fromkeys(later)):
             raise ConflictError(f"Can't redo {write.summary}, since the world has moved on:{_named(later)}")
-        edits = self.reversal(write.ticks, self.subjects(write.changes, "touched"))
-        return self._pending("redo", f"Redid: {write.summary}", write, edits, label)
+        redoing = self._pending("redo", f"Redid: {write.summary}", write, self.reversal(write.ticks, touched), label)
+        return replace(redoing, retroactive=bool(newer))
 
     def reversal(self, ticks: tuple[int, ...], subjects: set[str]) -> Edits:
         """The edits that put back whatever these consecutive ticks changed."""
@@ -131,17 +176,29 @@ class Timeline:
         made = [record for record in after if record.key not in before]
         return Edits(put=tuple(before.values()), drop=tuple(made))
 
-    def refuse_if_built_on(
-        self, summary: str, tick: int, touched: set[str], edits: Edits, but: Collection[str] = ()
-    ) -> None:
+    def building_on(self, tick: int, touched: set[str], edits: Edits, relied: Collection[str] = ()) -> list[Write]:
+        """The writes since a tick that need what was touched, or have changed the past that was relied on."""
         gone = {record.key for record in edits.drop}
 
         def builds_on_it(write: Write) -> bool:
             needs_state = self.subjects(write.changes, "touched", "relied") & touched
-            return bool(needs_state or self.subjects(write.changes, "refers") & gone)
+            beneath = [change for change in write.changes if change.retroactive]
+            shifted = not self.subjects(beneath, "touched").isdisjoint(relied)
+            return bool(needs_state or shifted or self.subjects(write.changes, "refers") & gone)
 
-        others = [write for write in self._since(tick) if any(change.scene not in but for change in write.changes)]
-        later = [write for write in others if builds_on_it(write)]
+        return list(filter(builds_on_it, self._since(tick)))
+
+    def refuse_if_built_on(
+        self,
+        summary: str,
+        tick: int,
+        touched: set[str],
+        edits: Edits,
+        but: Collection[str] = (),
+        relied: Collection[str] = (),
+    ) -> None:
+        """`but` has the writes that are being taken back too."""
+        later = [write for write in self.building_on(tick, touched, edits, relied) if write.id not in but]
         if later:
             raise ConflictError(
                 f"Can't take back {summary}, since later changes built on it:{_named(later)}\n"
@@ -166,6 +223,8 @@ def _named(writes: list[Write]) -> str:
 
 
 def moment(view: View, when: str | int | None) -> int:
+    if isinstance(when, int) and 0 <= when <= view.tick:
+        return when
     return view.tick if when is None else Timeline(view).tick(when)
 
 

@@ -1,38 +1,39 @@
 """Who knows what, now or at an earlier moment."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from untold.engine.store.history import provenance
 from untold.engine.store.history.rewinding import rewind
-from untold.engine.store.history.timeline import Timeline, moment
-from untold.engine.store.stored import Editor, StoredWorld
+from untold.engine.store.history.timeline import Timeline
+from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
 from untold.engine.world.beliefs.nested import thinks
+from untold.engine.world.groups import parties
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import coverage
+from untold.engine.world.things import named_situation
 from untold.schema.errors import InputError
-from untold.schema.names import READER, fold, listed
-from untold.schema.records import Situation
+from untold.schema.names import READER, fold
+from untold.schema.records import Ids
 from untold.schema.results import Knowledge, Provenance, Thread
 from untold.schema.settings import Rules
 
 
-def gaps(
-    store: StoredWorld, rules: Rules, story: str | None, about: Sequence[str], limit: int, at: str | int | None
-) -> list[Thread]:
-    def ask(view: View) -> list[Thread]:
-        cast = view.story(story).cast if story else ()
-        people = view.snapshot().people(about) if about else ()
-        if cast:  # An empty cast already means everyone.
-            cast = tuple({*cast, *people})
-        return view.threads(rules, cast, limit, people)
+def gaps(view: Editor, rules: Rules, story: str | None, about: Sequence[str], limit: int, tick: int) -> list[Thread]:
+    if tick != view.tick:
+        rewind(view, Timeline(view), tick, view.tick)
+    cast = view.story(story).cast if story else ()
+    snapshot = view.snapshot() if about else Snapshot()
+    people = snapshot.people(about)
+    # An empty cast already means everyone.
+    return view.threads(rules, tuple({*cast, *people}) if cast else table_of(people, snapshot), limit, people)
 
-    def ask_then(editor: Editor) -> list[Thread]:
-        if at is not None:
-            rewind(editor, Timeline(editor), moment(editor, at), editor.tick)
-        return ask(editor)
 
-    return store.suppose(ask_then)
+def table_of(party: Ids, snapshot: Snapshot) -> Ids:
+    """The cast for some players: everyone but another table's. Empty, for everyone, if there is no other table."""
+    fellows = {id for members in parties(snapshot).values() if set(members) & set(party) for id in members}
+    others = {id for members in parties(snapshot).values() for id in members} - fellows - set(party)
+    return tuple(id for id in snapshot.living() if id not in others) if others and fellows else ()
 
 
 def perspective(view: View, snapshot: Snapshot, name: str, story: str | None) -> str:
@@ -40,11 +41,13 @@ def perspective(view: View, snapshot: Snapshot, name: str, story: str | None) ->
     return view.story(story).reader if fold(name) == READER else snapshot.entity(name, "character").id
 
 
-def knows(view: View, chain: list[str], story: str | None, at: str | int | None, rules: Rules) -> list[Knowledge]:
-    today, tick = view.snapshot(), moment(view, at)
+def knows(view: View, chain: list[str], story: str | None, tick: int, rules: Rules) -> list[Knowledge]:
+    today = view.snapshot()
+    if len(chain) == 1 and not today.names.candidates(chain[0], "character") and today.names.find(chain[0], "group"):
+        return _of_group(view, today, today.people(chain), tick)
     ids = [perspective(view, today, name, story) for name in chain]
     if len(set(ids)) == 1:
-        return view.knowledge(ids[0], tick)
+        return view.knowledge(ids[0], tick, given_up=True)
     snapshot = view.whole(tick)
     if today.entities[ids[0]].kind == "reader":
         raise InputError(
@@ -65,24 +68,22 @@ def knows(view: View, chain: list[str], story: str | None, at: str | int | None,
     return thought + [held for held in view.knowledge(ids[0], tick) if held.public]
 
 
-def why(view: View, character: str, situation: str, story: str | None, at: str | int | None) -> Provenance:
-    snapshot = view.whole(moment(view, at))
-    return provenance.why(snapshot, perspective(view, snapshot, character, story), _situation(snapshot, situation))
+def _of_group(view: View, snapshot: Snapshot, members: Ids, tick: int) -> list[Knowledge]:
+    """What any of them holds, with who does. What most of them hold comes first."""
+    holders: dict[tuple[str, str], list[tuple[str, Knowledge]]] = defaultdict(list)
+    for member in members:
+        for known in view.knowledge(member, tick):
+            holders[known.id, known.stance].append((snapshot.name(member), known))
+    return [
+        max((known for _, known in held), key=lambda known: known.confidence).model_copy(
+            update={"held_by": tuple(name for name, _ in held)}
+        )
+        for held in sorted(holders.values(), key=len, reverse=True)
+    ]
 
 
-def _situation(snapshot: Snapshot, name: str) -> Situation:
-    """By id or statement, or by words that only one statement has."""
-    try:
-        return snapshot.situation(name)
-    except InputError:
-        found = [
-            situation
-            for situation in snapshot.situations.values()
-            if coverage(name, f"{situation.statement} {situation.id}") == 1
-        ]
-        if len(found) > 1:
-            choices = listed(situation.id for situation in found[:8])
-            raise InputError(f'"{name}" could be {choices}. Give one of those.') from None
-        if not found:
-            raise
-        return found[0]
+def why(view: View, character: str, situation: str, story: str | None, tick: int) -> Provenance:
+    snapshot = view.whole(tick)
+    return provenance.why(
+        snapshot, perspective(view, snapshot, character, story), named_situation(snapshot.situations, situation)
+    )

@@ -13,7 +13,7 @@ def thinks(snapshot: Snapshot, chain: Sequence[str], rules: Rules) -> list[Stanc
     chain = [character for character, _ in groupby(chain)]
     disclosures = [record for record in snapshot.records.values() if isinstance(record, Disclosure)]
     last: dict[str, Disclosure] = {}
-    for disclosure in sorted(disclosures, key=lambda disclosure: (disclosure.tick, disclosure.order)):
+    for disclosure in sorted(disclosures, key=lambda disclosure: (disclosure.sequence, disclosure.how == "mistook")):
         if disclosure.how == "forgot":
             if chain[0] in disclosure.unseen:
                 last.pop(disclosure.situation, None)

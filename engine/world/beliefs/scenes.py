@@ -1,81 +1,148 @@
 """What an admitted text does to a world."""
 
-from collections.abc import Iterable
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, count
 
-from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.time.cells import as_unhappened, changed_cells, life, put_cells, strands
+from untold.engine.world.time.chronicle import Chronicle, step_of
+from untold.engine.world.time.order import Order, Spot, Timing, end_of
+from untold.engine.world.time.resolving import as_steps
+from untold.schema.errors import InputError
+from untold.schema.happenings import Fix, Gather, Happening, Settle
 from untold.schema.readings import Verdict
-from untold.schema.records import Account, Entity, Scene, Stance, account_id, reader_of
-from untold.schema.settings import Rules
+from untold.schema.records import Account, Entity, Record, Scene, Situation, Stance, StoredStep, account_id, reader_of
+from untold.schema.steps import Dies, Step, Wait, Witness
 
 
-def after_text(snapshot: Snapshot, verdict: Verdict, rules: Rules, scene: Scene | None = None) -> Snapshot:
-    """A copy of the world in which an admitted text has had its effects. Its `take` gives the change."""
-    changed = with_entities(snapshot, verdict.entities)
-    add_new(changed, verdict)
+@dataclass(frozen=True)
+class Placed:
+    """Where a text goes in story time, and where each thing goes that it says happened earlier, by its date."""
+
+    spot: Spot
+    earlier: dict[str, Spot]
+    afterward: Spot | None = None  # Where the time ends that it lets go by.
+
+    @classmethod
+    def of(cls, verdict: Verdict, spot: Spot, order: Order) -> "Placed":
+        earlier = {}
+        for date in {step.date for step in verdict.steps if not isinstance(step, Wait) and step.date}:
+            with suppress(InputError):  # With no date that can be placed, it happens as the text begins.
+                if (then := order.on(date, insist=True, now=spot)).prefix < spot.prefix:
+                    earlier[date] = then
+        afterward = None
+        for wait in (step for step in verdict.steps if isinstance(step, Wait)):
+            afterward = order.on(f"{wait.wait} later", now=spot)
+        return cls(spot, earlier, afterward)
+
+    def start(self, tick: int) -> str:
+        return min(spot.start(tick) for spot in (self.spot, *self.earlier.values()))
+
+
+def strands_of_text(verdict: Verdict, scene: Scene | None) -> tuple[set[str], set[str]]:
+    """Those that it may change, and those that it reads."""
+    changes, reads = {f"situation:{id}" for id in verdict.situations}, set[str]()
+    made = {record.id: record for record in verdict.new if isinstance(record, Situation)}
+    for happening in (Gather(present=scene.present if scene else ()), *verdict.steps):
+        changed, read = strands(happening, made.get(happening.witness) if isinstance(happening, Witness) else None)
+        changes |= changed
+        reads |= read
+    return changes, reads
+
+
+def after_text(
+    chronicle: Chronicle, verdict: Verdict, scene: Scene | None = None, timing: Timing | None = None
+) -> None:
+    """As the next change of a world that is in memory whole."""
+    spot = chronicle.for_scene(scene.story, timing) if scene else chronicle.latest()
+    play_text(chronicle, verdict, Placed.of(verdict, spot, chronicle), scene)
+    chronicle.go_to()
+    chronicle.snapshot.take()
+    chronicle.begin_change()
+
+
+def play_text(
+    chronicle: Chronicle, verdict: Verdict, placed: Placed, scene: Scene | None = None, old: Sequence[StoredStep] = ()
+) -> None:
+    """Leaves the chronicle just after the text. An edit replaces the `old` steps, a gathering first."""
+    snapshot, spot = chronicle.snapshot, placed.spot
+    tick, scene_id = old[0].tick if old else snapshot.tick + 1, scene.id if scene else None
+    taken = [step.number for step in (*old, *chronicle.steps) if step.tick == tick]
+    numbers = chain((step.number for step in old), count(max(taken, default=0) + 1))
+    chronicle.go_to(spot.start(tick))
+    brought = [record.key for record in (*verdict.entities, *verdict.new) if record.key not in snapshot.records]
+    brings = [key for key in brought if not key.startswith("stance:")]
+    add_entities(snapshot, verdict.entities)
+    opening: list[Happening] = []
     if scene:
-        _add_scene(changed, scene, verdict)
-    Events(changed, rules, scene.id if scene else None).play(verdict.steps)
-    if scene:
-        for situation, character in verdict.aired:
-            _follow(changed, reader_of(scene.story), character, situation)
-    return changed
+        opening.append(_add_scene(snapshot, scene, verdict, spot, tick))
+        brings.append(scene.key)
+    if (given := _given(snapshot, verdict)).cells or (brings and not scene):
+        opening.append(given)
+    opening += [Settle(settle=situation, true=true) for situation, true in verdict.settled]
+    brings += [key for step in old[:1] for key in step.brings if key in snapshot.records and key not in brings]
+    steps = [step_of(happening, spot, tick, next(numbers), scene=scene_id) for happening in opening]
+    if steps:
+        steps[0] = steps[0].model_copy(update={"brings": tuple(brings)})
+    for step in verdict.steps:
+        own = _spot_of(step, placed, chronicle, tick)
+        steps += as_steps(step, snapshot, chronicle.rules, own, tick, numbers, scene=scene_id)
+    for stored in steps:
+        chronicle.add(stored, strict=stored.sequence > spot.start(tick) and not placed.earlier)
+    chronicle.go_to(end_of(spot.sequence(tick, 1)))
+    for situation, character in verdict.aired if scene else ():
+        assert scene
+        _follow(snapshot, reader_of(scene.story), character, situation)
 
 
-def with_entities(snapshot: Snapshot, entities: Iterable[Entity]) -> Snapshot:
-    """A copy with these entities added. An entity that the world already has only gains the new aliases."""
-    changed = snapshot.copy(with_edits=True)
+def _spot_of(step: Step, placed: Placed, chronicle: Chronicle, tick: int) -> Spot:
+    """A death that is only dated to a day or a year comes after all that its victim is known to have done."""
+    if isinstance(step, Wait):
+        return placed.afterward or placed.spot
+    spot = placed.earlier.get(step.date or "", placed.spot)
+    if isinstance(step, Dies) and spot != placed.spot:
+        start, end = spot.start(tick), placed.spot.start(tick)
+        alive = [other for other in chronicle.steps if other.verb == "gather" and life(step.dies) in other.reads]
+        if later := [other for other in alive if start < other.sequence < end]:
+            return Spot(f"{end_of(later[-1].sequence)}/", later[-1].date)
+    return spot
+
+
+def add_entities(snapshot: Snapshot, entities: Iterable[Entity]) -> None:
+    """An entity that the world already has only gains the new aliases, and pronouns if it had none."""
     for entity in entities:
-        if known := changed.entities.get(entity.id):
+        if known := snapshot.entities.get(entity.id):
             aliases = tuple(dict.fromkeys((*known.aliases, *entity.aliases)))
-            entity = known.model_copy(update={"aliases": aliases, "extra": known.extra and entity.extra})
-        changed.put(entity)
-    return changed
+            pronouns = known.pronouns or entity.pronouns
+            entity = known.model_copy(
+                update={"aliases": aliases, "pronouns": pronouns, "extra": known.extra and entity.extra}
+            )
+        snapshot.put(entity)
 
 
-def _add_scene(snapshot: Snapshot, scene: Scene, verdict: Verdict) -> None:
-    snapshot.put(scene)
+def _add_scene(snapshot: Snapshot, scene: Scene, verdict: Verdict, spot: Spot, tick: int) -> Gather:
+    when = {"sequence": spot.sequence(tick, 1), "date": spot.date, "flashback": spot.flashback, "behind": spot.behind}
+    snapshot.put(scene.model_copy(update=when))
     for recollection in verdict.recollections:
         snapshot.put(Account(id=account_id(scene.id, recollection.character), scene=scene.id, **vars(recollection)))
-    if scene.location:
-        for character in scene.present:
-            snapshot.put(snapshot.entities[character].model_copy(update={"at": scene.location}))
-    for one, other in combinations(scene.present, 2):
-        met = snapshot.meeting(one, other)
-        snapshot.put(met.model_copy(update={"scenes": met.scenes + 1}))
+    noticed = {id for recollection in verdict.recollections for id in recollection.noticed}
+    unnoticed = tuple(id for id in scene.present if id not in noticed) if verdict.recollections else ()
+    return Gather(present=scene.present, unnoticed=unnoticed, location=scene.location)
 
 
-def add_new(snapshot: Snapshot, verdict: Verdict) -> None:
-    """What a text brings into the world, or settles in it, before its steps are played."""
+def _given(snapshot: Snapshot, verdict: Verdict) -> Fix:
+    """Put in what a text brings, as yet to happen. Gives the step that makes it so, with the stances that it states."""
+    old: dict[str, Record | None] = {}
     for record in verdict.new:
         if record.key not in snapshot.records:
+            old[record.key] = None if isinstance(record, Stance) else as_unhappened(record)
             snapshot.put(record)
-    for situation, true in verdict.settled:
-        settle(snapshot, situation, true)
-
-
-def settle(snapshot: Snapshot, situation: str, true: bool) -> None:
-    """Decide what was open. If it is true its doers know it, and its open rivals are false."""
-    record = snapshot.situations[situation]
-    if record.truth != "open":
-        return
-    decided = {
-        "truth": "true" if true else "false",
-        "public": record.public and true,
-        "involves": tuple(dict.fromkeys((*record.involves, *record.by))),
-    }
-    snapshot.put(record.model_copy(update=decided))
-    if true:
-        for rival in snapshot.rivals(situation):
-            settle(snapshot, rival.id, False)
-        for doer in record.by:
-            if not record.public and snapshot.entities[doer].living:
-                snapshot.put(Stance.unsourced(doer, situation, "knows", 1.0))
-    else:
-        for stance in snapshot.stances_on(situation):
-            if stance.stance == "knows":
-                snapshot.put(stance.model_copy(update={"stance": "believes"}))
+    were, are = changed_cells(old, snapshot)
+    put_cells(snapshot, were)
+    subjects = {record.subject.removeprefix("situation:") for record in verdict.new if record.key in are}
+    return Fix(cells=are, situations=tuple(sorted(subjects)), yields=True)
 
 
 def _follow(snapshot: Snapshot, reader: str, character: str, situation: str) -> None:

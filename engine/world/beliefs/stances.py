@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from untold.engine.world.snapshot import Snapshot
-from untold.schema.records import Ids, Stance, StanceKind
+from untold.schema.records import Disclosure, Ids, Stance, StanceKind
 from untold.schema.settings import Rules
 
 
@@ -33,6 +33,18 @@ def word_of(snapshot: Snapshot, speaker: str, situation: str, denial: bool) -> W
         return Word(speaker, (speaker,), (), 1.0, lie, unfounded=not lie)
     strength = basis.confidence if basis.stance == "suspects" else 1.0
     return Word(speaker, basis.origins or (speaker,), basis.via, strength)
+
+
+def knows_better(snapshot: Snapshot, character: str, situation: str) -> bool:
+    """Whether someone with no stance on it is no stranger to the matter: they know a rival, or made it up.
+
+    It is only for display. The snapshot must have the situation's disclosures.
+    """
+    if snapshot.stance(character, situation):
+        return False
+    lies = (told for told in snapshot.every(Disclosure) if told.situation == situation and told.lie and not told.denial)
+    knows_a_rival = any(stance.stance == "knows" for stance in snapshot.held_rivals(character, situation))
+    return knows_a_rival or any(told.speaker == character for told in lies)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,255 @@
+"""Adds an entity or a fact, and changes what a world file would say of one."""
+
+from itertools import count
+from typing import Any
+
+from pydantic import BaseModel
+
+from untold.engine.correcting.desk import Desk, Made
+from untold.engine.files.worldfiles import checked
+from untold.engine.world.beliefs.events import only_truth_is_known
+from untold.engine.world.from_file import both_true, opening
+from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.things import state_of, statement_of
+from untold.engine.world.time.absorbing import as_fixes, take_in
+from untold.engine.world.time.cells import changed_cells, put_cells
+from untold.engine.world.time.chronicle import Chronicle, step_of
+from untold.engine.world.time.order import END, OPENING, Spot
+from untold.engine.world.time.resolving import as_steps
+from untold.schema.edits import Addition, Alteration
+from untold.schema.errors import InputError
+from untold.schema.names import RESERVED, fold, listed
+from untold.schema.records import Entity, Note, Situation, Stance, StanceKind, StoredStep
+from untold.schema.steps import Give, Set, Step, Witness
+from untold.schema.worldfile import ENTRIES, Detail, EntityEntry, SituationEntry, WorldFile
+
+_PLAYED = {"at", "status", "mood", "goal", "trusts"}
+_PLAIN = {"aliases", "pronouns", "description", "traits", "player", "extra", "atmosphere", "access"}
+_OF_PEOPLE = ("concerns", "by", "kept_by")
+_OF_SITUATIONS = ("contradicts", "caused_by")
+_STANCES: tuple[StanceKind, ...] = ("knows", "believes", "suspects", "disbelieves")
+
+
+def add(edit: Addition, desk: Desk) -> Made:
+    before = desk.view.whole()
+    snapshot, fields = before.copy(), dict(edit.fields)
+    joins = _names(fields.pop("join", ())) if edit.kind == "character" else []
+    if "alias" in fields:
+        fields["aliases"] = [*_names(fields.get("aliases", ())), *_names(fields.pop("alias"))]
+    if edit.kind == "fact":
+        entry: BaseModel = checked(
+            SituationEntry, _with_ids({"statement": edit.name, **fields}, desk), "That can't be added"
+        )
+        file = WorldFile.model_validate({"situations": [entry]})
+    else:
+        entry = checked(ENTRIES[edit.kind], {"name": edit.name, **fields}, "That can't be added")
+        for name in (edit.name, *fields.get("aliases", ())):
+            check_free(name, snapshot)
+        file = WorldFile.model_validate({f"{edit.kind}s": [entry]})
+    for record in opening(file, snapshot, desk.rules).values():
+        known = snapshot.records.get(record.key)
+        if isinstance(known, Situation):
+            raise InputError(f'The world already has this, as "{known.id}": {known.statement}')
+        if isinstance(known, Entity) and isinstance(record, Entity):  # A member of the new group, or someone now dead.
+            record = known.model_copy(update={"groups": record.groups, "status": record.status})
+        snapshot.put(record)
+    if joins:
+        _join(snapshot.entity(edit.name).id, joins, [], snapshot)
+    new = [record for record in snapshot.situations.values() if record.key not in before.records]
+    chronicle = take_in(snapshot, desk.rules, desk.spot_if_given(edit.after, edit.date))
+    _check_rivals([situation.id for situation in new], snapshot)
+    name = (
+        f"the fact [{new[0].id}]: {new[0].statement}"
+        if edit.kind == "fact"
+        else f"the {edit.kind} {snapshot.entity(edit.name).name}"
+    )
+    return Made(f"Added {name}", before, chronicle)
+
+
+def check_free(name: str, snapshot: Snapshot, owner: str | None = None) -> None:
+    if fold(name) in RESERVED or not name.strip():
+        raise InputError(f'"{name}" is blank or a reserved name. Choose another.')
+    for other in snapshot.entities.values():
+        if other.id != owner and fold(name) in map(fold, (other.name, *other.aliases)):
+            raise InputError(f'"{name}" is already a name of the {other.kind} {other.name}.')
+        if other.id != owner and fold(name) in map(fold, (other.id, *other.formerly)):
+            raise InputError(f'"{name}" was a name of {other.name}, and older files and texts still mean them by it.')
+
+
+def alter(edit: Alteration, desk: Desk) -> Made:
+    if not edit.fields:
+        raise InputError("Say what to change.")
+    before, chronicle = desk.whole()
+    subject = desk.subject(edit.name, before)
+    spot = desk.spot_if_given(edit.after, edit.date, edit.insist)
+    if isinstance(subject, Situation):
+        _alter_fact(subject, edit.fields, spot, chronicle, desk)
+        return Made(f"Set {listed(edit.fields)} of [{subject.id}]", before, chronicle)
+    steps = _alter_entity(subject, dict(edit.fields), spot, chronicle, edit.insist, desk)
+    return Made(f"Set {listed(edit.fields)} of {subject.name}", before, chronicle, steps)
+
+
+def _alter_entity(
+    entity: Entity, fields: dict[str, Any], spot: Spot | None, chronicle: Chronicle, insist: bool, desk: Desk
+) -> list[StoredStep]:
+    """What someone is, is corrected for all time. Where they are, or who has a thing, changes at a moment."""
+    snapshot = chronicle.snapshot
+    joins, leaves = (_names(fields.pop(key, ())) if entity.kind == "character" else [] for key in ("join", "leave"))
+    if "alias" in fields:
+        fields["aliases"] = list(
+            dict.fromkeys((*_names(fields.get("aliases", entity.aliases)), *_names(fields.pop("alias"))))
+        )
+    entry: EntityEntry = checked(
+        ENTRIES[entity.kind], {**fields, "name": entity.name}, f"That can't be set for a {entity.kind}"
+    )
+    given = entry.model_fields_set - {"name"}
+    if unsupported := given - _PLAIN - _PLAYED - {"details", "notes", "members", "holder", "known_to"}:
+        raise InputError(f"{listed(sorted(unsupported))} can be changed only in a world file.")
+    if spot and not given & {*_PLAYED, "details", "holder"}:
+        raise InputError(f"{listed(sorted(given or ['A membership']))} holds for all time, so it takes no moment.")
+    for alias in entry.aliases:
+        check_free(alias, snapshot, entity.id)
+    snapshot.put(entity.model_copy(update={field: getattr(entry, field) for field in given & _PLAIN}))
+    if "notes" in given:
+        note = snapshot.records.get(f"note:{entity.id}") or Note(id=entity.id)
+        snapshot.put(note.model_copy(update={"text": entry.notes}))
+    _join(entity.id, joins, leaves, snapshot)
+    if "members" in given:
+        members = snapshot.people(entry.model_dump()["members"])
+        for person in snapshot.of_kind("character"):
+            _join(person.id, [entity.id] if person.id in members else [], [entity.id], snapshot)
+    steps: list[Step] = []
+    played = entry.model_dump(include=given & {*_PLAYED, "holder", "known_to"})
+    if played and entity.kind == "character":
+        steps.append(Set(set=entity.id, **played))
+    elif played:
+        moved = {"to": played.get("holder"), "at": played.get("at"), "by": played.get("known_to", ()), "taken": True}
+        steps.append(checked(Give, {"give": entity.id, **moved}, "That can't be set"))
+    for detail, value in entry.details.items():
+        steps += _detail(entity, fold(detail), value, spot, chronicle)
+    spot, numbers = spot or (desk.spot(steps[0], None) if steps else Spot()), count(1)
+    chronicle.go_to(spot.start(desk.tick) if steps else END)
+    stored = [
+        made
+        for step in steps
+        for made in as_steps(step, snapshot, desk.rules, spot, desk.tick, numbers, insisted=insist)
+    ]
+    for made in stored:
+        chronicle.add(made)
+    chronicle.go_to()
+    return stored
+
+
+def _detail(entity: Entity, detail: str, given: Detail, spot: Spot | None, chronicle: Chronicle) -> list[Step]:
+    """With a moment it changes then. Otherwise it has always been so, and today's value was a mistake."""
+    snapshot = chronicle.snapshot
+    known = [
+        situation
+        for situation in snapshot.situations.values()
+        if (situation.about, situation.detail) == (entity.id, detail)
+    ]
+    current = next((situation for situation in known if situation.true), None)
+    if current and not spot:
+        snapshot.put(
+            current.model_copy(
+                update={"value": given.value, "statement": statement_of(entity.name, detail, given.value)}
+            )
+        )
+        return []
+    situation = state_of(snapshot, entity, detail, chronicle.rules, value=given.value)
+    knowers = snapshot.people((*given.known_to, *([entity.id] if entity.living else []))) if given.secret else ()
+    if situation.key not in snapshot.records:
+        situation = situation.model_copy(update={"public": not given.secret, "hidden": given.secret})
+    if spot or known:
+        snapshot.put(situation)
+        return [Witness(witness=situation.id, by=knowers)]
+    snapshot.put(situation.model_copy(update={"truth": "true"}))
+    for id in knowers:
+        snapshot.put(Stance.unsourced(id, situation.id, "knows", 1.0))
+    return []
+
+
+def _join(id: str, joins: list[str], leaves: list[str], snapshot: Snapshot) -> None:
+    joined, left = ({snapshot.entity(name, "group").id for name in names} for names in (joins, leaves))
+    entity = snapshot.entities[id]
+    snapshot.put(entity.model_copy(update={"groups": tuple(sorted(set(entity.groups) - left | joined))}))
+
+
+def _names(given: Any) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+def _alter_fact(fact: Situation, fields: dict[str, Any], spot: Spot | None, chronicle: Chronicle, desk: Desk) -> None:
+    """With no moment it has been so from the opening. Whatever the steps would then make of it, it is so today."""
+    snapshot = chronicle.snapshot
+    entry = checked(
+        SituationEntry, _with_ids({"statement": fact.statement, **fields}, desk), "That can't be set for a fact"
+    )
+    given = entry.model_fields_set
+    plain = given & {"statement", "kind", "importance", "hidden"}
+    if (
+        unsupported := given
+        - plain
+        - {"truth", "public", "involves", "slot", "unaware", *_OF_PEOPLE, *_OF_SITUATIONS, *_STANCES}
+    ):
+        raise InputError(
+            f"{listed(sorted(unsupported))} can't be changed. Add another fact, and merge this one into it."
+        )
+    update = entry.model_dump(include=plain | given & set(_OF_SITUATIONS))
+    update |= {field: snapshot.people(getattr(entry, field)) for field in given & set(_OF_PEOPLE)}
+    update |= {"slot": fold(entry.slot)} if entry.slot else {}
+    involves = [snapshot.entity(name).id for name in entry.involves] if "involves" in given else fact.involves
+    update["involves"] = tuple(dict.fromkeys(id for id in (*involves, *update.get("by", ()), fact.about) if id))
+    if fact.id in update.get("contradicts", ()):
+        raise InputError("A situation can't contradict itself.")
+    chronicle.go_to(OPENING)
+    snapshot.put(snapshot.situations[fact.id].model_copy(update=update))
+    if not spot:
+        _hold(fact.id, entry, snapshot, desk)
+    chronicle.go_to(spot.start(desk.tick) if spot else END)
+    with snapshot.watching() as old:
+        _hold(fact.id, entry, snapshot, desk, only_if_otherwise=not spot)
+    were, are = changed_cells(old, snapshot)
+    put_cells(snapshot, were)
+    for number, fix in enumerate(as_fixes(are, were), 1):
+        chronicle.add(step_of(fix, spot or chronicle.latest(), desk.tick, number))
+    chronicle.go_to()
+    _check_rivals([fact.id], snapshot)
+    if entry.knows and snapshot.situations[fact.id].truth in ("false", "later"):
+        raise InputError("Only what is true can be known. Use `believes`.")
+
+
+def _hold(id: str, entry: SituationEntry, snapshot: Snapshot, desk: Desk, only_if_otherwise: bool = False) -> None:
+    """Make a situation's truth, and the stances on it, what the entry says. Doers know what is true."""
+    given, rules = entry.model_fields_set, desk.rules
+    situation = snapshot.situations[id].model_copy(update=entry.model_dump(include=given & {"truth", "public"}))
+    snapshot.put(situation.model_copy(update={"public": situation.public and situation.truth not in ("false", "past")}))
+    wanted: dict[str, tuple[StanceKind, float] | None] = {}
+    if given & {"by", "truth"} and situation.truth in ("true", "false"):
+        wanted = dict.fromkeys(situation.by, ("knows" if situation.true else "disbelieves", 1.0))
+    usual = {"knows": 1.0, "believes": rules.trust, "suspects": rules.doubt, "disbelieves": rules.trust}
+    for kind in _STANCES:
+        holders = dict.fromkeys(entry.knows) if kind == "knows" else getattr(entry, kind)
+        for name, confidence in holders.items():
+            wanted |= dict.fromkeys(snapshot.people([name]), (kind, usual[kind] if confidence is None else confidence))
+    wanted |= dict.fromkeys(snapshot.people(entry.unaware))
+    for character, stance in wanted.items():
+        held = snapshot.records.get(Stance.unsourced(character, id, "knows", 1).key)
+        if stance and not situation.common and not (only_if_otherwise and getattr(held, "stance", None) == stance[0]):
+            snapshot.put(Stance.unsourced(character, id, *stance))
+        elif held and not stance:
+            snapshot.drop(held)
+    only_truth_is_known(snapshot, id)
+
+
+def _with_ids(fields: dict[str, Any], desk: Desk) -> dict[str, Any]:
+    return fields | {
+        key: [desk.situation(name).id for name in _names(fields[key])] for key in fields.keys() & _OF_SITUATIONS
+    }
+
+
+def _check_rivals(ids: list[str], snapshot: Snapshot) -> None:
+    for situation in (snapshot.situations[id] for id in ids):
+        for rival in snapshot.rivals(situation.id):
+            if situation.true and rival.true and "true" in (situation.truth, rival.truth):
+                raise InputError(both_true(situation, rival))

@@ -1,0 +1,1 @@
+"""Story time: dates, each step's place in the order, and playing steps forward and back."""
