@@ -58,13 +58,13 @@ def record(step: str, subject: str | None, **given: Any) -> None:
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["character", "location", "object", "group", "concept", "fact"], False))
+@click.argument("what", type=click.Choice(["character", "location", "object", "group", "concept", "fact"], False))
 @click.argument("name")
 @click.option("--id", help="A fact's id.")
 @click.option("--dead", metavar="NAME", help="The fact is this character's death.")
 @entry_options
 @editing_options
-def add(kind: Any, name: str, date: str | None, **given: Any) -> None:
+def add(what: Any, name: str, date: str | None, **given: Any) -> None:
     """Add someone, somewhere, something or a fact.
 
     It has been there from the opening, unless --after or --date says otherwise.
@@ -74,7 +74,7 @@ def add(kind: Any, name: str, date: str | None, **given: Any) -> None:
     untold add fact "Quill waters the ale." --by Quill --knows Pip
     """
     world, common, done = _opened(given)
-    done(world.add(kind, name, given_fields(given), date=date, **common))
+    done(world.add(what, name, given_fields(given), date=date, **common))
 
 
 @click.command("set")

@@ -49,6 +49,9 @@ class Passage:
     invent: bool = True  # It may bring new facts and names into the world.
     narrator: str | None = None  # Who its "I" is.
     spoken_of: Ids = ()  # Those whom it is about, under whatever name.
+    date: str = ""  # When it is set, and on which minute of story time.
+    minute: int | None = None
+    flashback: bool = False
     party: Ids = ()  # Whom it means by "the party".
     lead_in: str = ""  # The end of the text that it continues.
     topic: str | None = None  # It is no scene, but notes about this.

@@ -152,7 +152,7 @@ def test_the_archive_of_each_released_format_opens_whole(engine, format):
         written, [kept for kept in history(world)[1] if format >= 4 or kept.record.record != "step"], strict=True
     ):
         assert {
-            key: value for key, value in old["record"].items() if value not in ("", [])
+            key: value for key, value in old["record"].items() if value not in ("", []) and key != "order"
         }.items() <= new.record.model_dump(mode="json").items()
         assert (old["since"], old["until"]) == (new.since, new.until)
     assert stances(world, "Maren", at="fog:3")["light-out"] == ("knows", 1.0)

@@ -144,7 +144,9 @@ def test_every_stance_at_every_moment_is_what_a_plain_replay_gives(make):
             try:
                 call()
             except InputError as error:
-                assert isinstance(error, ClashError) or "common knowledge" in str(error) or "already" in str(error)
+                assert isinstance(error, ClashError) or "common knowledge" in str(error)
+                return
+            if self.world.tick < self.tick:  # It was so already.
                 return
             seen.add(what)
             plain, (_, standing, undone) = replace(self.plain, **changes), self.ticks[-1]

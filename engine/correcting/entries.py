@@ -10,6 +10,7 @@ from untold.engine.files.worldfiles import checked
 from untold.engine.world.beliefs.events import only_truth_is_known
 from untold.engine.world.from_file import both_true, opening
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.words import one_line
 from untold.engine.world.things import state_of, statement_of
 from untold.engine.world.time.absorbing import as_fixes, take_in
 from untold.engine.world.time.cells import changed_cells, put_cells
@@ -84,9 +85,17 @@ def alter(edit: Alteration, desk: Desk) -> Made:
     spot = desk.spot_if_given(edit.after, edit.date, edit.insist)
     if isinstance(subject, Situation):
         _alter_fact(subject, edit.fields, spot, chronicle, desk)
-        return Made(f"Set {listed(edit.fields)} of [{subject.id}]", before, chronicle)
+        return Made(f"[{subject.id}]: {_worded(edit.fields)}", before, chronicle)
     steps = _alter_entity(subject, dict(edit.fields), spot, chronicle, edit.insist, desk)
-    return Made(f"Set {listed(edit.fields)} of {subject.name}", before, chronicle, steps)
+    return Made(f"{subject.name}: {_worded(edit.fields)}", before, chronicle, steps)
+
+
+def _worded(fields: Any) -> str:
+    if isinstance(fields, dict):
+        return ", ".join(
+            key if value is None else f"{key.replace('_', ' ')} {_worded(value)}" for key, value in fields.items()
+        )
+    return listed(map(str, fields)) if isinstance(fields, list | tuple) else one_line(str(fields), 80)
 
 
 def _alter_entity(

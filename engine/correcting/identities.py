@@ -53,10 +53,12 @@ def rename(edit: Renaming, desk: Desk) -> Made:
     check_free(name, snapshot, old.id)
     if name == old.name and not edit.prose:
         raise InputError(f"That is {name}'s name already.")
-    prose = _reword(snapshot, _renamer(before, old, name), edit.prose)
+    renamed = _renamer(before, old, name)
+    prose = _reword(snapshot, renamed, edit.prose)
+    outdated = [alias for alias in old.aliases if renamed(alias) != alias]
     others = {
-        field: tuple(other for other in names if fold(other) != fold(name))
-        for field, names in (("formerly", (*old.formerly, old.name)), ("aliases", old.aliases))
+        field: tuple(dict.fromkeys(other for other in names if fold(other) != fold(name)))
+        for field, names in (("formerly", (*old.formerly, old.name, *outdated)), ("aliases", map(renamed, old.aliases)))
     }
     snapshot.put(snapshot.entities[old.id].model_copy(update={"name": name, **others}))
     return Made(
@@ -207,23 +209,23 @@ def _together(gone: object, kept: object, lists: tuple[str, ...], blanks: tuple[
 
 
 def _renamer(snapshot: Snapshot, entity: Entity, new: str) -> Callable[[str], str]:
-    """A first or a last name alone becomes the new first or last name. An alias is left as it is."""
+    """A first or a last name alone becomes the new first or last name. Any other alias is left as it is."""
     spellings: dict[str, str] = {}
-    for old in (*entity.formerly, entity.name):
-        was, now = old.split(), new.split()
-        if entity.kind == "character" and len(was) > 1:
-            spellings |= {
-                fold(was[0]): now[0] if was[0] not in now else was[0],
-                fold(was[-1]): now[-1] if was[-1] not in now else was[-1],
-            }
-        spellings[fold(old).removeprefix("the ")] = new[4:] if new.lower().startswith("the ") else new
-        spellings[fold(old)] = new
-    kept = set(map(fold, entity.aliases)) - set(map(fold, entity.formerly))
+    others, now = [other for other in snapshot.entities.values() if other.id != entity.id], new.split()
+    bare = new[4:] if new.lower().startswith("the ") else new
+    for old in sorted((*entity.formerly, entity.name), key=len):
+        spellings |= {fold(old).removeprefix("the "): bare, fold(old): new}
+        first, last = old.split()[0], old.split()[-1]
+        own = Snapshot([*others, entity.model_copy(update={"name": old})]).names.spellings(entity.id)
+        parts = {part: part if part in now else instead for part, instead in ((first, now[0]), (last, now[-1]))}
+        spellings |= {fold(part): instead for part, instead in parts.items() if part in own and part != old}
+    titled = tuple(spelling.title() if entity.kind == "character" else spelling for spelling in spellings)
+    names = Snapshot([*others, entity.model_copy(update={"formerly": titled})]).names
 
     def renamed(text: str) -> str:
-        for mention in reversed(list(snapshot.names.mentions(text))):
+        for mention in reversed(list(names.mentions(text))):
             found = text[mention.start : mention.end]
-            if mention.entity == entity.id and fold(found) in spellings.keys() - kept:
+            if mention.entity == entity.id and fold(found) in spellings:
                 name = spellings[fold(found)]
                 name = (
                     name.upper()

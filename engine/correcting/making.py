@@ -8,7 +8,7 @@ from untold.engine.world.phrases import happened, learned, unlearned
 from untold.engine.world.time.breaks import find_breaks
 from untold.schema.changes import Pending
 from untold.schema.edits import Addition, Alteration, Amendment, Edit, Merging, Recording, Removal, Renaming
-from untold.schema.errors import ConflictError, InputError
+from untold.schema.errors import ConflictError
 from untold.schema.records import Correction
 from untold.schema.results import Recorded
 from untold.schema.settings import Rules
@@ -35,7 +35,7 @@ def make(
     before, chronicle, snapshot = made.before, made.chronicle, made.chronicle.snapshot
     label = edit.step.mark if isinstance(edit, Recording) and isinstance(edit.step, Mark) else label
     if not snapshot.edited and not again:
-        raise InputError("The world is so already. Nothing was changed.")
+        return Recorded(tick=editor.tick, summary="The world is so already, and nothing was changed.", learned=())
     scenes = desk.order.scenes()
     if again:
         snapshot.load(again)

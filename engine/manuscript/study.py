@@ -12,7 +12,7 @@ from untold.engine.world.groups import party_in
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import content, one_line, words
 from untold.engine.world.time.chronicle import Chronicle
-from untold.engine.world.time.order import Timing
+from untold.engine.world.time.order import Spot, Timing
 from untold.schema.errors import InputError
 from untold.schema.manuscripts import Part, Setup
 from untold.schema.readings import Passage, Verdict
@@ -54,6 +54,7 @@ class Study:
     ) -> None:
         self.snapshot = Snapshot(map(_lean, snapshot.records.values()), snapshot.tick)
         self._chronicle = Chronicle(self.snapshot, rules)
+        self._spot = Spot()  # That of the part being read.
         self._story = story
         self._reader = reader
         self._rules = rules
@@ -135,7 +136,8 @@ class Study:
 
     def _go_to(self, part: Part, date: str, flashback: bool) -> Timing:
         timing = Timing(date if date and self._can_place(date) else None, flashback, part.continues)
-        self._chronicle.go_to(self._chronicle.for_scene(self._story.id, timing).start(self.snapshot.tick + 1))
+        self._spot = self._chronicle.for_scene(self._story.id, timing)
+        self._chronicle.go_to(self._spot.start(self.snapshot.tick + 1))
         return timing
 
     def _can_place(self, date: str) -> bool:
@@ -174,6 +176,9 @@ class Study:
             present=setup.present,
             viewpoint=setup.viewpoint,
             situations=ids,
+            date=self._spot.date,
+            minute=self._spot.minute,
+            flashback=self._spot.flashback,
             narrator=setup.viewpoint if setup.first_person else None,
             spoken_of=(*casting.spoken_of, *about[: 2 * PEOPLE]),
         )

@@ -131,7 +131,7 @@ class Sight:
     def _marked(self, name: str | None) -> Situation | None:
         """A mark that names no situation keeps its sentence from everyone."""
         named = (situation for situation in self.secrets.situations.values() if fold(situation.id) == fold(name or ""))
-        return self.secrets.situations.get(name) or next(named, None) if name else None
+        return self.secrets.tagged(name) or next(named, None) if name else None
 
 
 def worded(template: LiteralString, *parts: Seen | list[Seen] | int) -> Seen:

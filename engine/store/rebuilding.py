@@ -57,6 +57,7 @@ class _Rebuilding:
         record = version.record
         if isinstance(record, Disclosure):
             sequence = self._sequences.get(record.id) or Spot().sequence(record.tick, record.order)
+            record = record.model_copy(update={"order": int(sequence.rpartition(".")[2])})
         elif isinstance(record, Scene):
             earlier = [sequence for since, sequence in self._gatherings[record.id] if since <= version.since]
             sequence = earlier[-1] if earlier else Spot().sequence(version.since, 1)
@@ -139,10 +140,6 @@ class _Rebuilding:
         snapshot = self._snapshot
         stored: dict[str, Record | None] = snapshot.edited | {record.key: None for record in gone}
         stored |= {record.key: self.placed(Version(record=record, since=0)).record for record in made}
-        for key, record in stored.items():
-            played = snapshot.records.get(key)
-            if isinstance(record, Disclosure) and isinstance(played, Disclosure):
-                stored[key] = record.model_copy(update={"order": played.order})
         wanted, played_cells = changed_cells(stored, snapshot)
         removed = {record.key for record in gone if isinstance(record, Entity | Situation)}
         # Whatever the change removed, nothing may refer to from then on.

@@ -22,6 +22,18 @@ def _people(request):
     return {person.name: number for number, person in enumerate(request.inputs.people, 1)}
 
 
+def _states(text, there):
+    """From "NAME died in DATE.", "NAME hid the THING PLACE.", "NAME took the THING." and "NAME's DETAIL were VALUE."."""
+    if found := re.fullmatch(r"(.+) died in (.+)\.", text):
+        yield {"about": found[1], "what": "dead", "when": found[2], "known_to": there, "secret": True}
+    if found := re.fullmatch(r".+ hid the (\w+ \w+) (.+)\.", text):
+        yield {"about": found[1], "what": "place", "value": found[2], "known_to": there[:1], "secret": True}
+    if found := re.fullmatch(r"(.+) took the (\w+ \w+)\.", text):
+        yield {"about": found[2], "what": "holder", "value": found[1], "known_to": there}
+    if found := re.fullmatch(r"(.+)'s (\w+) were (now )?(.+)\.", text):
+        yield {"about": found[1], "what": found[2], "value": found[4], "changed": bool(found[3])}
+
+
 class Reading:
     # The paraphrases that it sees through: words of a line, and words of the secret that they give away.
     sees_through: ClassVar = {}
@@ -56,7 +68,10 @@ class Reading:
         }
 
     def cast(self, request):
-        """Those in the first sentence are there. "NAME, called ALIAS," introduces someone, and "In PLACE," a place."""
+        """Those in the first sentence are there. "NAME, called ALIAS," introduces someone, and "In PLACE," a place.
+
+        "It was DATE." dates it, and "TIME pass." ends it.
+        """
         text = request.inputs.text
         opening = text.partition(".")[0]
         people = [
@@ -76,6 +91,8 @@ class Reading:
             "people": people,
             "place": place,
             "timing": timing,
+            "date": "".join(re.findall(r"It was ([\w -]+)\.", text)),
+            "then_passes": "".join(re.findall(r"(\w+ days) pass\.", text)),
             "voice": "Third person, terse",
             "language": "English",
         }
@@ -97,6 +114,11 @@ class Reading:
         def person(text):
             return next((number for name, number in people.items() if text.startswith(name)), 0)
 
+        answer["states"] = [
+            state | {"sentence": line.number}
+            for line in lines
+            for state in _states(line.text, [n for name, n in people.items() if name in lines[0].text])
+        ]
         for line in lines:
             cited, text = {"sentence": line.number}, line.text
             secret = cited | {"kind": "crime", "reach": "secret"}

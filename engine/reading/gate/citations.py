@@ -52,8 +52,11 @@ def states_of(evidence: Evidence) -> list[ProposedState]:
     """A death may also be given among the changes. Deaths come last, so that the dying can still take part."""
     proposal = evidence.reading.proposal
     dying = [(change, evidence.person(change.person)) for change in proposal.changes if change.what == "dies"]
+    there = tuple(number for number, id in enumerate(evidence.reading.people, 1) if id in evidence.passage.present)
     deaths = [
-        ProposedState(about=evidence.snapshot.name(id), what="dead", sentence=change.sentence)
+        ProposedState(
+            about=evidence.snapshot.name(id), what="dead", sentence=change.sentence, known_to=there, secret=True
+        )
         for change, id in dying
         if id
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from untold.engine.reading.gate.citations import cited, of_fact
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.sight.floor import restatements
+from untold.engine.world.beliefs.events import DAMNING
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import content, negated, one_line
 from untold.engine.world.things import situation_id
@@ -51,11 +52,13 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
     left_behind = writer is not None and not snapshot.entities[writer].living  # The dead speak only through a letter.
     speaker = evidence.living(fact.said_by) if fact.said_by and not left_behind else None
     known_to: Ids = tuple(id for id in _alive(fact.known_to, evidence) if id != speaker)
-    _refuse_if_it_tells_more(statement, fact, known_to, evidence)
+    implied = _implied(statement, fact, known_to, evidence)
     rival = _rival(fact, bool(speaker), evidence)
     if speaker and not fact.untrue and {kind, rival and rival.kind} & {"promise", "plan"}:  # To say it is to make it.
         known_to = (speaker, *known_to)
         speaker = None
+    if speaker in evidence.people(fact.done_by) and kind in DAMNING:  # A confession is proof.
+        fact = fact.model_copy(update={"proof": True})
     truth = _truth(fact, bool(speaker), rival, passage.authored)
     doers, quote = evidence.people(fact.done_by), line.text[:2000]
     if speaker and not doers and _subject(statement, snapshot) == speaker:  # They know whether it is so.
@@ -92,7 +95,14 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
         else ()
     )
     refutes = rival.id if rival and rival.truth == "open" and truth in ("later", "true") else None
-    return Fact(situation, line.number, _stances(fact, situation, speaker, evidence, rules), steps, refuted_by, refutes)
+    return Fact(
+        situation,
+        line.number,
+        _stances(fact, situation, speaker, evidence, rules),
+        [*steps, *implied],
+        refuted_by,
+        refutes,
+    )
 
 
 def _shown(situation: Situation, when: str, known_to: Ids, quote: str, evidence: Evidence) -> list[Disclosing]:
@@ -110,16 +120,25 @@ def _subject(statement: str, snapshot: Snapshot) -> str | None:
     return None if "'s" in fold(opening) else snapshot.names.opening(statement)
 
 
-def _refuse_if_it_tells_more(statement: str, fact: AuthoredFact, known_to: Ids, evidence: Evidence) -> None:
-    """The reader has seen the secrets, and whoever holds its statement will be shown every word of that."""
+def _implied(statement: str, fact: AuthoredFact, known_to: Ids, evidence: Evidence) -> list[Discover]:
+    """The reader has seen the secrets, and whoever holds its statement will be shown every word of that.
+
+    So a fact that tells anyone more than the text does is dropped. Only its doers must know whatever it implies.
+    """
     snapshot = evidence.snapshot
     secrets = [snapshot.situations[id] for id in evidence.reading.situations if id]
     told = {tag.situation for tag in restatements(statement, None, secrets, snapshot.names)}
     holders = snapshot.living() if fact.reach == "common" else (*known_to, *_alive(fact.believed_by, evidence))
+    doers = _alive(fact.done_by, evidence) if evidence.passage.authored and not fact.untrue else ()
+    implied = []
     for id in sorted({*told, *evidence.situations(fact.gives_away)} - {evidence.situation(fact.ends)}):
-        if lacking := [holder for holder in holders if not snapshot.stance(holder, id)]:
-            name = snapshot.name(lacking[0])
+        lacking = tuple(holder for holder in holders if not snapshot.stance(holder, id))
+        if others := [holder for holder in lacking if holder not in doers]:
+            name = snapshot.name(others[0])
             raise DroppedError(f'"{statement}", which would tell {name} a secret that the text doesn\'t')
+        if lacking and snapshot.situations[id].truth == "true":
+            implied.append(Discover(discover=id, by=lacking))
+    return implied
 
 
 def _doers(situation: Situation, evidence: Evidence) -> list[str]:

@@ -8,11 +8,15 @@ from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.reading.gate.novelties import admit_entity
 from untold.engine.world.text.words import content, one_line
 from untold.engine.world.things import state_of
+from untold.engine.world.time.dates import DAY
+from untold.engine.world.time.order import minute_of
 from untold.schema.names import fold
 from untold.schema.proposals import NewEntity, ProposedState
-from untold.schema.records import LIFE, WHEREABOUTS, Entity, Ids, Record, Situation
+from untold.schema.records import LIFE, WHEREABOUTS, Entity, Ids, Record, Scene, Situation, StoredStep
 from untold.schema.settings import Rules
 from untold.schema.steps import Dies, Discover, Step, Witness
+
+YEAR = 365 * DAY
 
 _PLACING = re.compile(r"(?:in|inside|on|at|under|behind|beneath|among|with|by|near|beside|over|hidden|buried)\b", re.I)
 
@@ -30,8 +34,9 @@ def admit_state(proposed: ProposedState, evidence: Evidence, rules: Rules) -> St
     snapshot, state = evidence.snapshot, State()
     about = snapshot.names.find(proposed.about)
     if not about and what in ("holder", "place") and evidence.passage.invent:
-        about = admit_entity(NewEntity(name=proposed.about, kind="object"), evidence)
-        about = about.model_copy(update={"name": about.name[0].upper() + about.name[1:]})
+        about = admit_entity(
+            NewEntity(name=_thing_called(proposed.about, evidence.passage.text), kind="object"), evidence
+        )
         state.new.append(about)
     if not about or not what:
         raise DroppedError(f'a detail of "{proposed.about[:60]}", which the world doesn\'t have')
@@ -46,7 +51,7 @@ def admit_state(proposed: ProposedState, evidence: Evidence, rules: Rules) -> St
         current = _current(about, situation.detail, evidence)
         if current and _agree(current, situation):
             return State()
-        if current and not proposed.changed:
+        if current and not proposed.changed and not _is_long_past(current, evidence):
             return State(contradicted=current.id)
     if situation.true:  # It is where it was.
         told = tuple(id for id in knowers if not snapshot.holds(id, situation.id))
@@ -57,6 +62,15 @@ def admit_state(proposed: ProposedState, evidence: Evidence, rules: Rules) -> St
     state.steps.append(Witness(witness=situation.id, by=knowers, quote=line.text[:2000]))
     state.situation = situation.id
     return state
+
+
+def _thing_called(name: str, text: str) -> str:
+    """ "The boning knife", if the text has it with an article and no capital."""
+    bare = re.sub(r"^(?:the|an?) ", "", name.strip(), flags=re.I)
+    common = bare[:1].lower() + bare[1:]
+    if re.search(rf"\b(?:[Tt]he|[Aa]n?) {re.escape(common)}", text):
+        return f"The {common}"
+    return name.strip()[:1].upper() + name.strip()[1:]
 
 
 def _as_read(situation: Situation, quote: str, evidence: Evidence, **fields: bool) -> Situation:
@@ -123,7 +137,18 @@ def _detail(proposed: ProposedState, about: Entity, evidence: Evidence, rules: R
     alike = (
         other for other in known if other and (content(other) <= content(detail) or content(detail) <= content(other))
     )
-    return state_of(evidence.snapshot, about, min(alike, default=detail), rules, value=value)
+    situation = state_of(evidence.snapshot, about, min(alike, default=detail), rules, value=value)
+    passage = evidence.passage
+    if (
+        situation.detail != "age"
+        or situation.key in evidence.snapshot.records
+        or not (passage.date[:4].isdecimal() or passage.flashback)
+    ):
+        return situation
+    then = (
+        f"in {passage.date[:4]}" if passage.date[:4].isdecimal() else "at an earlier time"
+    )  # An age doesn't stay true.
+    return situation.model_copy(update={"statement": f"{about.name} is aged {value} {then}."})
 
 
 def _current(about: Entity, detail: str | None, evidence: Evidence) -> Situation | None:
@@ -131,6 +156,22 @@ def _current(about: Entity, detail: str | None, evidence: Evidence) -> Situation
     return next(
         (known for known in situations if known.true and (known.about, known.detail) == (about.id, detail)), None
     )
+
+
+def _is_long_past(situation: Situation, evidence: Evidence) -> bool:
+    """Whether it was last shown in a flashback, or a year or more ago. Much about a person can change in that time."""
+    snapshot, now = evidence.snapshot, evidence.passage.minute
+    shown = max(
+        (step for step in snapshot.every(StoredStep) if step.verb == "witness" and situation.key in step.changes),
+        key=lambda step: step.sequence,
+        default=None,
+    )
+    if not shown or now is None:
+        return False
+    scene = snapshot.records.get(f"scene:{shown.scene}")
+    return (isinstance(scene, Scene) and scene.flashback != evidence.passage.flashback) or now - minute_of(
+        shown.sequence
+    ) >= YEAR
 
 
 def _agree(one: Situation, other: Situation) -> bool:

@@ -124,8 +124,8 @@ class StoredOrder(Order):
                 if not dirty.isdisjoint((*step.changes, *step.reads)):
                     dirty.update(step.changes)
             involved = {strand for step in steps.values() for strand in (*step.changes, *step.reads)}
-            # Every change of life came at the first asking, and no step changes a place.
-            new_needs = {strand for strand in involved - needed if not strand.startswith(("life:", "place:"))}
+            # Every change of life came at the first asking, and no step changes what is only named.
+            new_needs = {strand for strand in involved - needed if not strand.startswith(("life:", "named:"))}
             new_dirt = read_by_others(dirty - was_dirty)
             if not new_needs and not new_dirt:
                 return list(steps.values()), needed

@@ -7,7 +7,7 @@ from typing import Any
 
 from untold.engine.world.beliefs.stances import Mind, word_of
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.things import whereabouts
+from untold.engine.world.things import mid_sentence, whereabouts
 from untold.engine.world.time.cells import put_cells
 from untold.engine.world.time.order import Spot
 from untold.schema.errors import ClashError, InputError
@@ -17,7 +17,7 @@ from untold.schema.settings import Rules
 from untold.schema.steps import Deny, Dies, Discover, Forget, Give, Set, Step, Tell, Witness
 
 # Owning up to one of these is against the speaker's interest, so it counts as proof.
-_DAMNING = ("crime", "betrayal", "deception")
+DAMNING = ("crime", "betrayal", "deception")
 
 
 def after(snapshot: Snapshot, steps: Iterable[Step], rules: Rules) -> Snapshot:
@@ -152,7 +152,7 @@ class Events:
         (speaker,) = self._alive([self._snapshot.entity(step.speaker, "character").id])
         denial = isinstance(step, Deny)
         word = word_of(self._snapshot, speaker, situation.id, denial)
-        confession = not denial and situation.true and speaker in situation.by and situation.kind in _DAMNING
+        confession = not denial and situation.true and speaker in situation.by and situation.kind in DAMNING
         insiders = self._alive(step.in_on_it, but=[speaker])
         staged_for = self._alive(step.staged_for, but=[speaker, *insiders])
         listeners = self._alive(step.to, but=[speaker, *insiders, *staged_for])
@@ -208,7 +208,7 @@ class Events:
         snapshot, thing = self._snapshot, self._snapshot.entity(step.give)
         found = next((found for found in whereabouts(snapshot, thing.id) if found.situation.true), None)
         if step.giver and found and found.holder != step.giver and not self._occasion.insisted:
-            lack = f"{snapshot.name(step.giver)} doesn't have {thing.name} by then"
+            lack = f"{snapshot.name(step.giver)} doesn't have {mid_sentence(thing.name)} by then"
             raise ClashError(f"{lack}: {found.situation.statement}", "insist")
         giver = step.giver or (found.holder if found else None)
         losing = self._living([giver] if giver else []) if not step.giver else [step.giver]

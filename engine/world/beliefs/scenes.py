@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import chain, count
 
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.time.cells import as_unhappened, changed_cells, life, put_cells, strands
+from untold.engine.world.time.absorbing import as_fixes
+from untold.engine.world.time.cells import as_cell, as_unhappened, changed_cells, life, put_cells, strands
 from untold.engine.world.time.chronicle import Chronicle, step_of
-from untold.engine.world.time.order import Order, Spot, Timing, end_of
+from untold.engine.world.time.order import OPENING, Order, Spot, Timing, end_of
 from untold.engine.world.time.resolving import as_steps
 from untold.schema.errors import InputError
-from untold.schema.happenings import Fix, Gather, Happening, Settle
+from untold.schema.happenings import Fix, Gather, Happening, Settle, as_stored, happening_of
 from untold.schema.readings import Verdict
 from untold.schema.records import Account, Entity, Record, Scene, Situation, Stance, StoredStep, account_id, reader_of
 from untold.schema.steps import Dies, Step, Wait, Witness
@@ -24,6 +25,7 @@ class Placed:
     spot: Spot
     earlier: dict[str, Spot]
     afterward: Spot | None = None  # Where the time ends that it lets go by.
+    exposes: bool = False  # It shows up an earlier claim as untrue.
 
     @classmethod
     def of(cls, verdict: Verdict, spot: Spot, order: Order) -> "Placed":
@@ -35,9 +37,12 @@ class Placed:
         afterward = None
         for wait in (step for step in verdict.steps if isinstance(step, Wait)):
             afterward = order.on(f"{wait.wait} later", now=spot)
-        return cls(spot, earlier, afterward)
+        return cls(spot, earlier, afterward, any(not true for _, true in verdict.settled))
 
     def start(self, tick: int) -> str:
+        """The earliest moment that it may change."""
+        if self.exposes:
+            return OPENING
         return min(spot.start(tick) for spot in (self.spot, *self.earlier.values()))
 
 
@@ -71,6 +76,7 @@ def play_text(
     tick, scene_id = old[0].tick if old else snapshot.tick + 1, scene.id if scene else None
     taken = [step.number for step in (*old, *chronicle.steps) if step.tick == tick]
     numbers = chain((step.number for step in old), count(max(taken, default=0) + 1))
+    _unmask(chronicle, [id for id, true in verdict.settled if not true])
     chronicle.go_to(spot.start(tick))
     brought = [record.key for record in (*verdict.entities, *verdict.new) if record.key not in snapshot.records]
     brings = [key for key in brought if not key.startswith("stance:")]
@@ -79,8 +85,9 @@ def play_text(
     if scene:
         opening.append(_add_scene(snapshot, scene, verdict, spot, tick))
         brings.append(scene.key)
-    if (given := _given(snapshot, verdict)).cells or (brings and not scene):
-        opening.append(given)
+    opening += _given(snapshot, verdict)
+    if brings and not opening:
+        opening.append(Fix(cells={}))
     opening += [Settle(settle=situation, true=true) for situation, true in verdict.settled]
     brings += [key for step in old[:1] for key in step.brings if key in snapshot.records and key not in brings]
     steps = [step_of(happening, spot, tick, next(numbers), scene=scene_id) for happening in opening]
@@ -95,6 +102,23 @@ def play_text(
     for situation, character in verdict.aired if scene else ():
         assert scene
         _follow(snapshot, reader_of(scene.story), character, situation)
+
+
+def _unmask(chronicle: Chronicle, untrue: list[str]) -> None:
+    """Whoever claimed a thing of themselves that has proved untrue was lying, and never believed it."""
+    lies = [
+        Stance.unsourced(doer, id, "disbelieves", 1.0)
+        for id in untrue
+        if id in chronicle.snapshot.situations
+        for doer in chronicle.snapshot.situations[id].by
+    ]
+    for step in [step for step in chronicle.steps if step.verb == "fix" and not step.corrected] if lies else ():
+        given = happening_of(step)
+        assert isinstance(given, Fix)
+        cells = {lie.key: as_cell(lie) for lie in lies if given.yields and lie.key in given.cells}
+        if cells:
+            chronicle.remove([step])
+            chronicle.add(step.model_copy(update=as_stored(given.model_copy(update={"cells": given.cells | cells}))))
 
 
 def _spot_of(step: Step, placed: Placed, chronicle: Chronicle, tick: int) -> Spot:
@@ -132,8 +156,8 @@ def _add_scene(snapshot: Snapshot, scene: Scene, verdict: Verdict, spot: Spot, t
     return Gather(present=scene.present, unnoticed=unnoticed, location=scene.location)
 
 
-def _given(snapshot: Snapshot, verdict: Verdict) -> Fix:
-    """Put in what a text brings, as yet to happen. Gives the step that makes it so, with the stances that it states."""
+def _given(snapshot: Snapshot, verdict: Verdict) -> list[Fix]:
+    """Put in what a text brings, as yet to happen. Gives the steps that make it so, with the stances that it states."""
     old: dict[str, Record | None] = {}
     for record in verdict.new:
         if record.key not in snapshot.records:
@@ -141,8 +165,7 @@ def _given(snapshot: Snapshot, verdict: Verdict) -> Fix:
             snapshot.put(record)
     were, are = changed_cells(old, snapshot)
     put_cells(snapshot, were)
-    subjects = {record.subject.removeprefix("situation:") for record in verdict.new if record.key in are}
-    return Fix(cells=are, situations=tuple(sorted(subjects)), yields=True)
+    return as_fixes(are, yields=True)
 
 
 def _follow(snapshot: Snapshot, reader: str, character: str, situation: str) -> None:

@@ -1,6 +1,7 @@
 """The part of a world that steps change, a cell at a time, and the strands by which steps depend on one another.
 
 A strand is a situation with its stances, someone's life, their place and state of mind, or one's trust in another.
+A place or a thing that a step only names is a strand that never changes.
 """
 
 from collections.abc import Iterator, Mapping
@@ -33,7 +34,7 @@ def changed_cells(old: Mapping[str, Record | None], snapshot: Snapshot) -> tuple
     for key, was in old.items():
         kind, now = key.partition(":")[0], snapshot.records.get(key)
         if kind in _WHOLE and was != now and not is_readers(was or now, snapshot):
-            were[key], are[key] = _dumped(was), _dumped(now)
+            were[key], are[key] = as_cell(was), as_cell(now)
         elif kind in PLAYED_FIELDS and was and now:
             fields = [field for field in PLAYED_FIELDS[kind] if getattr(was, field) != getattr(now, field)]
             if fields:
@@ -41,7 +42,7 @@ def changed_cells(old: Mapping[str, Record | None], snapshot: Snapshot) -> tuple
     return were, are
 
 
-def _dumped(record: Record | None) -> dict[str, Any] | None:
+def as_cell(record: Record | None) -> dict[str, Any] | None:
     return record.model_dump(mode="json", exclude_defaults=True) if record else None
 
 
@@ -134,7 +135,9 @@ def strands(happening: Happening, situation: Situation | None) -> tuple[set[str]
             changes.update(f"trust:{happening.set}\n{other}" for other in happening.trusts)
             named = happening.model_dump(include=set(PLAYED_FIELDS["entity"]), exclude_none=True)
             changes.update(strands_of_cells({f"entity:{happening.set}": named}))
-            reads.update([f"place:{happening.at}"] if happening.at else [])
+            reads.update([f"named:{happening.at}"] if happening.at else [])
+        case Give():
+            reads.add(f"named:{happening.give}")
         case Dies():
             changes.add(life(happening.dies))
         case Gather():

@@ -19,18 +19,22 @@ MOST_DAYS = 10**6
 _HOURS = {"dawn": 6, "morning": 9, "noon": 12, "afternoon": 15, "evening": 19, "night": 22, "midnight": 24}
 _UNITS = {"minute": 1, "hour": 60, "day": DAY, "night": DAY, "week": 7 * DAY, "fortnight": 14 * DAY}
 _MONTHS = {"month": 1, "year": 12, "decade": 120}
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
-_AMOUNT = re.compile(rf"\b(\d+|an?|{'|'.join(_NUMBERS)}) ?({'|'.join((*_UNITS, *_MONTHS))})s?\b")
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {word: number for number, word in enumerate(f"{_SMALL} eighteen nineteen".split(), 1)} | {"a": 1, "an": 1}
+_NUMBERS |= {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
+_NUMBER = "|".join(_NUMBERS)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_AMOUNT = re.compile(rf"\b(\d+|(?:{_NUMBER})(?:[- ](?:{_NUMBER}))?) ?({'|'.join((*_UNITS, *_MONTHS))})s?\b")
 _PART_OF_DAY = re.compile(rf"\b({'|'.join(_HOURS)})\b")
 _CLOCK = re.compile(r"(?:\b|(?<=\dt))(\d{1,2}:\d\d(?::\d\d)? ?(?:[ap]m)?|\d{1,2} ?[ap]m)\b")
 _FILLER = re.compile(r"\b(?:the|on|in|at|of|and|that|this|same)\b|,|(?<=\d)t\b")
 _NEAR = {"": 0, "day": 0, "today": 0, "later": 0, "later day": 0, "next": 1, "next day": 1, "following": 1}
 _NEAR |= {"following day": 1, "tomorrow": 1, "day after": 1, "after": 1}
 _NEAR |= dict.fromkeys(("yesterday", "last", "before", "day before", "previous", "previous day"), -1)
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = "(?:{})".format("|".join(name.lower() for names in parser.parserinfo.MONTHS for name in names))
 _DATELIKE = re.compile(
-    rf"\b\d{{3,4}}\b|^day -?\d|\d:\d\d|\b(?:ago|earlier|yesterday)\b|\d\w* (?:of )?{_MONTH}|\b{_MONTH} \d"
+    rf"\b\d{{3,4}}\b|^day -?\d|\d:\d\d|\b(?:ago|earlier|yesterday)\b|\d\w* (?:of )?{_MONTH}\b|\b{_MONTH} \d"
 )
 _EXAMPLES = 'Try "2025-10-06", "6 October 2025 21:00", "Day 12", "next morning" or "three days later".'
 
@@ -116,7 +120,7 @@ def _is_duration(said: str) -> bool:
 def _shifted(duration: str, now: int, sign: int) -> Span:
     minutes, months, exact = 0, 0, False
     for amount, unit in _AMOUNT.findall(duration):
-        count = int(amount) if amount.isdecimal() else _NUMBERS.index(amount) if amount in _NUMBERS else 1
+        count = int(amount) if amount.isdecimal() else sum(_NUMBERS[word] for word in re.split("[- ]", amount))
         minutes += count * _UNITS.get(unit, 0)
         months += count * _MONTHS.get(unit, 0)
         exact = exact or unit in ("minute", "hour")

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from untold.engine.world.things import slot_of
-from untold.engine.world.time.cells import record_in
+from untold.engine.world.time.cells import as_cell, record_in
 from untold.engine.world.time.chronicle import Chronicle
 from untold.engine.world.time.order import OPENING
 from untold.schema.happenings import Cells, Fix, Happening, as_stored, happening_of
@@ -139,7 +139,7 @@ class _Swap:
             elif fields:
                 whole = record_in(key, fields)
                 if whole and (record := self.record(whole)):
-                    swapped[record.key] = record.model_dump(mode="json", exclude_defaults=True)
+                    swapped[record.key] = as_cell(record)
             else:
                 kinds = {"stance": ("situation", "entity"), "disclosure": ("disclosure",)}.get(
                     kind, ("entity", "entity")
