@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from untold.schema.records import Frozen
+from untold.schema.records import Frozen, Ids, Record
 from untold.schema.steps import Step
 
 Addable = Literal["character", "location", "object", "group", "concept", "fact"]
@@ -69,6 +69,31 @@ class Amendment(Frozen):
     insist: bool = False
 
 
+class Patch(Frozen):
+    """What an import changed: records as they were and as it left them, and the older situations that those name."""
+
+    op: Literal["patch"] = "patch"
+    summary: str
+    before: tuple[Record, ...]
+    after: tuple[Record, ...]
+    situations: Ids
+
+
+class StepAnchor(BaseModel):
+    scene: str | None
+    verb: str
+    statements: Ids
+    people: Ids
+
+
+class Anchors(BaseModel):
+    """What an edit's ids meant. A new reading gives new ids, so that is how it finds the same things again."""
+
+    statements: dict[str, str] = {}
+    step: StepAnchor | None = None
+    scene: str | None = None  # The one that its moment came after.
+
+
 Edit = Annotated[
-    Recording | Addition | Alteration | Renaming | Merging | Removal | Amendment, Field(discriminator="op")
+    Recording | Addition | Alteration | Renaming | Merging | Removal | Amendment | Patch, Field(discriminator="op")
 ]

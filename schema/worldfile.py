@@ -165,6 +165,7 @@ def json_schema() -> dict[str, Any]:
         if "aliases" in entry["properties"]:
             entry["type"] = ["object", "string"]
     schema["$defs"]["Detail"]["type"] = ["object", "string", "number"]
+    schema["$defs"]["Detail"]["properties"]["value"]["type"] = ["string", "number"]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "additionalProperties": False}
 
 

@@ -29,7 +29,8 @@ def whole(world):
     quiet = ("conceal", "setback", "reckon")
     assert {each.id for each in scenes if each.happened and each.move not in quiet} <= disclosed
     assert disclosed <= {each.id for each in text}
-    pairs = sum(len(each.present) * (len(each.present) - 1) // 2 for each in text)
+    noticed = {(record.scene, record.character): record.noticed for record in current if record.record == "account"}
+    pairs = sum(id in noticed[scene, other] for (scene, id), others in noticed.items() for other in others) // 2
     assert sum(record.scenes for record in current if record.record == "meeting") == pairs
     return scenes
 

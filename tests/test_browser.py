@@ -51,7 +51,7 @@ def test_it_logs_in_draws_the_world_and_answers_every_question(managed, told, pa
             assert frame.locator("svg g.node, table tbody td").count(), frame.inner_text()
             frame.locator("[title=Close]").click()
             asked += 1
-    assert asked == 21
+    assert asked == 22
 
 
 def test_the_plain_address_asks_for_the_password(managed, lighthouse, page):

@@ -294,3 +294,35 @@ def test_the_command_line(cli, town):
     run("remove", "key", "--yes")
     run("set", "Ada", "--alias", "Fenny", "--expected-tick", "1", status=1)
     assert "Ada Fenn" in run("rename", "Ada", "Ida").stdout
+
+
+def test_a_file_that_means_nothing_alone_goes_into_the_current_world(engine, town, tmp_path):
+    (path := tmp_path / "innkeeper.yaml").write_text("characters: [{name: Quill, at: Inn}]", encoding="utf-8")
+    assert engine.import_files([path])[0].world == town.name == engine.current
+    path.write_text("characters: [{name: Quill, at: Moon}]", encoding="utf-8")
+    with pytest.raises(InputError, match='no location "Moon"'):
+        engine.import_files([path])
+
+
+def test_a_correction_made_in_an_exported_file_outlasts_a_new_reading_too(engine, book, tmp_path):
+    file = json.loads((path := book.export(tmp_path / "state.json")).read_text(encoding="utf-8"))
+    will, silver = (
+        next(fact for fact in file["situations"] if word in fact["statement"]) for word in ("forged", "silver")
+    )
+    will |= {"statement": "Cole Rudd forged the old miller's will.", "suspects": ["Dora Lisk"]}
+    silver["importance"] = 0.1
+    file["history"] = [{"tell": will["id"], "from": "Cole", "to": ["Ada"]}]
+    path.write_text(json.dumps(file), encoding="utf-8")
+    engine.import_files([path], book.name)
+    for wording in ("met again", "met once more"):
+        done = read(
+            engine,
+            book,
+            BOOK[0],
+            BOOK[1].replace("met", wording),
+            "Sister Anne, called Annie, sat alone.",
+            if_changed="take_back",
+        )
+        assert (done.stopped, len(done.kept), len(done.lapsed)) == ("", 2, 1)
+        assert holders(book, "old miller's will") == {"Cole": "knows", "Ada": "knows", "Dora": "suspects"}
+        assert replay_changes(state(book)) == set()

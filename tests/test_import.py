@@ -15,7 +15,7 @@ TEXT = (EXAMPLES / "lighthouse.yaml").read_text(encoding="utf-8")
 
 
 def facts(world):
-    return {key: each for key, each in state(world).items() if each.record != "source"}
+    return {key: each for key, each in state(world).items() if each.record not in ("source", "step")}
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,6 @@ def test_an_import_changes_only_the_keys_that_it_names(reimport, tmp_path):
         "entity:maren ostby",
         "entity:kes",
         "note:finch",
-        "step:8.1",  # That rumour has been passed on, so Kes comes to suspect it now.
         "stance:rusk-drunk\nkes",
     }
     assert after["entity:maren ostby"] == maren.model_copy(update={"aliases": (*maren.aliases, "Ren")})

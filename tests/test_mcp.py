@@ -32,7 +32,16 @@ def test_an_assistant_asks_records_and_checks(lighthouse):
                 )
 
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-            assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {"record", "read"}
+            assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {
+                "record",
+                "read",
+                "add",
+                "set",
+                "rename",
+                "merge",
+                "remove",
+                "amend",
+            }
             assert (await call("gaps", limit=1))[0]["id"] == "light-out"
             assert (await call("knows", character="maren"))[0]["true"] is False
             brief = json.dumps(await call("brief", character="Maren", others=["Corwin"], topic="the light"))
@@ -45,6 +54,14 @@ def test_an_assistant_asks_records_and_checks(lighthouse):
             assert [(news["character"], news["stance"]) for news in told["learned"]] == [("Maren Ostby", "believes")]
             assert (await call("check", text=slip))["findings"] == []
             assert (await call("read", text=slip))["read"] == 1
+
+            tick = (await call("add", kind="object", name="The key", fields={"holder": "Pell"}))["tick"]
+            given = await call("record", step={"give": "key", "to": "Maren"}, expected_tick=tick)
+            assert "nothing was done" in await call("rename", name="key", new="The latch", expected_tick=tick)
+            assert (await call("timeline", limit=1))[0]["id"] == given["steps"][0]
+            await call("amend", step=given["steps"][0], fields={"to": "Rusk"}, expected_tick=given["tick"])
+            assert (await call("where", thing="key"))["holder"] == "Captain Rusk"
+            assert "give `insist`" in await call("remove", name="key")
 
             assert 'Did you mean "Maren"' in await call("knows", character="Marren")
             assert "Leave `at` out" in await call("knows", character="Maren", at="999")

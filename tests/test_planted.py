@@ -62,6 +62,7 @@ def world_file(secrets):
             "aliases": [one()],
             "description": text("Tall"),
             "traits": ["dry", one()],
+            "pronouns": one(),
             "goal": text("To rest"),
         }
         | {"mood": text("Tired"), "notes": text("Private"), "trusts": {"everyone": 0.6}}

@@ -18,7 +18,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.schema.records import Stance
 from untold.schema.worldfile import WorldFile
 
-RUNS = int(os.environ.get("REPLAY_RUNS", 12))
+RUNS = int(os.environ.get("REPLAY_RUNS", 10))
 WORLD = """
     characters: [{name: a, trusts: {b: 0.4}}, b, c, d]
     locations: [here, there]

@@ -84,7 +84,7 @@ def test_a_label_is_its_moment_with_later_corrections_and_a_tick_is_as_recorded(
     town.record(tell("Ada", "Millers"), after="Spring")
     assert [("fire" in stances(town, "Dora", at=when)) for when in ("Spring", "Summer", 3)] == [False, True, False]
     assert "fire" not in stances(town.fork(uuid4().hex, "Summer"), "Dora")
-    assert [thread.id for thread in town.gaps(about=["Cole"], at="Spring")][0] == "fire"
+    assert town.gaps(about=["Cole"], at="Spring")[0].id == "fire"
     assert "fire" not in [thread.id for thread in town.gaps(about=["Cole"], at="Summer")]
     assert "barn" in town.handout("Dora", at="Summer").model_dump_json()
     assert "barn" not in town.handout("Dora", at="Spring").model_dump_json()
@@ -245,7 +245,7 @@ def test_reading_records_the_dead_things_and_details(engine, town):
             "Bram Oake and Cole Rudd met. It was 2025-10-06. Dora Lisk died in 2019. Cole Rudd took the iron key. Ada Fenn's eyes were brown.",
             "Bram Oake and Cole Rudd met. Bram Oake hid the boning knife under the stairs. Ada Fenn's eyes were now white.",
         )
-    assert [(step.date, step.summary) for step in town.timeline()][0] == ("2019", "Dora Lisk dies")
+    assert (town.timeline()[0].date, town.timeline()[0].summary) == ("2019", "Dora Lisk dies")
     assert holders(town, "Dora dead") == {"Bram": "knows", "Cole": "knows"}
     assert (town.where("key").holder, town.where("knife").place, town.where("knife", seen_by="Cole").place) == (
         "Cole Rudd",
@@ -267,7 +267,7 @@ def test_a_liar_never_believed_his_lie_and_whoever_refutes_it_does_not_suspect_i
     read(
         engine,
         town,
-        f"Bram Oake and Ada Fenn met. Bram Oake claimed that {alibi}",
+        f"Bram Oake and Ada Fenn met. Bram Oake swore that {alibi}",
         f"Ada Fenn and Cole Rudd met. Ada Fenn said {alibi} Cole Rudd said it is not true that {alibi} By the bill it is not true that {alibi}",
     )
     assert holders(town, "Leeds")["Cole"] == "disbelieves"
@@ -363,3 +363,25 @@ def test_a_moment_that_is_none_says_so(town):
             town.knows("Ada", at=when)
     with pytest.raises(InputError, match="goes by ticks"):
         town.fork(uuid4().hex, "Day 3")
+
+
+def test_the_graph_can_be_asked_what_was_so_on_a_day(town):
+    town.record(Give(give="key", to="Bram", date="2025-03-09"))
+    town.record(tell("Ada", "Bram", date="2025-03-01 10:00"))
+
+    def on(day):
+        rows = town._stored.read(lambda view: view.run("questions/day", day=day, limit=50))
+        return {row["situation"]: (row["truth"], row["who"]) for row in rows}
+
+    assert on("2025-02-28")["Ada burned the barn down."] == ("true", ["Ada Fenn knows"])
+    assert on("2025-03-01")["Ada burned the barn down."] == ("true", ["Ada Fenn knows", "Bram Oake believes"])
+    assert on("2025-03-01")["Ada Fenn has the iron key."] == ("true", ["Ada Fenn knows", "Cole Rudd knows"])
+    assert on("2025-03")["Ada Fenn has the iron key."] == ("past", ["Cole Rudd believes"])
+    assert "Bram Oake has the iron key." not in on("Day 3") and on("2026")["Iron burns the fair folk."][1] == [
+        "Everyone knows"
+    ]
+
+
+def test_a_chronicles_headings_date_it_for_any_model(engine, town):
+    engine.read(Path(__file__).parent.parent / "examples" / "powder.md", town.name, models=Models(Puppet()))
+    assert [scene.date for scene in town.show().text][::5] == ["1604-05-20", "1605-11-01"]

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
@@ -17,6 +18,7 @@ from untold.engine.api.wiring import Wiring
 from untold.engine.api.world import World
 from untold.engine.api.writing import StoryRunner
 from untold.engine.exporting.formats import check_format
+from untold.engine.files.worldfiles import Loaded
 from untold.engine.files.writing import Files
 from untold.engine.importing.applying import import_files
 from untold.engine.importing.sources import by_world, read_source
@@ -110,7 +112,7 @@ class Untold:
         catalogue = self._wiring.catalogue
         results = [self._restore(world or archived_name, history) for archived_name, history in archives]
         for world_name, sources in groups.items():
-            results.append(import_files(catalogue, world_name, sources, self.settings.rules, label or ""))
+            results.append(self._import(world_name, sources, label or "", named=bool(world)))
         if results:
             self._choose(results[-1].world)
         if extract:
@@ -229,6 +231,18 @@ class Untold:
         for remark in (*book.remarks, *omissions(book)):
             self._listen(Notice(remark))
         return book
+
+    def _import(self, world_name: str, sources: list[Loaded], label: str, named: bool) -> Imported:
+        """Files that name no world, and mean nothing without the current one's people or places, go into that."""
+        catalogue, rules = self._wiring.catalogue, self.settings.rules
+        try:
+            return import_files(catalogue, world_name, sources, rules, label)
+        except InputError as error:
+            named = named or any(source.file.name for source in sources) or bool(catalogue.find(world_name))
+            if not named and "suggestion" in error.details and (current := self.current):
+                with suppress(InputError):
+                    return import_files(catalogue, current, sources, rules, label)
+            raise
 
     def _restore(self, world_name: str, history: History) -> Imported:
         if self._wiring.catalogue.find(world_name):

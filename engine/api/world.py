@@ -189,7 +189,9 @@ class World(Editing):
 
     def show(self, story: str | None = None, at: When = None) -> StoryText:
         """A story's text."""
-        return self._at(at, lambda view, tick: story_text(view, story or "", None if at is None else tick), READER)
+        return self._at(
+            at, lambda view, tick: story_text(view, story or "", None if at is None else tick), as_told=True
+        )
 
     def export(
         self,
@@ -206,8 +208,9 @@ class World(Editing):
             if seen_by is None:
                 if at is None or suffix.lower() == ".zip":
                     return self._stored.read(lambda view: export(view, suffix, story or "", at))
-                eyes = READER if is_book(suffix) else None
-                return self._at(at, lambda view, tick: export(view, suffix, story or "", tick), eyes, bare=True)
+                return self._at(
+                    at, lambda view, tick: export(view, suffix, story or "", tick), as_told=is_book(suffix), bare=True
+                )
             return export_handout(self.handout(seen_by, story, at), suffix)
 
         return self._written(path, suffix, force, content)
@@ -307,12 +310,21 @@ class World(Editing):
         self._wiring.choose(forked.name)
         return World(self._wiring, forked)
 
-    def _at(self, when: When, ask: Callable[[Editor, int], T], eyes: str | None = None, bare: bool = False) -> T:
+    def _at(
+        self,
+        when: When,
+        ask: Callable[[Editor, int], T],
+        eyes: str | None = None,
+        as_told: bool = False,
+        bare: bool = False,
+    ) -> T:
         """`ask` is given the tick at which the world shows that moment. A Reader goes by the order of telling."""
 
         def wound(editor: Editor) -> T:
+            if fold(eyes or "") == READER:
+                return ask(editor, moment(editor, when))
             moments = Moments(editor, self._rules, lambda remark: self._wiring.listen(Notice(remark)))
-            return ask(editor, moments.wind(editor, when, as_told=fold(eyes or "") == READER, bare=bare))
+            return ask(editor, moments.wind(editor, when, as_told, bare))
 
         return self._stored.suppose(wound)
 

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from pydantic import BaseModel
-
 from untold.engine.store.history.moments import Moments
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
@@ -14,29 +12,15 @@ from untold.engine.world.time.cells import situations_in, taking_part
 from untold.engine.world.time.chronicle import Chronicle
 from untold.engine.world.time.order import Spot
 from untold.engine.world.time.resolving import spot_for
+from untold.schema.edits import Anchors, StepAnchor
 from untold.schema.errors import InputError, UnknownNameError
 from untold.schema.happenings import happening_of
 from untold.schema.names import fold
-from untold.schema.records import Entity, Ids, Situation, StoredStep, as_typed
+from untold.schema.records import Entity, Situation, StoredStep, as_typed
 from untold.schema.settings import Rules
 from untold.schema.steps import Mark, Set, Step, Wait
 
 ALIKE = 0.6  # The share of their words that two statements must have in common to be one fact, read twice.
-
-
-class StepAnchor(BaseModel):
-    scene: str | None
-    verb: str
-    statements: Ids
-    people: Ids
-
-
-class Anchors(BaseModel):
-    """What an edit's ids meant. A new reading gives new ids, so that is how it finds the same things again."""
-
-    statements: dict[str, str] = {}
-    step: StepAnchor | None = None
-    scene: str | None = None  # The one that its moment came after.
 
 
 @dataclass

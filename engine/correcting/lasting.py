@@ -8,7 +8,7 @@ from untold.engine.correcting.making import make
 from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.schema.changes import Edits, Pending
-from untold.schema.edits import Edit, Removal
+from untold.schema.edits import Edit, Patch, Removal
 from untold.schema.errors import InputError
 from untold.schema.records import Correction
 from untold.schema.settings import Rules
@@ -24,7 +24,8 @@ def correct_again(store: StoredWorld, story: str, rules: Rules) -> tuple[tuple[s
         if isinstance(edit, Removal):  # The author has seen what rests on it.
             edit = edit.model_copy(update={"insist": True})
         try:
-            store.commit(partial(make, edit=edit, rules=rules, label=correction.label, again=correction))
+            made = store.commit(partial(make, edit=edit, rules=rules, label=correction.label, again=correction))
+            lapsed += [f"part of {correction.summary} ({why})" for why in made.remarks if isinstance(edit, Patch)]
             kept.append(correction.summary)
         except InputError as error:
             store.commit(partial(_let_go, correction))

@@ -1,13 +1,24 @@
 """Commits one edit, and says what followed from it."""
 
-from untold.engine.correcting import entries, identities, steps
-from untold.engine.correcting.desk import Anchors, Desk, Made
+from untold.engine.correcting import entries, identities, patches, steps
+from untold.engine.correcting.desk import Desk, Made
 from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.stored import Editor
 from untold.engine.world.phrases import happened, learned, unlearned
 from untold.engine.world.time.breaks import find_breaks
 from untold.schema.changes import Pending
-from untold.schema.edits import Addition, Alteration, Amendment, Edit, Merging, Recording, Removal, Renaming
+from untold.schema.edits import (
+    Addition,
+    Alteration,
+    Amendment,
+    Anchors,
+    Edit,
+    Merging,
+    Patch,
+    Recording,
+    Removal,
+    Renaming,
+)
 from untold.schema.errors import ConflictError
 from untold.schema.records import Correction
 from untold.schema.results import Recorded
@@ -90,5 +101,7 @@ def _made(edit: Edit, desk: Desk) -> Made:
             return identities.rename(edit, desk)
         case Merging():
             return identities.merge(edit, desk)
+        case Patch():
+            return patches.patch(edit, desk)
         case Removal():
             return identities.remove(edit, desk)

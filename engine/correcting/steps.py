@@ -53,7 +53,7 @@ def amend(edit: Amendment, desk: Desk) -> Made:
     )
     new = [step.model_copy(update={**place, "corrected": True}) for step in new]
     since = just_before(min(step.sequence for step in (old, *new)))
-    before, chronicle = _opened([old, *new], known, since, desk)
+    before, chronicle = _opened(new, known, since, desk, old)
     chronicle.remove([old])
     for step in new:
         chronicle.add(step)
@@ -163,13 +163,15 @@ def _stored(step: Step, spot: Spot, desk: Desk, moment: str, **fields: Any) -> t
     return as_steps(step, known, desk.rules, spot, desk.tick, count(1), **fields), known
 
 
-def _opened(steps: list[StoredStep], known: Snapshot, since: str, desk: Desk) -> tuple[Snapshot, Chronicle]:
+def _opened(
+    steps: list[StoredStep], known: Snapshot, since: str, desk: Desk, old: StoredStep | None = None
+) -> tuple[Snapshot, Chronicle]:
     """`known` has any situation that the steps are to make true, as an edit. That is put into the chronicle's world."""
     new = [
-        record for key, old in known.edited.items() if not old and isinstance(record := known.records[key], Situation)
+        record for key, was in known.edited.items() if not was and isinstance(record := known.records[key], Situation)
     ]
     rivals = [rival.id for situation in new for rival in known.rivals(situation.id)]
-    chronicle = desk.order.chronicle_for(steps, known, since, rivals)
+    chronicle = desk.order.chronicle_for(steps, known, since, rivals, old)
     before = chronicle.snapshot.copy()
     for situation in new:
         chronicle.snapshot.put(situation)

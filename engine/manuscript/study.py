@@ -1,5 +1,6 @@
 """Reads a manuscript part by part, in a world held in memory: its people first, then what happens."""
 
+import re
 import zlib
 from dataclasses import dataclass, replace
 
@@ -34,6 +35,8 @@ from untold.schema.steps import Wait
 STATEMENTS, PEOPLE = 30, 12
 WEIGHTY = 0.7
 LEAD_IN = 60  # Words.
+
+_DATED = re.compile(r"\b\d{4}\b|^A\.? ?D\.? \d|^Day \d", re.I)
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,11 @@ class Study:
         return casting, read_weakly(*self._passage(begun, casting), reader, self._rules), timing
 
     def _go_to(self, part: Part, date: str, flashback: bool) -> Timing:
-        timing = Timing(date if date and self._can_place(date) else None, flashback, part.continues)
+        """A chapter's heading may be its date, as in a diary or a chronicle."""
+        opens_chapter = not self._last or self._last.title != part.chapter
+        heading = part.headings[-1] if opens_chapter and part.headings and _DATED.search(part.headings[-1]) else ""
+        dates = (re.sub(r"^A\.? ?D\.? ", "", heading), date)
+        timing = Timing(next(filter(self._can_place, filter(None, dates)), None), flashback, part.continues)
         self._spot = self._chronicle.for_scene(self._story.id, timing)
         self._chronicle.go_to(self._spot.start(self.snapshot.tick + 1))
         return timing

@@ -114,7 +114,10 @@ def state_of(snapshot: Snapshot, about: Entity, detail: str, rules: Rules, **val
         truth="later",
         involves=tuple(id for id in (about.id, holder, place) if id),
         contradicts=tuple(other.id for other in plain),
-        slot=slot_of(about.id, detail),
+        slot=next(
+            (known.slot for known in snapshot.situations.values() if (known.about, known.detail) == (about.id, detail)),
+            slot_of(about.id, detail),
+        ),
         about=about.id,
         detail=detail,
         **fields,

@@ -8,6 +8,7 @@ import yaml
 from pydantic import BaseModel
 
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.things import slot_of
 from untold.schema.changes import FORMAT
 from untold.schema.records import Entity, Note, Situation, Trust
 from untold.schema.worldfile import ENTRIES, KINDS, WorldFile
@@ -63,6 +64,8 @@ def _situation(snapshot: Snapshot, situation: Situation) -> dict[str, Any]:
     for key in ("involves", "concerns", "by", "kept_by"):
         fields[key] = [snapshot.name(id) for id in fields[key]]
     fields |= {key: snapshot.name(fields[key]) for key in ("about", "holder", "place") if key in fields}
+    if situation.about and situation.detail and situation.slot == slot_of(situation.about, situation.detail):
+        del fields["slot"]  # It follows from `about`, whose id may be another in a new world.
     stances = sorted(snapshot.stances_on(situation.id), key=attrgetter("character"))
     stances = [stance for stance in stances if snapshot.entities[stance.character].kind == "character"]
     for kind in ("believes", "suspects", "disbelieves"):

@@ -98,7 +98,7 @@ class Reading:
         }
 
     def study(self, request, **extra):
-        """Also: "Secretly, NAME ..." is a secret, "NAME claimed that ..." a claim, and "In truth, not: ..." a contradiction."""
+        """Also: "Secretly, NAME ..." is a secret, "NAME claimed that ..." and "NAME swore that ..." are claims, and "In truth, not: ..." a contradiction."""
         people, statements, lines = _people(request), request.inputs.statements, request.inputs.sentences
         answer = self.reading(request) | {"faults": [], "new_facts": []}
         if "Nell Garside" in people:  # The exam.
@@ -128,6 +128,9 @@ class Reading:
                 there = [number for name, number in people.items() if name in lines[0].text]
                 claim = {"statement": fact, "said_by": person(text), "known_to": there, "done_by": [person(fact)]}
                 answer["new_facts"].append(secret | claim)
+            if (fact := text.partition(" swore that ")[2]) and fact not in statements:
+                there = [number for name, number in people.items() if name in lines[0].text]
+                answer["new_facts"].append(cited | {"statement": fact, "said_by": person(text), "known_to": there})
             if fact := text.partition("In truth, not: ")[2]:
                 answer["faults"].append(cited | {"kind": "contradiction", "about": statements.index(fact) + 1})
             if text.endswith("fell dead."):

@@ -1,6 +1,7 @@
 """The kit for Neo4j Browser: our colours, a guide of questions, and a page that opens on the world."""
 
 import io
+import re
 import zipfile
 from dataclasses import dataclass
 from typing import Any
@@ -9,12 +10,13 @@ from markupsafe import Markup, escape
 
 from untold.engine.exporting.pages.rendering import asset, render
 from untold.engine.store.cypher_text import ALL, question, spelled_out, thread_parameters
+from untold.engine.store.history.replaying import StoredOrder
 from untold.engine.store.view import View
 from untold.engine.world.text.safety import plain
 from untold.schema.settings import Rules
 
 _SLIDES = {
-    "The world": ("world", "whereabouts", "circle", "relations"),
+    "The world": ("world", "whereabouts", "circle", "relations", "day"),
     "One secret": ("holders", "unaware", "rumour"),
     "One character": ("mind", "mistakes"),
     "Where the stories are": ("threads", "pairwise", "lies", "eavesdroppers", "stale", "latent"),
@@ -26,6 +28,7 @@ _TYPED = {
     "rumour": "The id of something that has been told",
     "character": "A full name, in lower case",
     "scene": "A scene's id",
+    "day": "A date, or Day and a number",
 }
 
 
@@ -87,6 +90,7 @@ def kit_of(view: View, rules: Rules) -> Kit:
         "character": examples["character"] or "",
     }
     whole = {"world": view.world_name, "at": ALL, "limit": 12, "recent": [heaviest], "scene": examples["scene"] or ""}
+    whole["day"] = re.sub(r" \d\d:\d\d$", "", StoredOrder(view, rules).latest().date) or "Day 1"
     return Kit(view.world_name, thread_parameters(rules) | subjects | whole)
 
 

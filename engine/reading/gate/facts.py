@@ -57,11 +57,13 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
     if speaker and not fact.untrue and {kind, rival and rival.kind} & {"promise", "plan"}:  # To say it is to make it.
         known_to = (speaker, *known_to)
         speaker = None
-    if speaker in evidence.people(fact.done_by) and kind in DAMNING:  # A confession is proof.
+    if speaker in evidence.people(fact.done_by) and kind in ("crime", "betrayal"):  # A confession is proof.
         fact = fact.model_copy(update={"proof": True})
     truth = _truth(fact, bool(speaker), rival, passage.authored)
     doers, quote = evidence.people(fact.done_by), line.text[:2000]
-    if speaker and not doers and _subject(statement, snapshot) == speaker:  # They know whether it is so.
+    if (
+        speaker and not doers and kind not in DAMNING and _subject(statement, snapshot) == speaker
+    ):  # They know whether it is so.
         doers = (speaker,)
     involved = dict.fromkeys((*snapshot.names.named(statement), *doers))
     situation = Situation(
@@ -120,14 +122,19 @@ def _subject(statement: str, snapshot: Snapshot) -> str | None:
     return None if "'s" in fold(opening) else snapshot.names.opening(statement)
 
 
+def restated(statement: str, evidence: Evidence) -> set[str]:
+    """Which of the situations that the reader was shown it puts in other words."""
+    shown = [evidence.snapshot.situations[id] for id in evidence.reading.situations if id]
+    return {tag.situation for tag in restatements(statement, None, shown, evidence.snapshot.names)}
+
+
 def _implied(statement: str, fact: AuthoredFact, known_to: Ids, evidence: Evidence) -> list[Discover]:
     """The reader has seen the secrets, and whoever holds its statement will be shown every word of that.
 
     So a fact that tells anyone more than the text does is dropped. Only its doers must know whatever it implies.
     """
     snapshot = evidence.snapshot
-    secrets = [snapshot.situations[id] for id in evidence.reading.situations if id]
-    told = {tag.situation for tag in restatements(statement, None, secrets, snapshot.names)}
+    told = restated(statement, evidence)
     holders = snapshot.living() if fact.reach == "common" else (*known_to, *_alive(fact.believed_by, evidence))
     doers = _alive(fact.done_by, evidence) if evidence.passage.authored and not fact.untrue else ()
     implied = []

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from untold.engine.reading.gate.citations import cited, of_state
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
+from untold.engine.reading.gate.facts import restated
 from untold.engine.reading.gate.novelties import admit_entity
 from untold.engine.world.text.words import content, one_line
 from untold.engine.world.things import state_of
@@ -58,6 +59,9 @@ def admit_state(proposed: ProposedState, evidence: Evidence, rules: Rules) -> St
         return State(steps=[Discover(discover=situation.id, by=told, quote=line.text[:2000])] if told else [])
     if situation.key not in snapshot.records:
         public = situation.detail != WHEREABOUTS and not proposed.secret
+        for id in restated(situation.statement, evidence):
+            if not all(snapshot.stance(holder, id) for holder in (snapshot.living() if public else knowers)):
+                raise DroppedError(f'"{situation.statement}", which would give away a secret that the text doesn\'t')
         state.new.append(_as_read(situation, line.text, evidence, public=public, hidden=proposed.secret))
     state.steps.append(Witness(witness=situation.id, by=knowers, quote=line.text[:2000]))
     state.situation = situation.id

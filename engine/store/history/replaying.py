@@ -47,10 +47,11 @@ class StoredOrder(Order):
         changes: Collection[str] | None = (),
         reads: Iterable[str] = (),
         people: Sequence[str] | None = None,
+        also: Iterable[StoredStep] = (),
     ) -> Chronicle:
         """One that can change these situations and strands after a moment, and read those. None is all of them.
 
-        `people` are those whose ties are needed, besides those of the steps.
+        `people` are those whose ties are needed, besides those of the steps. `also` are steps that it must have.
         """
         strands = {*(f"situation:{id}" for id in situations), *(changes or ()), *reads}
         steps: list[StoredStep] = []
@@ -59,6 +60,7 @@ class StoredOrder(Order):
             strands.update(strand for step in steps for strand in step.changes)
         elif self.is_past(since):
             steps, strands = self._dependants(since, strands, set(changes))
+        steps += also
         tied = None if people is None else sorted({*people, *_ids(strands, "trust", "state")})
         snapshot = self._view.snapshot(_ids(strands, "situation"), tied)
         keys = {key for step in steps for key in json.loads(step.before) if key.startswith("disclosure:")}
@@ -67,18 +69,23 @@ class StoredOrder(Order):
         return Chronicle(snapshot, self._rules)
 
     def chronicle_for(
-        self, steps: Sequence[StoredStep], known: Snapshot, since: str, rivals: Iterable[str] = ()
+        self,
+        steps: Sequence[StoredStep],
+        known: Snapshot,
+        since: str,
+        rivals: Iterable[str] = (),
+        old: StoredStep | None = None,
     ) -> Chronicle:
-        """One in which these can be added or removed. `known` has the situations that they name.
+        """One in which these can be added, and an `old` one removed. `known` has the situations that they name.
 
         `rivals` are those of any that isn't stored yet.
         """
         changes, reads = {f"situation:{id}" for id in rivals}, set[str]()
-        for step in steps:
+        for step in (*steps, old) if old else steps:
             changed, read = strands_of(step, known)
             changes.update(changed, step.changes)
             reads.update(read, step.reads)
-        return self.chronicle(since, (), changes, reads, people=())
+        return self.chronicle(since, (), changes, reads, (), [old] if old else [])
 
     def absorb(self, snapshot: Snapshot, spot: Spot | None = None) -> Chronicle:
         """Make steps of a snapshot's edits to cells: all of them at a spot, or only those that earlier steps bear on.

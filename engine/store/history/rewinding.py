@@ -1,5 +1,6 @@
 """Winds a world back to look at it, or takes a story's last scene back so that it can be written again."""
 
+from untold.engine.store.history.imports import as_corrections
 from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
@@ -53,35 +54,48 @@ def take_back(view: View, story: str, expected: str | None = None, since: str | 
     scenes = {scene.id for scene in view.scenes(last.story) if scene.id >= since} if since else {last.id}
     written = timeline.written(min(scenes))
     own = [change for change in timeline.standing() if change.scene in scenes and change.tick >= written.tick]
-    later = timeline.standing()[timeline.standing().index(written) :]
-    corrections = {change.write: change for change in later if since and _is_correction(timeline, change)}
-    # One with steps would otherwise come before the scenes that it followed.
-    own += [change for change in corrections.values() if _has(timeline, change, "step:")]
-    while True:
-        touched, writes = timeline.subjects(own, "touched"), {change.write for change in own}
+    if since:
+        edits = _with_corrections(view, timeline, own, last.story)
+    else:
+        touched = timeline.subjects(own, "touched")
         edits = timeline.reversal(tuple(range(written.tick, view.tick + 1)), touched)
-        resting = {write.id for write in timeline.building_on(written.tick, touched, edits)} - writes
-        if not resting & corrections.keys():
-            break
-        own += [corrections[id] for id in resting & corrections.keys()]
-    timeline.refuse_if_built_on(written.summary, written.tick, touched, edits, but=writes)
-    waiting = (
-        [kept.model_copy(update={"waits_for": last.story}) for kept in view.corrections() if kept.key in touched]
-        if since
-        else []
-    )
-    put, drop = (
-        [record for record in records if not isinstance(record, Correction)] for records in (edits.put, edits.drop)
-    )
-    edits = Edits(put=(*put, *waiting), drop=tuple(drop)) if since else edits
+        timeline.refuse_if_built_on(written.summary, written.tick, touched, edits, {change.write for change in own})
     summary = f"Took back {written.summary}"
     if len(scenes) > 1:
         summary += ", and those after it"
     return Pending("edit", summary, edits, scene=written.scene)
 
 
-def _is_correction(timeline: Timeline, change: Change) -> bool:
-    return change.kind in ("record", "correction") and _has(timeline, change, "correction:")
+def _with_corrections(view: View, timeline: Timeline, own: list[Change], story: str) -> Edits:
+    """The reversal of some changes, and of the edits and imports that rest on them, which are left waiting."""
+    first = own[0]
+    later = [change for change in timeline.standing() if change.tick > first.tick]
+    edited = [
+        change for change in later if change.kind in ("record", "correction") and _has(timeline, change, "correction:")
+    ]
+    can_wait = [*edited, *(change for change in later if change.kind == "import")]
+    # One with steps would otherwise come before the scenes that it followed.
+    own = [*own, *(change for change in edited if _has(timeline, change, "step:"))]
+    while True:
+        touched, writes = timeline.subjects(own, "touched"), {change.write for change in own}
+        edits = timeline.reversal(tuple(range(first.tick, view.tick + 1)), touched)
+        resting = {write.id for write in timeline.building_on(first.tick, touched, edits)} - writes
+        if not (more := [change for change in can_wait if change.write in resting]):
+            break
+        own += more
+    timeline.refuse_if_built_on(first.summary, first.tick, touched, edits, writes)
+    imports = [change for change in own if change.kind == "import"]
+    restated = [
+        made for change in imports for made in as_corrections(view, change, timeline.subjects([change], "touched"))
+    ]
+    waiting = {
+        made.id: made.model_copy(update={"waits_for": story})
+        for made in (*restated, *(kept for kept in view.corrections() if kept.key in touched))
+    }
+    put, drop = (
+        tuple(record for record in records if not isinstance(record, Correction)) for records in (edits.put, edits.drop)
+    )
+    return Edits(put=(*put, *waiting.values()), drop=drop)
 
 
 def _has(timeline: Timeline, change: Change, prefix: str) -> bool:

@@ -1,5 +1,6 @@
 """Puts one entity or situation in another's place through all of a world's history, or takes it out of that."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -66,6 +67,17 @@ def replace_everywhere(chronicle: Chronicle, key: str, new: str | None) -> None:
         replace_everywhere(chronicle, orphan, None)
 
 
+def with_situations(record: Record, ids: Mapping[str, str | None]) -> Record | None:
+    """One record, with other ids for some situations. None if it can't be without one that is gone."""
+    swapped: Record | None = record
+    for old, new in ids.items():
+        if isinstance(swapped, Situation) and swapped.id == old:
+            swapped = swapped.model_copy(update={"id": new}) if new else None
+        elif swapped and old != new:
+            swapped = _Swap("situation", old, new).record(swapped)
+    return swapped
+
+
 def _joined(moved: Record, there: Record | None) -> Record:
     """Where both had one, the surer stance stands, and notes are put together."""
     if isinstance(moved, Stance) and isinstance(there, Stance):
@@ -99,7 +111,12 @@ class _Swap:
                 one, other = sorted((swapped.character, swapped.other))
                 return swapped.model_copy(update={"character": one, "other": other})
             case Situation():
-                slot = slot_of(swapped.about, swapped.detail) if swapped.about and swapped.detail else swapped.slot
+                moved = swapped.about != getattr(record, "about", None)
+                slot = (
+                    slot_of(swapped.about, swapped.detail)
+                    if moved and swapped.about and swapped.detail
+                    else swapped.slot
+                )
                 others = {
                     field: tuple(id for id in getattr(swapped, field) if id != swapped.id)
                     for field in ("contradicts", "caused_by")
