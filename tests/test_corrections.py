@@ -326,3 +326,13 @@ def test_a_correction_made_in_an_exported_file_outlasts_a_new_reading_too(engine
         assert (done.stopped, len(done.kept), len(done.lapsed)) == ("", 2, 1)
         assert holders(book, "old miller's will") == {"Cole": "knows", "Ada": "knows", "Dora": "suspects"}
         assert replay_changes(state(book)) == set()
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda world: world.rename("Ada", "Wilhelmina Fenn"), lambda world: world.merge("Ada", "Dora")]
+)
+def test_what_a_model_found_to_give_a_secret_away_still_does_under_another_name(town, edit):
+    town.set("Ada", {"description": "Ada smells of smoke. Ada keeps bees."})
+    town.screen(Models(type("Sharp", (Puppet,), {"sees_through": {"smells of smoke": "burned the barn"}})()))
+    name = edit(town).name
+    assert town.brief("Bram", [name]).people[1].description == f"{name.split()[0]} keeps bees."

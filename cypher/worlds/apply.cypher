@@ -18,7 +18,7 @@ CALL () {
   UNWIND $close_nodes AS row
   MATCH (n:Untold {world: $world, key: row.key})
   CREATE (closed:Untold:$(row.labels))
-  SET closed = n {.*, key: null, ceiling: null, wanting: null, position: null, was: null, until: $tick}
+  SET closed = n {.*, key: null, ceiling: null, wanting: null, position: null, was: null, searched_in: null, until: $tick}
   WITH n, row
   CALL (n) {
     // Its links go. Stances and ties are records of their own.

@@ -8,7 +8,7 @@ WITH DISTINCT e
 WITH e, e.truth <> 'false' AS real, e.truth IN ['true', 'open', 'false'] AND NOT e.public AS counts,
      [(e)-[:CONTRADICTS]-(r) | r] + [(e)-[:FILLS]->()<-[:FILLS]-(r) | r] AS rivals
 // A detail or a whereabouts is a thread only if it is hidden or disputed.
-WITH e, real, rivals, counts AND (e.detail IS NULL OR e.detail = 'life' OR e.hidden OR NOT real
+WITH e, real, rivals, counts AND (e.detail IS NULL OR e.detail = 'life' OR e.hidden IS NOT NULL OR NOT real
        OR any(r IN rivals WHERE EXISTS { (r)<-[:KNOWS|BELIEVES|SUSPECTS]-(:Character) })) AS counts
 WITH e, real, counts, rivals, [(e)-[:INVOLVES|CONCERNS]->(who:Character|Concept) | who] AS staked,
      reduce(ids = [], r IN rivals | ids + [(r)<-[:KNOWS|BELIEVES|SUSPECTS]-(who)

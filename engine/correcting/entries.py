@@ -6,45 +6,41 @@ from typing import Any
 from pydantic import BaseModel
 
 from untold.engine.correcting.desk import Desk, Made
+from untold.engine.correcting.facts import alter_fact, as_list, check_rivals, with_ids
 from untold.engine.files.worldfiles import checked
-from untold.engine.world.beliefs.events import only_truth_is_known
-from untold.engine.world.from_file import both_true, opening
+from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import one_line
 from untold.engine.world.things import state_of, statement_of
-from untold.engine.world.time.absorbing import as_fixes, take_in
-from untold.engine.world.time.cells import changed_cells, put_cells
-from untold.engine.world.time.chronicle import Chronicle, step_of
-from untold.engine.world.time.order import END, OPENING, Spot
+from untold.engine.world.time.absorbing import take_in
+from untold.engine.world.time.chronicle import Chronicle
+from untold.engine.world.time.order import END, Spot
 from untold.engine.world.time.resolving import as_steps
 from untold.schema.edits import Addition, Alteration
 from untold.schema.errors import InputError
 from untold.schema.names import RESERVED, fold, listed
-from untold.schema.records import Entity, Note, Situation, Stance, StanceKind, StoredStep
+from untold.schema.records import Entity, Note, Situation, Stance, StoredStep
 from untold.schema.steps import Give, Set, Step, Witness
 from untold.schema.worldfile import ENTRIES, Detail, EntityEntry, SituationEntry, WorldFile
 
 _PLAYED = {"at", "status", "mood", "goal", "trusts"}
 _PLAIN = {"aliases", "pronouns", "description", "traits", "player", "extra", "atmosphere", "access"}
-_OF_PEOPLE = ("concerns", "by", "kept_by")
-_OF_SITUATIONS = ("contradicts", "caused_by")
-_STANCES: tuple[StanceKind, ...] = ("knows", "believes", "suspects", "disbelieves")
 
 
 def add(edit: Addition, desk: Desk) -> Made:
     before = desk.view.whole()
     snapshot, fields = before.copy(), dict(edit.fields)
-    joins = _names(fields.pop("join", ())) if edit.kind == "character" else []
+    joins = as_list(fields.pop("join", ())) if edit.kind == "character" else []
     if "alias" in fields:
-        fields["aliases"] = [*_names(fields.get("aliases", ())), *_names(fields.pop("alias"))]
+        fields["aliases"] = [*as_list(fields.get("aliases", ())), *as_list(fields.pop("alias"))]
     if edit.kind == "fact":
         entry: BaseModel = checked(
-            SituationEntry, _with_ids({"statement": edit.name, **fields}, desk), "That can't be added"
+            SituationEntry, with_ids({"statement": edit.name, **fields}, desk), "That can't be added"
         )
         file = WorldFile.model_validate({"situations": [entry]})
     else:
-        entry = checked(ENTRIES[edit.kind], {"name": edit.name, **fields}, "That can't be added")
-        for name in (edit.name, *fields.get("aliases", ())):
+        entry = entity = checked(ENTRIES[edit.kind], {"name": edit.name, **fields}, "That can't be added")
+        for name in (entity.name, *entity.aliases):
             check_free(name, snapshot)
         file = WorldFile.model_validate({f"{edit.kind}s": [entry]})
     for record in opening(file, snapshot, desk.rules).values():
@@ -58,7 +54,7 @@ def add(edit: Addition, desk: Desk) -> Made:
         _join(snapshot.entity(edit.name).id, joins, [], snapshot)
     new = [record for record in snapshot.situations.values() if record.key not in before.records]
     chronicle = take_in(snapshot, desk.rules, desk.spot_if_given(edit.after, edit.date))
-    _check_rivals([situation.id for situation in new], snapshot)
+    check_rivals([situation.id for situation in new], snapshot)
     name = (
         f"the fact [{new[0].id}]: {new[0].statement}"
         if edit.kind == "fact"
@@ -84,7 +80,7 @@ def alter(edit: Alteration, desk: Desk) -> Made:
     subject = desk.subject(edit.name, before)
     spot = desk.spot_if_given(edit.after, edit.date, edit.insist)
     if isinstance(subject, Situation):
-        _alter_fact(subject, edit.fields, spot, chronicle, desk)
+        alter_fact(subject, edit.fields, spot, chronicle, desk)
         return Made(f"[{subject.id}]: {_worded(edit.fields)}", before, chronicle)
     steps = _alter_entity(subject, dict(edit.fields), spot, chronicle, edit.insist, desk)
     return Made(f"{subject.name}: {_worded(edit.fields)}", before, chronicle, steps)
@@ -103,10 +99,10 @@ def _alter_entity(
 ) -> list[StoredStep]:
     """What someone is, is corrected for all time. Where they are, or who has a thing, changes at a moment."""
     snapshot = chronicle.snapshot
-    joins, leaves = (_names(fields.pop(key, ())) if entity.kind == "character" else [] for key in ("join", "leave"))
+    joins, leaves = (as_list(fields.pop(key, ())) if entity.kind == "character" else [] for key in ("join", "leave"))
     if "alias" in fields:
         fields["aliases"] = list(
-            dict.fromkeys((*_names(fields.get("aliases", entity.aliases)), *_names(fields.pop("alias"))))
+            dict.fromkeys((*as_list(fields.get("aliases", entity.aliases)), *as_list(fields.pop("alias"))))
         )
     entry: EntityEntry = checked(
         ENTRIES[entity.kind], {**fields, "name": entity.name}, f"That can't be set for a {entity.kind}"
@@ -182,83 +178,3 @@ def _join(id: str, joins: list[str], leaves: list[str], snapshot: Snapshot) -> N
     joined, left = ({snapshot.entity(name, "group").id for name in names} for names in (joins, leaves))
     entity = snapshot.entities[id]
     snapshot.put(entity.model_copy(update={"groups": tuple(sorted(set(entity.groups) - left | joined))}))
-
-
-def _names(given: Any) -> list[str]:
-    return [given] if isinstance(given, str) else list(given)
-
-
-def _alter_fact(fact: Situation, fields: dict[str, Any], spot: Spot | None, chronicle: Chronicle, desk: Desk) -> None:
-    """With no moment it has been so from the opening. Whatever the steps would then make of it, it is so today."""
-    snapshot = chronicle.snapshot
-    entry = checked(
-        SituationEntry, _with_ids({"statement": fact.statement, **fields}, desk), "That can't be set for a fact"
-    )
-    given = entry.model_fields_set
-    plain = given & {"statement", "kind", "importance", "hidden"}
-    if (
-        unsupported := given
-        - plain
-        - {"truth", "public", "involves", "slot", "unaware", *_OF_PEOPLE, *_OF_SITUATIONS, *_STANCES}
-    ):
-        raise InputError(
-            f"{listed(sorted(unsupported))} can't be changed. Add another fact, and merge this one into it."
-        )
-    update = entry.model_dump(include=plain | given & set(_OF_SITUATIONS))
-    update |= {field: snapshot.people(getattr(entry, field)) for field in given & set(_OF_PEOPLE)}
-    update |= {"slot": fold(entry.slot)} if entry.slot else {}
-    involves = [snapshot.entity(name).id for name in entry.involves] if "involves" in given else fact.involves
-    update["involves"] = tuple(dict.fromkeys(id for id in (*involves, *update.get("by", ()), fact.about) if id))
-    if fact.id in update.get("contradicts", ()):
-        raise InputError("A situation can't contradict itself.")
-    chronicle.go_to(OPENING)
-    snapshot.put(snapshot.situations[fact.id].model_copy(update=update))
-    if not spot:
-        _hold(fact.id, entry, snapshot, desk)
-    chronicle.go_to(spot.start(desk.tick) if spot else END)
-    with snapshot.watching() as old:
-        _hold(fact.id, entry, snapshot, desk, only_if_otherwise=not spot)
-    were, are = changed_cells(old, snapshot)
-    put_cells(snapshot, were)
-    for number, fix in enumerate(as_fixes(are, were), 1):
-        chronicle.add(step_of(fix, spot or chronicle.latest(), desk.tick, number))
-    chronicle.go_to()
-    _check_rivals([fact.id], snapshot)
-    if entry.knows and snapshot.situations[fact.id].truth in ("false", "later"):
-        raise InputError("Only what is true can be known. Use `believes`.")
-
-
-def _hold(id: str, entry: SituationEntry, snapshot: Snapshot, desk: Desk, only_if_otherwise: bool = False) -> None:
-    """Make a situation's truth, and the stances on it, what the entry says. Doers know what is true."""
-    given, rules = entry.model_fields_set, desk.rules
-    situation = snapshot.situations[id].model_copy(update=entry.model_dump(include=given & {"truth", "public"}))
-    snapshot.put(situation.model_copy(update={"public": situation.public and situation.truth not in ("false", "past")}))
-    wanted: dict[str, tuple[StanceKind, float] | None] = {}
-    if given & {"by", "truth"} and situation.truth in ("true", "false"):
-        wanted = dict.fromkeys(situation.by, ("knows" if situation.true else "disbelieves", 1.0))
-    usual = {"knows": 1.0, "believes": rules.trust, "suspects": rules.doubt, "disbelieves": rules.trust}
-    for kind in _STANCES:
-        holders = dict.fromkeys(entry.knows) if kind == "knows" else getattr(entry, kind)
-        for name, confidence in holders.items():
-            wanted |= dict.fromkeys(snapshot.people([name]), (kind, usual[kind] if confidence is None else confidence))
-    wanted |= dict.fromkeys(snapshot.people(entry.unaware))
-    for character, stance in wanted.items():
-        held = snapshot.records.get(Stance.unsourced(character, id, "knows", 1).key)
-        if stance and not situation.common and not (only_if_otherwise and getattr(held, "stance", None) == stance[0]):
-            snapshot.put(Stance.unsourced(character, id, *stance))
-        elif held and not stance:
-            snapshot.drop(held)
-    only_truth_is_known(snapshot, id)
-
-
-def _with_ids(fields: dict[str, Any], desk: Desk) -> dict[str, Any]:
-    return fields | {
-        key: [desk.situation(name).id for name in _names(fields[key])] for key in fields.keys() & _OF_SITUATIONS
-    }
-
-
-def _check_rivals(ids: list[str], snapshot: Snapshot) -> None:
-    for situation in (snapshot.situations[id] for id in ids):
-        for rival in snapshot.rivals(situation.id):
-            if situation.true and rival.true and "true" in (situation.truth, rival.truth):
-                raise InputError(both_true(situation, rival))

@@ -1,11 +1,12 @@
 """Renames, merges and removes entities and facts, through all of a world's history."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from untold.engine.correcting.desk import Desk, Made
 from untold.engine.correcting.entries import check_free
+from untold.engine.correcting.rewording import carry_screenings, renamer, reword
 from untold.engine.files.worldfiles import checked
 from untold.engine.world.beliefs.events import only_truth_is_known
 from untold.engine.world.phrases import describe
@@ -19,17 +20,8 @@ from untold.schema.errors import ClashError, InputError, WouldLoseError
 from untold.schema.happenings import happening_of
 from untold.schema.links import references
 from untold.schema.names import bulleted, fold
-from untold.schema.records import BONDS, Account, Beat, Entity, Note, Scene, Situation, StoredStep, Story, as_typed
+from untold.schema.records import BONDS, Beat, Entity, Note, Scene, Situation, StoredStep, as_typed
 from untold.schema.worldfile import EntityEntry, SituationEntry
-
-# The world's own texts, in which a name is always changed. A scene's prose and a note are the author's.
-_TEXTS: dict[type, tuple[str, ...]] = {
-    Entity: ("description", "goal", "mood", "need", "conflict", "atmosphere"),
-    Situation: ("statement",),
-    Beat: ("description", "feels"),
-    Story: ("setting", "condition"),
-}
-_PROSE: dict[type, tuple[str, ...]] = {Scene: ("text", "summary"), Account: ("text",), Note: ("text",)}
 
 
 def rename(edit: Renaming, desk: Desk) -> Made:
@@ -53,14 +45,15 @@ def rename(edit: Renaming, desk: Desk) -> Made:
     check_free(name, snapshot, old.id)
     if name == old.name and not edit.prose:
         raise InputError(f"That is {name}'s name already.")
-    renamed = _renamer(before, old, name)
-    prose = _reword(snapshot, renamed, edit.prose)
+    renamed = renamer(before, old, name)
+    prose = reword(snapshot, renamed, edit.prose)
     outdated = [alias for alias in old.aliases if renamed(alias) != alias]
     others = {
         field: tuple(dict.fromkeys(other for other in names if fold(other) != fold(name)))
         for field, names in (("formerly", (*old.formerly, old.name, *outdated)), ("aliases", map(renamed, old.aliases)))
     }
     snapshot.put(snapshot.entities[old.id].model_copy(update={"name": name, **others}))
+    carry_screenings(desk.view, before, snapshot, renamed, {})
     return Made(
         f"Renamed {old.name} to {name}" if name != old.name else f"Put the name {name} in the prose",
         before,
@@ -89,8 +82,11 @@ def merge(edit: Merging, desk: Desk) -> Made:
                 "insist",
                 shared=shared,
             )
-        prose = _reword(chronicle.snapshot, _renamer(before, one, into.name), edit.prose)
+        renamed = renamer(before, one, into.name)
+        prose = reword(chronicle.snapshot, renamed, edit.prose)
         _merge_entities(one.id, into.id, chronicle)
+        chronicle.go_to()
+        carry_screenings(desk.view, before, chronicle.snapshot, renamed, {one.id: into.id})
         summary = f"Merged {one.name} into {into.name}"
     else:
         kinds = [subject.kind if isinstance(subject, Entity) else "fact" for subject in (one, into)]
@@ -144,9 +140,7 @@ def _resting_on(subject: Entity | Situation, snapshot: Snapshot) -> Iterator[str
                 yield f'the beat "{record.name}" of "{record.story}"'
             case Entity():
                 yield record.name
-            case StoredStep() if record.verb not in ("gather", "fix") and subject.id not in set(record.crowd) - set(
-                taking_part(happening_of(record))
-            ):
+            case StoredStep() if _names(record, subject.id):
                 yield f"step {record.id}, {describe(happening_of(record), snapshot)}"
     if (
         isinstance(subject, Entity)
@@ -154,6 +148,12 @@ def _resting_on(subject: Entity | Situation, snapshot: Snapshot) -> Iterator[str
         and note.text
     ):
         yield f"your notes on {subject.name}"
+
+
+def _names(step: StoredStep, id: str) -> bool:
+    """Whether it would be seen to: a scene is listed by itself, and one of a crowd is never missed."""
+    only_in_crowd = id in step.crowd and id not in taking_part(happening_of(step))
+    return step.verb not in ("gather", "fix") and not only_in_crowd
 
 
 def _merge_facts(one: str, into: str, chronicle: Chronicle) -> None:
@@ -179,8 +179,10 @@ def _merge_entities(one: str, into: str, chronicle: Chronicle) -> None:
     update = _together(gone, kept, ("aliases", "formerly", "traits", "groups", *BONDS.values()), blanks)
     update["formerly"] += (gone.name,)
     update |= {"aliases": (*update["aliases"], gone.name), "extra": gone.extra and kept.extra}
-    if gone.description and kept.description and gone.description != kept.description:
-        update["description"] = f"{kept.description} {gone.description}"
+    if gone.description and gone.description != update["description"]:  # Nothing of the author's is lost.
+        note = snapshot.records.get(f"note:{into}") or Note(id=into)
+        assert isinstance(note, Note)
+        snapshot.put(note.model_copy(update={"text": f"{note.text}\n\nAs {gone.name}: {gone.description}".strip()}))
     snapshot.put(kept.model_copy(update=update))
     own = {situation.id for situation in snapshot.situations.values() if situation.about == into}
     replace_everywhere(chronicle, gone.key, into)
@@ -206,48 +208,3 @@ def _value(situation: Situation) -> tuple[str | None, ...]:
 def _together(gone: object, kept: object, lists: tuple[str, ...], blanks: tuple[str, ...]) -> dict[str, Any]:
     joined = {field: tuple(dict.fromkeys((*getattr(kept, field), *getattr(gone, field)))) for field in lists}
     return joined | {field: getattr(kept, field) or getattr(gone, field) for field in blanks}
-
-
-def _renamer(snapshot: Snapshot, entity: Entity, new: str) -> Callable[[str], str]:
-    """A first or a last name alone becomes the new first or last name. Any other alias is left as it is."""
-    spellings: dict[str, str] = {}
-    others, now = [other for other in snapshot.entities.values() if other.id != entity.id], new.split()
-    bare = new[4:] if new.lower().startswith("the ") else new
-    for old in sorted((*entity.formerly, entity.name), key=len):
-        spellings |= {fold(old).removeprefix("the "): bare, fold(old): new}
-        first, last = old.split()[0], old.split()[-1]
-        own = Snapshot([*others, entity.model_copy(update={"name": old})]).names.spellings(entity.id)
-        parts = {part: part if part in now else instead for part, instead in ((first, now[0]), (last, now[-1]))}
-        spellings |= {fold(part): instead for part, instead in parts.items() if part in own and part != old}
-    titled = tuple(spelling.title() if entity.kind == "character" else spelling for spelling in spellings)
-    names = Snapshot([*others, entity.model_copy(update={"formerly": titled})]).names
-
-    def renamed(text: str) -> str:
-        for mention in reversed(list(names.mentions(text))):
-            found = text[mention.start : mention.end]
-            if mention.entity == entity.id and fold(found) in spellings:
-                name = spellings[fold(found)]
-                name = (
-                    name.upper()
-                    if found.isupper() and len(found) > 1
-                    else name[0].lower() + name[1:]
-                    if found[0].islower()
-                    else name
-                )
-                text = f"{text[: mention.start]}{name}{text[mention.end :]}"
-        return text
-
-    return renamed
-
-
-def _reword(snapshot: Snapshot, renamed: Callable[[str], str], prose: bool) -> list[str]:
-    """Gives the scenes whose text has the old name, if that is left."""
-    left = []
-    for record in list(snapshot.records.values()):
-        fields = (_TEXTS | _PROSE if prose else _TEXTS).get(type(record), ())
-        update = {field: renamed(getattr(record, field)) for field in fields}
-        if any(text != getattr(record, field) for field, text in update.items()):
-            snapshot.put(record.model_copy(update=update))
-        elif isinstance(record, Scene) and not prose and renamed(record.text) != record.text:
-            left.append(record.id)
-    return list(map(as_typed, sorted(left)))

@@ -7,14 +7,15 @@ from untold.engine.correcting.desk import Desk, Made
 from untold.engine.files.worldfiles import read_step
 from untold.engine.world.phrases import describe
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.time.cells import situations_in
+from untold.engine.world.time.cells import situations_in, taking_part
 from untold.engine.world.time.chronicle import Chronicle
 from untold.engine.world.time.order import Spot, just_before
 from untold.engine.world.time.resolving import as_steps
 from untold.schema.edits import Amendment, Recording
 from untold.schema.errors import InputError
 from untold.schema.happenings import Fix, Gather, Happening, Settle, as_stored, happening_of
-from untold.schema.records import Disclosure, Scene, Situation, StoredStep
+from untold.schema.names import EVERYONE, fold
+from untold.schema.records import Disclosure, Ids, Scene, Situation, StoredStep
 from untold.schema.steps import VERBS, Dies, Give, Set, Step, Wait, Witness
 
 _NAMING_A_SITUATION = ("witness", "discover", "tell", "deny", "forget")
@@ -69,14 +70,11 @@ def _reworded(
     if isinstance(happening, Fix | Settle | Wait):
         raise InputError(f"Step {old.id} can be moved or removed, and not otherwise changed.")
     written = happening.model_dump(exclude_defaults=True)
-    if isinstance(happening, Set):  # One trust can be changed without naming the rest.
-        trusts = fields.get("trusts") or {}
-        people = desk.view.snapshot().people if trusts else None
-        fields["trusts"] = (
-            happening.trusts | {id: trust for name, trust in trusts.items() for id in people([name])}
-            if people
-            else happening.trusts
-        )
+    if isinstance(happening, Set) and "trusts" in fields:  # One trust can be changed without naming the rest.
+        people = desk.view.snapshot().people
+        fields["trusts"] = happening.trusts | {
+            id: trust for name, trust in fields["trusts"].items() for id in people([name])
+        }
     if isinstance(happening, Give) and fields.keys() & {"to", "at"}:
         written = {key: value for key, value in written.items() if key not in ("to", "at")}
     if "fact" in fields and old.verb in _NAMING_A_SITUATION:
@@ -142,25 +140,29 @@ def _with_ids(step: Step, desk: Desk) -> Step:
 def _stored(step: Step, spot: Spot, desk: Desk, moment: str, **fields: Any) -> tuple[list[StoredStep], Snapshot]:
     """Also a snapshot with the situations that they name. A group is those of it who are alive at that moment."""
     known = desk.view.snapshot(situations_in(step))
-    named = (
-        step.give
-        if isinstance(step, Give)
-        else step.dies
-        if isinstance(step, Dies)
-        else step.set
-        if isinstance(step, Set) and step.status
-        else None
-    )
-    if named:
-        about = [known.entity(named).id] if isinstance(step, Give) else known.people([named])
-        known = desk.view.snapshot(desk.view.about(about))
-    if desk.order.is_past(moment) and (known.of_kind("group") or "everyone" in step.model_dump_json().lower() or named):
+    if subjects := _subjects(step, known):
+        known = desk.view.snapshot(desk.view.about(subjects))
+    names = [*taking_part(step), *((step.set, *step.trusts) if isinstance(step, Set) else ())]
+    has_groups = any(fold(name) == EVERYONE or known.names.find(name, "group") for name in names)
+    if (has_groups or subjects) and desk.order.is_past(moment):
         lives = desk.order.chronicle(moment, people=())
         lives.go_to(moment)
         for entity in lives.snapshot.of_kind("character"):
             known.put(entity)
     known.take()
     return as_steps(step, known, desk.rules, spot, desk.tick, count(1), **fields), known
+
+
+def _subjects(step: Step, snapshot: Snapshot) -> Ids:
+    """The thing whose whereabouts it changes, or those whose lives it does."""
+    match step:
+        case Give():
+            return (snapshot.entity(step.give, "object", "concept").id,)
+        case Dies():
+            return snapshot.people([step.dies])
+        case Set() if step.status:
+            return snapshot.people([step.set])
+    return ()
 
 
 def _opened(

@@ -29,6 +29,9 @@ from untold.schema.records import (
 
 Row = dict[str, Any]
 
+# These are left out when they are empty or false, as they nearly always are.
+_RARE = {"formerly", "caused_by", "hidden", "retroactive", "corrected", "insisted", "brings", "crowd", "disclosures"}
+
 
 @cache
 def _records() -> TypeAdapter[Record]:
@@ -44,7 +47,8 @@ def version_of(properties: Row) -> Version:
 
 
 def _properties(model: BaseModel) -> Row:
-    return {key: value for key, value in model.model_dump(mode="json").items() if value not in ("", None)}
+    fields = model.model_dump(mode="json").items()
+    return {key: value for key, value in fields if value not in ("", None) and (value or key not in _RARE)}
 
 
 def change_key(tick: int) -> str:
@@ -139,6 +143,8 @@ class Layout:
         for version in versions:
             if isinstance(node := version.record, Node):
                 rows[node.key] = self._node(label_of(node), node.key, self._described(node, version))
+            if isinstance(node, Situation):  # The full-text index takes in every node that has one of its fields.
+                rows[node.key]["properties"]["searched_in"] = self._world_name
             if isinstance(node, StoredStep):
                 rows[node.key]["properties"] |= _for_queries(node)
             if isinstance(node, Situation) and node.slot:

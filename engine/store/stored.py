@@ -36,7 +36,8 @@ def bound(view: View, subjects: Iterable[str]) -> None:
 
 def keep_screenings(view: View, screenings: Sequence[Screening]) -> None:
     rows = [{"key": f"screening:{screening.key}", "json": screening.model_dump_json()} for screening in screenings]
-    view.run("worlds/screenings", rows=rows)
+    if rows:
+        view.run("worlds/screenings", rows=rows)
 
 
 class Editor(View):

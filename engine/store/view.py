@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
 
 from untold.engine.store.connection import Transaction
 from untold.engine.store.cypher_text import ALL, SURE, thread_parameters
@@ -36,6 +39,11 @@ from untold.schema.settings import Rules
 M = TypeVar("M", bound=Frozen)
 
 
+@cache
+def _knowledge() -> TypeAdapter[list[Knowledge]]:
+    return TypeAdapter(list[Knowledge])
+
+
 @dataclass(frozen=True)
 class Known(Generic[M]):
     """Some of a world's records by id, as of one committed change."""
@@ -53,6 +61,7 @@ class Cache:
     situations: Known[Situation] = field(default_factory=Known)
     screenings: dict[str, Screening] = field(default_factory=dict)
     last_screening: int = 0
+    log: list[Change] = field(default_factory=list)
 
 
 class View:
@@ -138,7 +147,12 @@ class View:
 
     def log(self) -> list[Change]:
         """Every change, without its subjects."""
-        return [Change(**change) for change in self.run("read/log")[0]["changes"]]
+        known = self.cache.log
+        keys = {"known_key": change_key(len(known)), "last_key": change_key(self.tick)}
+        (row,) = self.run("read/log", known_write=known[-1].write if known else None, **keys)
+        log = [*(known if row["continues"] else ()), *(Change(**change) for change in row["changes"])]
+        self.cache.log = log[: self._committed]
+        return log
 
     def write(self, id: str) -> list[Change]:
         return [Change(**row["change"]) for row in self.run("read/write", write=id)]
@@ -251,7 +265,7 @@ class View:
         (row,) = self.run(
             "questions/knowledge", character=character, at=self.tick if at is None else at, given_up=given_up
         )
-        return [Knowledge(**fields) for fields in (*row["held"], *row["given_up"])]
+        return _knowledge().validate_python([*row["held"], *row["given_up"]])
 
     def relations(self, at: int) -> list[Situation]:
         return [Situation(**row) for row in self.run("questions/relations", at=at)]
@@ -260,7 +274,7 @@ class View:
         """The ids of the situations that come to a character's mind, likeliest first."""
         # Only lower-case letters and digits reach Lucene, so nothing in a text can be read as its syntax.
         terms = " ".join(plain_words(cue)[:40]) or "nothing"
-        search = f'+world:"{" ".join(words(self.world_name))}" +statement:({terms})'
+        search = f'+searched_in:"{" ".join(words(self.world_name))}" +statement:({terms})'
         rows = self.run(
             "questions/recall", character=character, search=search, around=list(around), tick=self.tick, limit=limit
         )

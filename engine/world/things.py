@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from slugify import slugify
 
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import content
+from untold.engine.world.text.words import content, has_phrase
 from untold.schema.errors import AmbiguousNameError
 from untold.schema.names import bulleted, fold, unknown
 from untold.schema.records import LIFE, WHEREABOUTS, Entity, Situation
@@ -41,6 +41,7 @@ def named_situation(situations: Mapping[str, Situation], name: str) -> Situation
     found = [
         known for known in situations.values() if content(name) and content(name) <= content(known.statement, known.id)
     ]
+    found = [known for known in found if has_phrase(known.statement, name)] or found  # Words in a row count for more.
     if len(found) > 1:
         choices = bulleted([f"{situation.id}: {situation.statement}" for situation in found], 8)
         raise AmbiguousNameError(

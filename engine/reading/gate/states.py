@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from untold.engine.reading.gate.citations import cited, of_state
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.reading.gate.facts import restated
-from untold.engine.reading.gate.novelties import admit_entity
-from untold.engine.world.text.words import content, one_line
+from untold.engine.world.text.words import content, coverage, one_line
 from untold.engine.world.things import state_of
 from untold.engine.world.time.dates import DAY
 from untold.engine.world.time.order import minute_of
-from untold.schema.names import fold
-from untold.schema.proposals import NewEntity, ProposedState
+from untold.schema.names import RESERVED, fold
+from untold.schema.proposals import ProposedState
 from untold.schema.records import LIFE, WHEREABOUTS, Entity, Ids, Record, Scene, Situation, StoredStep
 from untold.schema.settings import Rules
 from untold.schema.steps import Dies, Discover, Step, Witness
@@ -35,9 +34,7 @@ def admit_state(proposed: ProposedState, evidence: Evidence, rules: Rules) -> St
     snapshot, state = evidence.snapshot, State()
     about = snapshot.names.find(proposed.about)
     if not about and what in ("holder", "place") and evidence.passage.invent:
-        about = admit_entity(
-            NewEntity(name=_thing_called(proposed.about, evidence.passage.text), kind="object"), evidence
-        )
+        about = _new_thing(one_line(proposed.about, 60), evidence)
         state.new.append(about)
     if not about or not what:
         raise DroppedError(f'a detail of "{proposed.about[:60]}", which the world doesn\'t have')
@@ -68,13 +65,20 @@ def admit_state(proposed: ProposedState, evidence: Evidence, rules: Rules) -> St
     return state
 
 
-def _thing_called(name: str, text: str) -> str:
-    """ "The boning knife", if the text has it with an article and no capital."""
-    bare = re.sub(r"^(?:the|an?) ", "", name.strip(), flags=re.I)
-    common = bare[:1].lower() + bare[1:]
-    if re.search(rf"\b(?:[Tt]he|[Aa]n?) {re.escape(common)}", text):
-        return f"The {common}"
-    return name.strip()[:1].upper() + name.strip()[1:]
+def _new_thing(name: str, evidence: Evidence) -> Entity:
+    """A thing seldom has a name of its own, so it is enough that the text has each word. It gets the text's article."""
+    text, bare = evidence.passage.text, re.sub(r"^(?:the|an?) ", "", name, flags=re.I)
+    if (
+        not content(bare)
+        or coverage(bare, text) < 1
+        or fold(bare) in RESERVED
+        or evidence.snapshot.names.candidates(name)
+    ):
+        raise DroppedError(f'the thing "{name}", which is not in the text, or could be any of several')
+    common = bare[0].lower() + bare[1:]
+    has_article = re.search(rf"\b(?:[Tt]he|[Aa]n?) {re.escape(common.split()[0])}", text)
+    name = f"The {common}" if has_article else name[0].upper() + name[1:]
+    return Entity(id=fold(name), kind="object", name=name, invented=not evidence.passage.authored, extra=True)
 
 
 def _as_read(situation: Situation, quote: str, evidence: Evidence, **fields: bool) -> Situation:

@@ -49,9 +49,10 @@ class Moments:
         """
         if when is None:
             return editor.tick
-        when, timeline = str(when).strip(), Timeline(editor)
+        when = str(when).strip()
         if when.isdecimal() and int(when) <= editor.tick:
             return int(when)
+        timeline = Timeline(editor)
         named = timeline.named(when)
         if named and (as_told or not any(change.retroactive for change in timeline.changes)):
             self._say_other_uses(when, timeline)
