@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cached_property
 from itertools import count, pairwise
 from pathlib import Path
 from statistics import median
@@ -20,7 +21,7 @@ from statistics import median
 from scratch import ROOT, scratch_engine
 from worlds import SIZES, generated, history
 
-from untold.engine.api import Models, Untold
+from untold.engine.api import Models, Untold, World
 from untold.schema.errors import UntoldError
 from untold.schema.options import StoryOptions
 from untold.schema.progress import Committed, Progress
@@ -48,6 +49,10 @@ class Bench:
         self._path = untold.settings.untold_home / f"{size}.json"
         self._path.write_text(json.dumps(file | {"history": history(file) if steps else []}), encoding="utf-8")
 
+    @cached_property
+    def _world(self) -> World:
+        return self._untold.world(f"{self._size}-0")
+
     def run(self, job: str) -> float:
         """In seconds."""
         untold = self._untold
@@ -55,9 +60,7 @@ class Bench:
             return self._scene("cast" if "cast" in job else "whole")
         if job == "import":
             return _timed(lambda: untold.import_files([self._path], f"{self._size}-{next(self._numbers)}"))
-        world, rules = untold.world(f"{self._size}-0"), untold.settings.rules.model_dump()
-        world.gaps(limit=1)  # So that what a sitting keeps between calls is there.
-        world.knows("Person02")
+        world, rules = self._world, untold.settings.rules.model_dump()
         asked = {"cast": [name.lower() for name in CAST], "rules": rules, "limit": 10}
         works: dict[str, Callable[[], object]] = {
             "top ten threads, cast of 20": lambda: world.gaps("cast"),

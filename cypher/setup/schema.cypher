@@ -10,7 +10,6 @@ CREATE INDEX untold_lead IF NOT EXISTS FOR (n:Untold) ON (n.world, n.grew_from);
 CREATE INDEX untold_relation IF NOT EXISTS FOR (n:Untold) ON (n.world, n.relation);
 CREATE INDEX untold_ceiling IF NOT EXISTS FOR (n:Untold) ON (n.world, n.ceiling);
 CREATE INDEX untold_position IF NOT EXISTS FOR (n:Untold) ON (n.world, n.position);
-DROP INDEX untold_statements IF EXISTS;
-CREATE FULLTEXT INDEX untold_situations IF NOT EXISTS FOR (n:Untold) ON EACH [n.searched_in, n.statement]
+CREATE FULLTEXT INDEX untold_statements IF NOT EXISTS FOR (n:Untold) ON EACH [n.world, n.statement]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
 CALL db.awaitIndexes(300)

@@ -18,7 +18,7 @@ CALL () {
   UNWIND $close_nodes AS row
   MATCH (n:Untold {world: $world, key: row.key})
   CREATE (closed:Untold:$(row.labels))
-  SET closed = n {.*, key: null, ceiling: null, wanting: null, position: null, was: null, searched_in: null, until: $tick}
+  SET closed = n {.*, key: null, ceiling: null, wanting: null, position: null, was: null, until: $tick}
   WITH n, row
   CALL (n) {
     // Its links go. Stances and ties are records of their own.
@@ -37,6 +37,13 @@ CALL () {
   MERGE (n:Untold {world: $world, key: row.properties.key})
   REMOVE n:Character:Location:Object:Concept:Group  // A concept can turn out to be any of these.
   SET n = row.properties, n:$(row.labels)
+}
+
+// Make the nodes of a world that is being built, which need no looking for.
+CALL () {
+  UNWIND $new_nodes AS row
+  CREATE (n:Untold:$(row.labels))
+  SET n = row.properties
 }
 
 // Make edges: stances, ties, and the links that a node's own properties call for. Each end is looked up once.

@@ -21,6 +21,7 @@ from untold.engine.play import prep, talk
 from untold.engine.play.simulation import simulate
 from untold.engine.sight.handout import handout
 from untold.engine.sight.viewpoint import PartMaker
+from untold.engine.store.bulk import uncollected
 from untold.engine.store.history.moments import Moments
 from untold.engine.store.history.timeline import Timeline, moment, story_text
 from untold.engine.store.questions import knowledge, things
@@ -305,8 +306,9 @@ class World(Editing):
 
     def fork(self, name: str, at: When = None) -> "World":
         """A new world with this one's history up to a moment. The two never merge."""
-        history = self._stored.read(lambda view: view.history().up_to(moment(view, at)))
-        forked = self._wiring.catalogue.create(name, history)
+        with uncollected():
+            history = self._stored.read(lambda view: view.history().up_to(moment(view, at)))
+            forked = self._wiring.catalogue.create(name, history)
         self._wiring.choose(forked.name)
         return World(self._wiring, forked)
 

@@ -1,14 +1,14 @@
 """Makes a world from a file, or applies what has changed in the file since it was last imported."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 from untold.engine.files.worldfiles import Loaded, placed
 from untold.engine.importing.fitting import fitted
 from untold.engine.importing.marks import check_marks
 from untold.engine.importing.merging import Statement, merge
+from untold.engine.store.bulk import uncollected
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.migration import mended_export
 from untold.engine.store.view import View
@@ -51,7 +51,7 @@ def import_files(catalogue: Catalogue, world_name: str, files: list[Loaded], rul
             remarks.extend(f"{loaded.path.name}: {remark}" if len(files) > 1 else remark for remark in said)
         return made
 
-    with _uncollected():
+    with uncollected():
         if store := catalogue.find(world_name):
             store.commit(lambda editor: [editor.apply(change) for change in changes(editor.whole(), editor)])
         else:
@@ -67,18 +67,6 @@ def import_files(catalogue: Catalogue, world_name: str, files: list[Loaded], rul
         steps=len(made) - len(openings),
         remarks=tuple(remarks),
     )
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """A big import makes millions of objects and no cycles, which the collector would look through again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _changes(

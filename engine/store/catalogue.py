@@ -10,11 +10,12 @@ from uuid import uuid4
 from slugify import slugify
 
 from untold.engine.store.builders import is_dead, new_builder
+from untold.engine.store.bulk import one_ahead
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
 from untold.engine.store.stored import StoredWorld, bound, keep_screenings, now, send
 from untold.engine.store.view import View
-from untold.schema.changes import FORMAT, History, Pending, Version
+from untold.schema.changes import FORMAT, History, Pending
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.names import fold, unknown
 from untold.schema.records import Situation
@@ -68,19 +69,18 @@ class Catalogue:
         self._clear(store, builder)
         current = [version for version in history.versions if version.until is None]
         closed = [version for version in history.versions if version.until is not None]
-        parts: list[tuple[str, Callable[[Layout, Sequence[Version]], list[Row]], list[Version]]] = [
-            ("put_nodes", Layout.nodes, current),
-            ("put_edges", Layout.edges, current),
-            ("put_closed", Layout.closed, closed),
-        ]
         layout = self._as_builder(store, builder, lambda _, layout: layout)
-        for part, rows_of, versions in parts:
-            for batch in _batches(versions):
-                self._send(store, builder, part, rows_of(layout, batch))
+        works = [
+            ("put_nodes", partial(layout.slots, current)),
+            *(("new_nodes", partial(layout.nodes, batch)) for batch in _batches(current)),
+            *(("put_edges", partial(layout.edges, batch)) for batch in _batches(current)),
+            *(("put_closed", partial(layout.closed, batch)) for batch in _batches(closed)),
+            *(("put_changes", partial(layout.changes, batch)) for batch in _batches(history.changes)),
+        ]
+        for (part, _), rows in zip(works, one_ahead(work for _, work in works), strict=True):
+            self._send(store, builder, part, rows)
         for keys in _batches([version.record.key for version in current if isinstance(version.record, Situation)]):
             self._as_builder(store, builder, partial(_bound, keys))
-        for changes in _batches(history.changes):
-            self._send(store, builder, "put_changes", layout.changes(changes))
         for screenings in _batches(history.screenings):
             self._as_builder(store, builder, partial(_keep, screenings))
         self._as_builder(store, builder, lambda view, _: view.run("worlds/publish", ready=True, write=None))

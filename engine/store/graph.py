@@ -139,18 +139,17 @@ class Layout:
         self._label = label
 
     def nodes(self, versions: Iterable[Version]) -> list[Row]:
-        rows: dict[str, Row] = {}
+        rows = []
         for version in versions:
             if isinstance(node := version.record, Node):
-                rows[node.key] = self._node(label_of(node), node.key, self._described(node, version))
-            if isinstance(node, Situation):  # The full-text index takes in every node that has one of its fields.
-                rows[node.key]["properties"]["searched_in"] = self._world_name
-            if isinstance(node, StoredStep):
-                rows[node.key]["properties"] |= _for_queries(node)
-            if isinstance(node, Situation) and node.slot:
-                key = f"slot:{node.slot}"
-                rows[key] = self._node("Slot", key, {"name": node.slot, "subject": key})
-        return list(rows.values())
+                derived = _for_queries(node) if isinstance(node, StoredStep) else {}
+                rows.append(self._node(label_of(node), node.key, self._described(node, version) | derived))
+        return rows
+
+    def slots(self, versions: Iterable[Version]) -> list[Row]:
+        situations = (version.record for version in versions if isinstance(version.record, Situation))
+        slots = dict.fromkeys(situation.slot for situation in situations if situation.slot)
+        return [self._node("Slot", f"slot:{slot}", {"name": slot, "subject": f"slot:{slot}"}) for slot in slots]
 
     def edges(self, versions: Iterable[Version]) -> list[Row]:
         """One row, with a list of keys and a list of edges. An edge gives each end as an index into the keys."""

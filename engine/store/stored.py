@@ -24,7 +24,7 @@ def now() -> str:
 
 
 def send(view: View, **rows: list[Row]) -> None:
-    parts = ("close_edges", "close_nodes", "put_nodes", "put_edges", "put_closed", "put_changes")
+    parts = ("close_edges", "close_nodes", "put_nodes", "new_nodes", "put_edges", "put_closed", "put_changes")
     view.run("worlds/apply", tick=view.tick, **{part: rows.get(part, []) for part in parts})
 
 
@@ -58,7 +58,7 @@ class Editor(View):
             self,
             close_edges=layout.closing_edges((*put, *drop)),
             close_nodes=layout.closing_nodes(put, drop=False) + layout.closing_nodes(drop, drop=True),
-            put_nodes=layout.nodes(versions),
+            put_nodes=[*layout.nodes(versions), *layout.slots(versions)],
             put_edges=layout.edges(versions),
             put_changes=layout.changes([change]),
         )

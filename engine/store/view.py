@@ -274,7 +274,7 @@ class View:
         """The ids of the situations that come to a character's mind, likeliest first."""
         # Only lower-case letters and digits reach Lucene, so nothing in a text can be read as its syntax.
         terms = " ".join(plain_words(cue)[:40]) or "nothing"
-        search = f'+searched_in:"{" ".join(words(self.world_name))}" +statement:({terms})'
+        search = f'+world:"{" ".join(words(self.world_name))}" +statement:({terms})'
         rows = self.run(
             "questions/recall", character=character, search=search, around=list(around), tick=self.tick, limit=limit
         )
