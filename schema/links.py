@@ -79,13 +79,13 @@ def links(node: Node) -> dict[str, list[str]]:
 def references(record: Record) -> list[str]:
     """The keys of the records that this one can't do without."""
     if isinstance(record, StoredStep):
-        named = (key for strand in (*record.changes, *record.reads) for key in _named_by(strand))
+        named = (key for strand in (*record.changes, *record.reads) for key in named_by(strand))
         return list(dict.fromkeys((*links(record)["IN_SCENE"], *named)))
     if isinstance(record, Node):
         return [key for type, keys in links(record).items() if type != "FILLS" for key in keys]
     return [f"entity:{record.character}", record.subject if isinstance(record, Stance) else f"entity:{record.other}"]
 
 
-def _named_by(strand: str) -> list[str]:
+def named_by(strand: str) -> list[str]:
     kind, _, ids = strand.partition(":")
     return [strand] if kind == "situation" else [f"entity:{id}" for id in ids.split("\n")]

@@ -14,8 +14,10 @@ from untold.engine.world.time.absorbing import as_fixes
 from untold.engine.world.time.cells import as_unhappened, changed_cells, put_cells
 from untold.engine.world.time.chronicle import Chronicle, step_of
 from untold.engine.world.time.order import Spot
+from untold.engine.world.time.replacing import played_without
 from untold.schema.changes import Change, History, Version
 from untold.schema.happenings import Fix, Gather, Happening
+from untold.schema.links import references
 from untold.schema.records import Disclosure, Entity, Ids, Record, Scene, Situation, Stance, StoredStep
 from untold.schema.settings import Rules
 from untold.schema.steps import Deny, Discover, Forget, Mark, Set, Tell, Witness
@@ -71,13 +73,14 @@ class _Rebuilding:
         gone = [record for record in closed if record.key not in keys]
         taken_back = {record.id for record in gone if isinstance(record, Scene)}
         if change.reverses:
-            edits = [(step, put == (change.kind == "redo")) for step, put in self._by_write[change.reverses]]
+            edits = self._by_write[change.reverses]
+            edits = edits if change.kind == "redo" else [(step, not put) for step, put in reversed(edits)]
         else:
             if taken_back:
                 steps = (version.record for version in self._current.values())
                 edits = [(step, False) for step in steps if isinstance(step, StoredStep) and step.scene in taken_back]
             else:
-                edits = [(step, True) for step in self._steps(change, made, gone)]
+                edits = [*self._without(gone), *((step, True) for step in self._steps(change, made, gone))]
             self._by_write[change.write] += edits
         self._become(made, gone)
         self._snapshot.take()
@@ -89,6 +92,17 @@ class _Rebuilding:
             elif old := self._current.pop(step.key, None):
                 self._closed.append(old.model_copy(update={"until": change.tick}))
         return [step for step, _ in edits]
+
+    def _without(self, gone: list[Record]) -> Iterator[tuple[StoredStep, bool]]:
+        """What a change removes goes out of the earlier steps too."""
+        removed = [record.key for record in gone if isinstance(record, Entity | Situation)]
+        for old in (version.record for version in self._current.values()) if removed else ():
+            assert isinstance(old, StoredStep)
+            new: StoredStep | None = old
+            for key in set(removed).intersection((*references(old), *old.brings)):
+                new = played_without(new, key) if new else None
+            if new != old:
+                yield from ((old, False), (new, True)) if new else [(old, False)]
 
     def _become(self, made: list[Record], gone: list[Record]) -> None:
         for record in gone:

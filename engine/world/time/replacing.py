@@ -1,5 +1,6 @@
 """Puts one entity or situation in another's place through all of a world's history, or takes it out of that."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from untold.engine.world.time.cells import as_cell, record_in
 from untold.engine.world.time.chronicle import Chronicle
 from untold.engine.world.time.order import OPENING
 from untold.schema.happenings import Cells, Fix, Happening, as_stored, happening_of
+from untold.schema.links import named_by
 from untold.schema.records import (
     BONDS,
     Account,
@@ -65,6 +67,19 @@ def replace_everywhere(chronicle: Chronicle, key: str, new: str | None) -> None:
     chronicle.rewrite(swap.step)
     for orphan in orphans:
         replace_everywhere(chronicle, orphan, None)
+
+
+def played_without(step: StoredStep, key: str) -> StoredStep | None:
+    """A step that has been played, as it stands with an entity or a situation taken out. It isn't played again."""
+    kind, _, id = key.partition(":")
+    swap = _Swap(kind, id, None)
+    if not (swapped := swap.step(step)):
+        return None
+    before = json.dumps(swap.cells(json.loads(step.before)), ensure_ascii=False, sort_keys=True)
+    changes, reads = (
+        tuple(strand for strand in strands if key not in named_by(strand)) for strands in (step.changes, step.reads)
+    )
+    return swapped.model_copy(update={"before": before, "changes": changes, "reads": reads})
 
 
 def with_situations(record: Record, ids: Mapping[str, str | None]) -> Record | None:
@@ -142,10 +157,10 @@ class _Swap:
     def _happening(self, happening: Happening) -> Happening | None:
         swapped = self._fields(happening)
         if isinstance(swapped, Fix):
-            return swapped.model_copy(update={"cells": self._cells(swapped.cells)})
+            return swapped.model_copy(update={"cells": self.cells(swapped.cells)})
         return None if isinstance(swapped, Give) and not (swapped.to or swapped.at) else swapped
 
-    def _cells(self, cells: Cells) -> Cells:
+    def cells(self, cells: Cells) -> Cells:
         swapped: Cells = {}
         for key, fields in cells.items():
             kind, _, ids = key.partition(":")
