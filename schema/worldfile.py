@@ -141,6 +141,7 @@ class WorldFile(Written):
     name: Name | None = None
     format: int | None = None
     exported: Name | None = None  # Which state an export shows, so that importing it applies only the edits.
+    date: Name | None = None  # The day on which a new world opens.
     characters: tuple[CharacterEntry, ...] = ()
     groups: tuple[GroupEntry, ...] = ()
     locations: tuple[LocationEntry, ...] = ()

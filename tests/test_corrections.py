@@ -336,3 +336,46 @@ def test_what_a_model_found_to_give_a_secret_away_still_does_under_another_name(
     town.screen(Models(type("Sharp", (Puppet,), {"sees_through": {"smells of smoke": "burned the barn"}})()))
     name = edit(town).name
     assert town.brief("Bram", [name]).people[1].description == f"{name.split()[0]} keeps bees."
+
+
+def test_a_rename_leaves_plain_words_and_a_guises_wearer_alone(make):
+    world = make("""
+        characters:
+          - {name: May Turner, description: May was born in May., guises: [{name: The Heron}]}
+          - {name: Will Fenn, description: Will forged the Will.}
+        situations: [{id: boat, statement: The Heron owns a boat.}]
+    """)
+    assert world.rename("May Turner", "Jo Turner").remarks[0].startswith("Reworded:\n  - Jo was born in May.")
+    assert "Jack forged the Will." in world.rename("Will", "Jack Fenn").remarks[0]
+    world.rename("Heron", "The Crane")
+    statements = {record.statement for record in state(world).values() if record.record == "situation"}
+    assert statements == {"The Crane is really Jo Turner.", "The Crane owns a boat."}
+    assert world.brief("Jack", ["Jo"]).people[1].name == "The Crane"
+
+
+def test_a_file_can_still_be_edited_after_a_rename_under_either_name(engine, tmp_path):
+    text = TOWN + "    history: [{tell: fire, from: Ada Fenn, to: [Bram]}]\n"
+    (path := tmp_path / "town.yaml").write_text(text, encoding="utf-8")
+    world = engine.world(engine.import_files([path], tmp_path.name)[0].world)
+    world.rename("Ada Fenn", "Ida Marsh")
+    for edited, eyes in ((text, "green"), (text.replace("Ada Fenn", "Ida Marsh").replace("Ada ", "Ida "), "blue")):
+        path.write_text(edited.replace("grey", eyes), encoding="utf-8")
+        assert engine.import_files([path], world.name)[0].steps == 0
+        assert f"Ida Marsh's eyes: {eyes}." in [known.statement for known in world.knows("Bram")]
+
+
+def test_a_secret_detail_is_kept_out_of_a_description_and_is_not_overwritten_by_a_cover(town):
+    town.add(
+        "character",
+        "Wolf",
+        {"description": "Tall. A werewolf.", "details": {"nature": {"value": "werewolf", "secret": True}}},
+    )
+    assert town.brief("Ada", ["Wolf"]).people[1].description == "Tall."
+    with pytest.raises(InputError, match="is a secret"):
+        town.set("Wolf", {"details": {"nature": "human"}})
+
+
+def test_an_export_keeps_the_date(engine, town, tmp_path):
+    town.set("Millers", {"at": "Inn"}, date="1900-03-01 21:00")
+    restored = engine.world(engine.import_files([town.export(tmp_path / "w.yaml")], tmp_path.name)[0].world)
+    assert (restored.record(Dies(dies="Ada")).date, restored.where("Dora").place) == ("1900-03-01 21:00", "Inn")

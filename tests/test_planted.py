@@ -170,7 +170,7 @@ def test_no_planted_secret_reaches_someone_who_lacks_it(engine, make, tmp_path, 
     plain = write(engine, world, model, story=secrets.one(), scenes=3, pov=NAMES[seed], **options)
     noted = world.resume(plain.story, 1, note, models=Models(model))
     scenes = [(run.story, scene) for run in (planned, plain, noted) for scene in run.scenes]
-    assert len(scenes) == 7
+    assert (len(scenes), [run.stopped for run in (planned, plain, noted)]) == (7, ["", "", ""])
 
     shown = defaultdict(set)  # What scenes have shown each viewpoint, whether or not it was taken in.
     for (story, scene), brief, request in zip(scenes, model.briefs(), model.asked("scene"), strict=True):

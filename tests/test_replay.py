@@ -9,7 +9,7 @@ import yaml
 from conftest import state
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
 from untold import ClashError, ConflictError, InputError, Rules, read_step
 from untold.engine.world.beliefs.events import Events
@@ -154,6 +154,15 @@ def test_every_stance_at_every_moment_is_what_a_plain_replay_gives(make):
 
         def with_step(self, id, place, step):
             return self.plain.steps | {id: (place, step)}
+
+        @initialize(dies=st.booleans())
+        def a_chain_of_hearsay(self, dies):
+            """So that every run has steps that depend on a trust, a life and one another."""
+            self.record({"set": "b", "trusts": {"a": 1.0}}, None)
+            self.record({"tell": "p", "from": "a", "to": ["b"]}, None)
+            self.record({"tell": "p", "from": "b", "to": ["c"]}, None)
+            if dies:
+                self.insert({"dies": "b", "by": []}, 1)
 
         @rule(step=steps, day=st.none() | st.integers(1, 3))
         def record(self, step, day):

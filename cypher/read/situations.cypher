@@ -17,6 +17,7 @@ CALL (touched) {
   }
   WITH s ORDER BY s.key
   RETURN collect(s {.id, .statement, .kind, .importance, .truth, .public, .involves, .concerns, .by, .invented, .guise,
-                    kept_by: coalesce(s.kept_by, []), formerly: coalesce(s.formerly, [])}) AS situations
+                    kept_by: coalesce(s.kept_by, []), formerly: coalesce(s.formerly, []),
+                    hidden: coalesce(s.hidden, false), .about, .value}) AS situations
 }
 RETURN touched, situations, head(COLLECT { MATCH (last:Untold {world: $world, key: $last_key}) RETURN last.write }) AS write

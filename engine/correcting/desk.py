@@ -69,7 +69,9 @@ class Desk:
         return found
 
     def subject(self, name: str, snapshot: Snapshot) -> Entity | Situation:
-        """A name means an entity before it means a fact."""
+        """A name means an entity before it means a fact. A guise's name means the guise, and not its wearer."""
+        if guise := guise_called(name, snapshot):
+            return snapshot.situations[guise]
         is_fact = name in snapshot.situations and fold(name) not in snapshot.entities
         if not is_fact and not (self._earlier and name in self._earlier.statements) and snapshot.names.candidates(name):
             return snapshot.entity(name)
@@ -122,6 +124,14 @@ class Desk:
         )
         people = (*taking_part(happening), *([happening.set] if isinstance(happening, Set) else []))
         return StepAnchor(scene=step.scene, verb=step.verb, statements=statements, people=people)
+
+
+def guise_called(name: str, snapshot: Snapshot) -> str | None:
+    wanted = fold(name).removeprefix("the ")
+    if any(wanted == fold(entity.name).removeprefix("the ") for entity in snapshot.entities.values()):
+        return None
+    guises = (fact for fact in snapshot.situations.values() if fact.guise)
+    return next((fact.id for fact in guises if fold(fact.guise or "").removeprefix("the ") == wanted), None)
 
 
 def _likeness(one: str, other: str) -> float:

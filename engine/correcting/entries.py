@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from untold.engine.correcting.desk import Desk, Made
 from untold.engine.correcting.facts import alter_fact, as_list, check_rivals, with_ids
+from untold.engine.correcting.steps import record
 from untold.engine.files.worldfiles import checked
 from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
@@ -16,7 +17,7 @@ from untold.engine.world.time.absorbing import take_in
 from untold.engine.world.time.chronicle import Chronicle
 from untold.engine.world.time.order import END, Spot
 from untold.engine.world.time.resolving import as_steps
-from untold.schema.edits import Addition, Alteration
+from untold.schema.edits import Addition, Alteration, Recording
 from untold.schema.errors import InputError
 from untold.schema.names import RESERVED, fold, listed
 from untold.schema.records import Entity, Note, Situation, Stance, StoredStep
@@ -43,16 +44,16 @@ def add(edit: Addition, desk: Desk) -> Made:
         for name in (entity.name, *entity.aliases):
             check_free(name, snapshot)
         file = WorldFile.model_validate({f"{edit.kind}s": [entry]})
-    for record in opening(file, snapshot, desk.rules).values():
-        known = snapshot.records.get(record.key)
+    for new_record in opening(file, snapshot, desk.rules).values():
+        known = snapshot.records.get(new_record.key)
         if isinstance(known, Situation):
             raise InputError(f'The world already has this, as "{known.id}": {known.statement}')
-        if isinstance(known, Entity) and isinstance(record, Entity):  # A member of the new group, or someone now dead.
-            record = known.model_copy(update={"groups": record.groups, "status": record.status})
-        snapshot.put(record)
+        if isinstance(known, Entity) and isinstance(new_record, Entity):  # A group's member, or one now dead.
+            new_record = known.model_copy(update={"groups": new_record.groups, "status": new_record.status})
+        snapshot.put(new_record)
     if joins:
         _join(snapshot.entity(edit.name).id, joins, [], snapshot)
-    new = [record for record in snapshot.situations.values() if record.key not in before.records]
+    new = [fact for fact in snapshot.situations.values() if fact.key not in before.records]
     chronicle = take_in(snapshot, desk.rules, desk.spot_if_given(edit.after, edit.date))
     check_rivals([situation.id for situation in new], snapshot)
     name = (
@@ -79,6 +80,9 @@ def alter(edit: Alteration, desk: Desk) -> Made:
     before, chronicle = desk.whole()
     subject = desk.subject(edit.name, before)
     spot = desk.spot_if_given(edit.after, edit.date, edit.insist)
+    if isinstance(subject, Entity) and subject.kind == "group" and edit.fields.keys() <= _PLAYED:
+        step = checked(Set, {"set": subject.id, "date": edit.date, **edit.fields}, "That can't be set")
+        return record(Recording(step=step, after=edit.after, insist=edit.insist), desk)
     if isinstance(subject, Situation):
         alter_fact(subject, edit.fields, spot, chronicle, desk)
         return Made(f"[{subject.id}]: {_worded(edit.fields)}", before, chronicle)
@@ -87,6 +91,8 @@ def alter(edit: Alteration, desk: Desk) -> Made:
 
 
 def _worded(fields: Any) -> str:
+    if isinstance(fields, dict) and "value" in fields:
+        return _worded(fields["value"])
     if isinstance(fields, dict):
         return ", ".join(
             key if value is None else f"{key.replace('_', ' ')} {_worded(value)}" for key, value in fields.items()
@@ -155,6 +161,9 @@ def _detail(entity: Entity, detail: str, given: Detail, spot: Spot | None, chron
     ]
     current = next((situation for situation in known if situation.true), None)
     if current and not spot:
+        if current.hidden != given.secret:
+            state = "a secret" if current.hidden else "no secret"
+            raise InputError(f'That detail is {state}. To change who knows it, set the fact "{current.id}" itself.')
         snapshot.put(
             current.model_copy(
                 update={"value": given.value, "statement": statement_of(entity.name, detail, given.value)}

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from untold.engine.correcting.desk import Desk, Made
+from untold.engine.correcting.desk import Desk, Made, guise_called
 from untold.engine.correcting.entries import check_free
-from untold.engine.correcting.rewording import carry_screenings, renamer, reword
+from untold.engine.correcting.rewording import carry_screenings, renamer, reword, reworded
 from untold.engine.files.worldfiles import checked
 from untold.engine.world.beliefs.events import only_truth_is_known
 from untold.engine.world.phrases import describe
@@ -27,6 +27,8 @@ from untold.schema.worldfile import EntityEntry, SituationEntry
 def rename(edit: Renaming, desk: Desk) -> Made:
     before, chronicle = desk.whole()
     snapshot, old = chronicle.snapshot, desk.subject(edit.name, before)
+    if isinstance(old, Situation) and old.guise and old.id == guise_called(edit.name, before):
+        return _rename_guise(old, edit, before, chronicle, desk)
     if isinstance(old, Situation):
         statement = checked(SituationEntry, {"statement": edit.new}, "That is no statement").statement
         if " " not in statement and statement.isascii():  # One word is an id.
@@ -58,9 +60,22 @@ def rename(edit: Renaming, desk: Desk) -> Made:
         f"Renamed {old.name} to {name}" if name != old.name else f"Put the name {name} in the prose",
         before,
         chronicle,
+        remarks=reworded(before, snapshot),
         name=name,
         prose=prose,
     )
+
+
+def _rename_guise(guise: Situation, edit: Renaming, before: Snapshot, chronicle: Chronicle, desk: Desk) -> Made:
+    """Its wearer keeps their own name."""
+    snapshot, name = chronicle.snapshot, checked(EntityEntry, {"name": edit.new}, "That is no name").name
+    check_free(name, snapshot)
+    mask = Entity(id=guise.key, kind="character", name=guise.guise or "")
+    renamed = renamer(Snapshot([*before.entities.values(), mask]), mask, name)
+    reword(snapshot, renamed, edit.prose)
+    snapshot.put(snapshot.situations[guise.id].model_copy(update={"guise": name}))
+    carry_screenings(desk.view, before, snapshot, renamed, {})
+    return Made(f"Renamed the guise {guise.guise} to {name}", before, chronicle, remarks=reworded(before, snapshot))
 
 
 def merge(edit: Merging, desk: Desk) -> Made:
@@ -92,7 +107,14 @@ def merge(edit: Merging, desk: Desk) -> Made:
         kinds = [subject.kind if isinstance(subject, Entity) else "fact" for subject in (one, into)]
         raise InputError(f"A {kinds[0]} can't be merged into a {kinds[1]}.")
     chronicle.go_to()
-    return Made(summary, before, chronicle, name=getattr(into, "name", None), prose=prose)
+    return Made(
+        summary,
+        before,
+        chronicle,
+        remarks=reworded(before, chronicle.snapshot),
+        name=getattr(into, "name", None),
+        prose=prose,
+    )
 
 
 def remove(edit: Removal, desk: Desk) -> Made:
@@ -114,7 +136,8 @@ def remove(edit: Removal, desk: Desk) -> Made:
         )
     replace_everywhere(chronicle, subject.key, None)
     chronicle.go_to()
-    return Made(f"Removed {name}", before, chronicle)
+    remarks = [f"These lost it, or went with it:{bulleted(resting, 12)}"] if resting else []
+    return Made(f"Removed {name}", before, chronicle, remarks=remarks)
 
 
 def _shared(one: Entity, other: Entity, snapshot: Snapshot) -> Iterator[str]:

@@ -1,13 +1,16 @@
 """Puts a new name in place of an old one in a world's texts."""
 
+import calendar
+import re
 from collections.abc import Callable, Iterator
 
 from untold.engine.sight import texts
 from untold.engine.sight.texts import Provenance, Text
 from untold.engine.store.stored import keep_screenings
 from untold.engine.store.view import View
+from untold.engine.world.names import Mention
 from untold.engine.world.snapshot import Snapshot
-from untold.schema.names import fold
+from untold.schema.names import bulleted, fold
 from untold.schema.records import Account, Beat, Entity, Note, Scene, Situation, Story, as_typed
 from untold.schema.screening import Tag, digest
 
@@ -38,17 +41,37 @@ def renamer(snapshot: Snapshot, entity: Entity, new: str) -> Callable[[str], str
     def renamed(text: str) -> str:
         for mention in reversed(list(names.mentions(text))):
             found = text[mention.start : mention.end]
-            if mention.entity == entity.id and fold(found) in spellings:
+            if mention.entity == entity.id and fold(found) in spellings and not _is_a_plain_word(entity, text, mention):
                 text = f"{text[: mention.start]}{_cased_like(found, spellings[fold(found)])}{text[mention.end :]}"
         return text
 
     return renamed
 
 
+def _is_a_plain_word(entity: Entity, text: str, mention: Mention) -> bool:
+    """As in "the Will" and "born in May", which name nobody."""
+    found, lead = text[mention.start : mention.end], text[max(mention.start - 8, 0) : mention.start]
+    if entity.kind != "character" or " " in found or fold(entity.name).startswith("the "):
+        return False
+    is_month = found in calendar.month_name and re.search(r"(?:\b(?:in|of|last|next|early|late)|\d) $", lead, re.I)
+    return bool(is_month or re.search(r"\b(?:the|an?) $", lead, re.I))
+
+
 def _cased_like(found: str, name: str) -> str:
     if found.isupper() and len(found) > 1:
         return name.upper()
     return name[0].lower() + name[1:] if found[0].islower() else name
+
+
+def reworded(before: Snapshot, after: Snapshot) -> list[str]:
+    """A remark that shows the author the world's own texts that have changed, since a name can also be a word."""
+    changed = [
+        text
+        for key, new in after.records.items()
+        for field in _TEXTS.get(type(new), ())
+        if (text := getattr(new, field)) != getattr(before.records.get(key), field, text)
+    ]
+    return [f"Reworded:{bulleted(changed, 20)}"] if changed else []
 
 
 def reword(snapshot: Snapshot, renamed: Callable[[str], str], prose: bool) -> list[str]:

@@ -18,6 +18,8 @@ from untold.schema.names import EVERYONE, fold
 from untold.schema.records import Disclosure, Ids, Scene, Situation, StoredStep
 from untold.schema.steps import VERBS, Dies, Give, Set, Step, Wait, Witness
 
+MOST_REMARKS = 5
+
 _NAMING_A_SITUATION = ("witness", "discover", "tell", "deny", "forget")
 
 
@@ -29,7 +31,7 @@ def record(edit: Recording, desk: Desk) -> Made:
     for stored in steps:
         chronicle.add(stored)
     chronicle.go_to()
-    return Made(describe(step, known), before, chronicle, steps, _remarks(steps, chronicle.snapshot))
+    return Made(describe(step, known), before, chronicle, steps, _remarks(before, chronicle.snapshot))
 
 
 def amend(edit: Amendment, desk: Desk) -> Made:
@@ -61,7 +63,7 @@ def amend(edit: Amendment, desk: Desk) -> Made:
     chronicle.go_to()
     verb, shown = ("Removed", old) if edit.remove else ("Amended", new[0])
     summary = f"{verb} step {old.id}: {describe(happening_of(shown), chronicle.snapshot)}"
-    return Made(summary, before, chronicle, new, _remarks(new, chronicle.snapshot))
+    return Made(summary, before, chronicle, new, _remarks(before, chronicle.snapshot))
 
 
 def _reworded(
@@ -180,20 +182,13 @@ def _opened(
     return before, chronicle
 
 
-def _remarks(steps: list[StoredStep], snapshot: Snapshot) -> list[str]:
-    ids = {step.id for step in steps}
-    played = [step for step in snapshot.every(StoredStep) if step.id in ids and not step.skipped]
-    told = [
-        snapshot.records[f"disclosure:{id}"]
-        for step in played
-        for id in step.disclosures
-        if f"disclosure:{id}" in snapshot.records
+def _remarks(before: Snapshot, snapshot: Snapshot) -> list[str]:
+    """On whoever now says a true thing that they haven't heard."""
+    groundless = [
+        f"{snapshot.name(said.speaker)} has never heard of this by step {said.tick}.{said.order}, so it has no "
+        f"grounds: {snapshot.situations[said.situation].statement}"
+        for said in snapshot.every(Disclosure)
+        if said.speaker and said.unfounded and snapshot.situations[said.situation].truth != "false"
+        if not getattr(before.records.get(said.key), "unfounded", False)
     ]
-    return [
-        f"{snapshot.name(said.speaker)} has never heard of this by then, so it is recorded as said with no grounds."
-        for said in told
-        if isinstance(said, Disclosure)
-        and said.speaker
-        and said.unfounded
-        and snapshot.situations[said.situation].truth != "false"
-    ]
+    return groundless[:MOST_REMARKS]

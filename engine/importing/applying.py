@@ -16,7 +16,7 @@ from untold.engine.world.from_file import stated_by
 from untold.engine.world.phrases import describe
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.time.absorbing import take_in
-from untold.engine.world.time.chronicle import Chronicle
+from untold.engine.world.time.chronicle import Chronicle, step_of
 from untold.engine.world.time.resolving import play_written
 from untold.engine.world.to_file import state_file
 from untold.schema.changes import Pending
@@ -25,7 +25,7 @@ from untold.schema.names import fold
 from untold.schema.records import Source, StoredStep
 from untold.schema.results import Imported
 from untold.schema.settings import Rules
-from untold.schema.steps import Mark, Step
+from untold.schema.steps import Mark
 from untold.schema.worldfile import KINDS, WorldFile, at
 
 PRIVATE_PROSE = (
@@ -81,10 +81,10 @@ def _changes(
     with placed(loaded.path, loaded.origin):
         if last_import and not overwritten:
             before: WorldFile | None = last_import
-            played, history = _played(file, [last_import]), max(file.history, last_import.history, key=len)
+            played, history = _played(file, [last_import], snapshot), max(file.history, last_import.history, key=len)
         else:
             before = _exported(file, view) or last_import
-            played, history = 0 if overwritten else _played(file, list(other_files.values())), file.history
+            played, history = 0 if overwritten else _played(file, list(other_files.values()), snapshot), file.history
         speaks_for_all = bool(file.exported and before)
         others = [] if speaks_for_all else [_stated(other, snapshot, rules) for other in other_files.values()]
         remarks += merge(
@@ -97,9 +97,13 @@ def _changes(
         # A label names a moment, so what comes in under one happens then.
         now = Chronicle(snapshot, rules).latest() if label and snapshot.tick else None
         chronicle = take_in(snapshot, rules, now)
+        if file.date and not chronicle.steps:
+            with at("date"):
+                chronicle.add(step_of(Mark(mark="The world opens"), chronicle.on(file.date), snapshot.tick + 1, 1))
+            chronicle.go_to()
         if edits := snapshot.take():
             amends = (
-                bool(chronicle.steps)
+                any(step.tick < snapshot.tick for step in chronicle.steps)
                 and not now
                 and any(not isinstance(record, Source) for record in (*edits.put, *edits.drop))
             )
@@ -155,17 +159,22 @@ def _exported(file: WorldFile, view: View | None) -> WorldFile | None:
     return state_file(view.whole(ticks[-1])) if ticks else None
 
 
-def _played(file: WorldFile, earlier: list[WorldFile]) -> int:
+def _played(file: WorldFile, earlier: list[WorldFile], snapshot: Snapshot) -> int:
     """How many of its steps an earlier import has played. Steps can be added at the end, and no others changed."""
-    related = [other.history for other in earlier if any(step in file.history for step in other.history)]
+    renamed = any(entity.formerly for entity in snapshot.entities.values())
+    steps, *others = (
+        [_meant(step.model_dump(), snapshot) if renamed else step for step in given.history]
+        for given in (file, *earlier)
+    )
+    related = [other for other in others if any(step in steps for step in other)]
     if not related:
         return 0
 
-    def likeness(steps: tuple[Step, ...]) -> int:
-        return len([old for old, new in zip(steps, file.history, strict=False) if old == new])
+    def likeness(other: list[object]) -> int:
+        return len([old for old, new in zip(other, steps, strict=False) if old == new])
 
     history = max(related, key=likeness)
-    for index, (old, new) in enumerate(zip(history, file.history, strict=False)):
+    for index, (old, new) in enumerate(zip(history, steps, strict=False)):
         if old != new:
             with at("history", index):
                 raise InputError(
@@ -174,3 +183,13 @@ def _played(file: WorldFile, earlier: list[WorldFile]) -> int:
                     "new_world",
                 )
     return len(history)
+
+
+def _meant(written: object, snapshot: Snapshot) -> object:
+    """A step's fields with ids for names, so that it is the same step after a rename."""
+    if isinstance(written, dict):
+        return [(_meant(key, snapshot), _meant(value, snapshot)) for key, value in written.items()]
+    if isinstance(written, tuple):
+        return [_meant(item, snapshot) for item in written]
+    entity = snapshot.names.find(written) if isinstance(written, str) else None
+    return entity.id if entity else written

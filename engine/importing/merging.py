@@ -40,6 +40,7 @@ def merge(snapshot: Snapshot, stated: Statement, before: Statement, others: list
     said = {
         "Replaced what came from elsewhere": merging.replaced,
         "Removed, as the file no longer has it": merging.removed,
+        "Brought back, with only what the file has changed": merging.returned,
         "Kept, as another file has it too": merging.kept,
     }
     return [f"{what}: {listed(names, 6)}." for what, names in said.items() if names]
@@ -54,6 +55,7 @@ class _Merge:
         self.replaced: list[str] = []
         self.removed: list[str] = []
         self.kept: list[str] = []
+        self.returned: list[str] = []
 
     def edit(self, key: str, new: Stated) -> None:
         old, now = self._before.get(key), self._snapshot.records.get(key)
@@ -89,6 +91,8 @@ class _Merge:
             self.conflicts.append(f"{_named(self._snapshot, record)} was edited, but has been closed in the world")
         else:
             self._put(record)
+            if earlier and isinstance(record, Entity | Situation):
+                self.returned.append(_named(self._snapshot, record))
 
     def _changes(self, new: Stated, old: Stated | None, others: list[Stated], now: Record) -> Iterator[tuple[str, Any]]:
         """Each field that is to change, with its value."""

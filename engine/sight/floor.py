@@ -111,6 +111,13 @@ def restatements(text: str, about: str | None, secrets: Iterable[Situation], nam
     said, located, lines = terms_of(text), located_words(text), _lines(text, about, names)
     beyond_names = {_term(word) for line in lines for word, is_name in line.words if not is_name}
     for secret in secrets:
+        if secret.hidden and secret.about and secret.value:  # Its value, said of its owner, is all there is to it.
+            value = terms_of(secret.value)
+            yield from (
+                Tag(line.sentence.start, line.sentence.end, secret.id)
+                for line in (lines if value and value <= said else ())
+                if value <= terms_of(line.sentence.text) and secret.about in (about, *names.named(line.sentence.text))
+            )
         wanted = terms_of(secret.statement)
         if wanted <= said:
             yield from (Tag(start, end, secret.id) for start, end in _verbatim(secret.statement, located))

@@ -186,7 +186,7 @@ class View:
                 return stories[0]
             choices = ", ".join(story.id for story in stories) or "this world has none yet"
             raise InputError(f"Say which story: {choices}.")
-        by_id = [story for story in stories if story.id == fold(name)]
+        by_id = [story for story in stories if fold(story.id) == fold(name)]
         by_title = [story for story in stories if fold(story.title) == fold(name)]
         if found := by_id or by_title:
             return found[0]

@@ -236,7 +236,7 @@ class _Opening:
 
     def _states(self, entity: EntityEntry, kind: EntityKind) -> Iterator[SituationEntry]:
         """Its details and whereabouts. Each id comes from the slot, so that a new value in the file is a correction."""
-        name, owner = entity.name, (entity.name,) if kind == "character" else ()
+        name, owner = self._snapshot.name(self._id(entity)), (entity.name,) if kind == "character" else ()
         states: list[dict[str, Any]] = [
             {"detail": fold(detail), "value": given.value, "statement": statement_of(name, detail, given.value)}
             | ({"hidden": True, "by": owner, "knows": given.known_to} if given.secret else {"public": True})

@@ -83,12 +83,16 @@ class Names:
         wanted = fold(name)
         if (exact := self._entities.get(wanted)) and (not kinds or exact.kind in kinds):
             return [exact]
-        disguised = {id for guise in self._guises.values() if fold(guise.guise or "") == wanted for id in guise.by}
         other_form = wanted.removeprefix("the ") if wanted.startswith("the ") else f"the {wanted}"
+
+        def going_by(form: str) -> set[str]:
+            disguised = {id for guise in self._guises.values() if fold(guise.guise or "") == form for id in guise.by}
+            return self._by_name.get(form, set()) | disguised
+
         for ids in (
-            self._by_name.get(wanted, set()) | disguised,
+            going_by(wanted),
             self._by_part.get(wanted, set()),
-            self._by_name.get(other_form, set()),
+            going_by(other_form),
         ):
             if found := [entity for id in sorted(ids) if _is_of(entity := self._entities.get(id), kinds) and entity]:
                 return found

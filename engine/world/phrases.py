@@ -8,7 +8,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.things import mid_sentence
 from untold.schema.happenings import Fix, Gather, Happening, Settle, happening_of
 from untold.schema.names import listed
-from untold.schema.records import Scene, StoredStep, as_typed
+from untold.schema.records import Scene, Stance, StoredStep, as_typed
 from untold.schema.results import Happened, Learned
 from untold.schema.steps import Deny, Dies, Discover, Forget, Give, Mark, Set, Tell, Wait, Witness, learners
 
@@ -87,34 +87,28 @@ def _fixed(step: Fix, snapshot: Snapshot) -> Iterator[str]:
 
 
 def learned(before: Snapshot, changed: Snapshot) -> tuple[Learned, ...]:
-    """Each stance of a character that moved."""
-    return tuple(
-        Learned(
-            character=changed.name(stance.character),
-            stance=stance.stance,
-            id=situation.id,
-            statement=situation.statement,
-        )
-        for situation in changed.situations.values()
-        for stance in stances_moved(before, changed, situation.id)
-        if changed.entities[stance.character].kind == "character"
+    """Each stance of a living character that moved."""
+    return _of_the_living(
+        (stance for id in changed.situations for stance in stances_moved(before, changed, id)), changed
     )
 
 
 def unlearned(before: Snapshot, changed: Snapshot) -> tuple[Learned, ...]:
-    """Each stance that a character had, on something that is still there, and has no longer."""
+    """Each stance that a living character had, on something that is still there, and has no longer."""
+    had = (stance for id in changed.situations for stance in before.stances_on(id))
+    return _of_the_living((stance for stance in had if not changed.stance(stance.character, stance.situation)), changed)
+
+
+def _of_the_living(stances: Iterable[Stance], snapshot: Snapshot) -> tuple[Learned, ...]:
     return tuple(
         Learned(
-            character=changed.name(stance.character),
+            character=holder.name,
             stance=stance.stance,
-            id=situation.id,
-            statement=situation.statement,
+            id=stance.situation,
+            statement=snapshot.situations[stance.situation].statement,
         )
-        for situation in changed.situations.values()
-        for stance in before.stances_on(situation.id)
-        if stance.character in changed.entities
-        and changed.entities[stance.character].kind == "character"
-        and not changed.stance(stance.character, situation.id)
+        for stance in stances
+        if (holder := snapshot.entities.get(stance.character)) and holder.living
     )
 
 

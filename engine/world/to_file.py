@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.things import slot_of
 from untold.schema.changes import FORMAT
-from untold.schema.records import Entity, Note, Situation, Trust
+from untold.schema.records import Entity, Note, Situation, StoredStep, Trust
 from untold.schema.worldfile import ENTRIES, KINDS, WorldFile
 
 _PLAIN = {
@@ -46,12 +46,14 @@ def state_file(snapshot: Snapshot, world_name: str | None = None, exported: str 
             fields |= {"at": snapshot.name(entity.at) if entity.at else None, "trusts": trusts[entity.id]}
         return fields
 
-    sections = {}
+    sections: dict[str, Any] = {}
     for kind in KINDS:
         sections[f"{kind}s"] = [entry(entity) for entity in sorted(snapshot.of_kind(kind), key=attrgetter("id"))]
     for situation in sorted(snapshot.situations.values(), key=attrgetter("id")):
         section = "relations" if situation.relation else "situations"
         sections.setdefault(section, []).append(_situation(snapshot, situation))
+    last = max(snapshot.every(StoredStep), key=attrgetter("sequence"), default=None)
+    sections["date"] = last.date if last and last.date else None
     return WorldFile.model_validate({"name": world_name, "format": FORMAT, "exported": exported, **sections})
 
 

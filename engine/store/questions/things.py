@@ -82,8 +82,8 @@ def _person(person: Entity, snapshot: Snapshot, eyes: tuple[str, ...] | None) ->
     together = eyes is None or any(snapshot.entities[id].at == person.at for id in eyes)
     if not person.at or not together:
         return Located(name=person.name)
-    place = snapshot.name(person.at)
-    return Located(name=person.name, place=place, statement=f"{person.name} is at {place}.")
+    place, is_there = snapshot.name(person.at), "is" if person.living or eyes else "is dead, and was last"
+    return Located(name=person.name, place=place, statement=f"{person.name} {is_there} at {place}.")
 
 
 def timeline(view: View, tick: int, story: str | None, about: str | None) -> list[Happened]:

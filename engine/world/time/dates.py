@@ -73,6 +73,7 @@ def span_of(text: str, now: int, insist: bool = False) -> Span:
 
 def after_waiting(duration: str, now: int) -> Span:
     said = fold(duration).removeprefix("for ").rstrip(".")
+    said = "until next morning" if said == "overnight" else said
     if said.startswith("until "):
         span = span_of(said.removeprefix("until "), now)
     elif _is_duration(_FILLER.sub(" ", said)):
@@ -153,6 +154,8 @@ def _in_calendar(said: str, now: int, insist: bool) -> Span:
     if not has_year and not is_real(now):
         raise ValueError("it has no year, and this world has no real date yet")
     year = one.year if has_year else _datetime(now).year
+    if not has_year and has_month:  # The nearest, so that 2 January follows 25 December.
+        year += round((_datetime(now).month - one.month) / 12)
     if one.day != other.day:
         if not has_year and not has_month:
             raise ValueError("it names no day")
