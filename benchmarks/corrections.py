@@ -18,7 +18,7 @@ def measure(untold: Untold, size: str) -> None:
     _, telling, *_ = file["history"] = history(file)
     path = untold.settings.untold_home / f"{size}.json"
     path.write_text(json.dumps(file), encoding="utf-8")
-    timed(f"{size}: import, with 5,000 steps", lambda: untold.import_files([path], size), 1)
+    untold.import_files([path], size)
     world, moved = untold.world(size), []
 
     def amend(step: str, fields: dict[str, object]) -> None:
@@ -27,10 +27,9 @@ def measure(untold: Untold, size: str) -> None:
 
     # Each differs from the one before, so that every run has the same work to do.
     proofs, trusts = cycle((True, False)), cycle((0.2, 0.9))
-    timed(f"{size}: amend a step with 50 dependants", lambda: amend("3.1", {"proof": next(proofs)}))
+    timed(f"{size}: amend the proof of a step with 50 dependants", lambda: amend("3.1", {"proof": next(proofs)}))
     listeners = cycle(([telling["from"]], telling["to"]))
-    timed(f"{size}: amend who was told", lambda: amend("3.1", {"to": next(listeners)}), 6)
-    print(f"  {moved[-1]} stances moved")
+    timed(f"{size}: amend who was told in it", lambda: amend("3.1", {"to": next(listeners)}))
     world.amend("3.1", {"to": telling["to"], "proof": False, "quote": "Listen."})
     timed(f"{size}: amend a trust", lambda: amend("2.1", {"trusts": {telling["from"]: next(trusts)}}))
     print(f"  {moved[-1]} stances moved")

@@ -169,6 +169,7 @@ class AuthoredFact(NewSituation):
     who: int = 0
     relation: str = ""
     of: int = 0
+    because: int = 0
     when: str = ""
 
 

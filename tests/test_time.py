@@ -385,3 +385,13 @@ def test_the_graph_can_be_asked_what_was_so_on_a_day(town):
 def test_a_chronicles_headings_date_it_for_any_model(engine, town):
     engine.read(Path(__file__).parent.parent / "examples" / "powder.md", town.name, models=Models(Puppet()))
     assert [scene.date for scene in town.show().text][::5] == ["1604-05-20", "1605-11-01"]
+
+
+def test_reading_records_a_cause(engine, town):
+    read(engine, town, "Cole Rudd sat alone. Since Ada burned the barn, Cole Rudd sells the grey horses.")
+    assert town.query(
+        "MATCH (s {world: $world})-[:CAUSED_BY]->({id: 'fire'}) RETURN s.statement AS s ORDER BY s"
+    ).rows == (
+        {"s": "Cole Rudd sells the grey horses."},
+        {"s": "Cole is ruined by the loss."},
+    )

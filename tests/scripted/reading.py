@@ -128,6 +128,8 @@ class Reading:
                 there = [number for name, number in people.items() if name in lines[0].text]
                 claim = {"statement": fact, "said_by": person(text), "known_to": there, "done_by": [person(fact)]}
                 answer["new_facts"].append(secret | claim)
+            if found := re.fullmatch(r"Since (.+), (.+)", text):
+                answer["new_facts"].append(cited | {"statement": found[2], "because": number_of(request, found[1])})
             if (fact := text.partition(" swore that ")[2]) and fact not in statements:
                 there = [number for name, number in people.items() if name in lines[0].text]
                 answer["new_facts"].append(cited | {"statement": fact, "said_by": person(text), "known_to": there})

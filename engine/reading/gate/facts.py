@@ -77,6 +77,7 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
         involves=tuple(id for id in involved if truth != "open" or id not in doers),
         by=doers,
         contradicts=(rival.id,) if rival else (),
+        caused_by=evidence.situations([fact.because]),
         slot=rival.slot if rival else None,
         invented=not passage.authored,
         quote=quote if passage.authored else "",
