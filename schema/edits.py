@@ -90,6 +90,7 @@ class Anchors(BaseModel):
     """What an edit's ids meant. A new reading gives new ids, so that is how it finds the same things again."""
 
     statements: dict[str, str] = {}
+    lookalikes: Ids = ()  # The statements of other facts that could be taken for those.
     step: StepAnchor | None = None
     scene: str | None = None  # The one that its moment came after.
 

@@ -379,3 +379,14 @@ def test_an_export_keeps_the_date(engine, town, tmp_path):
     town.set("Millers", {"at": "Inn"}, date="1900-03-01 21:00")
     restored = engine.world(engine.import_files([town.export(tmp_path / "w.yaml")], tmp_path.name)[0].world)
     assert (restored.record(Dies(dies="Ada")).date, restored.where("Dora").place) == ("1900-03-01 21:00", "Inn")
+
+
+def test_a_removed_duplicate_that_is_not_read_again_does_not_take_the_original_with_it(engine, town):
+    first, second = (
+        "Secretly, Ada Fenn poisoned the old well.",
+        "Secretly, Ada Fenn poisoned the deep old village well today.",
+    )
+    read(engine, town, f"Ada Fenn sat alone. {first}", f"Ada Fenn sat alone. {second}")
+    town.remove("village well", insist=True)
+    done = read(engine, town, f"Ada Fenn sat alone. {first}", "Ada Fenn sat alone, and slept.", if_changed="take_back")
+    assert (len(done.lapsed), holders(town, "poisoned well")) == (1, {"Ada": "knows"})

@@ -93,22 +93,12 @@ class ManuscriptReader:
             kept, lapsed = correct_again(store, mark.story.id, self._rules)
             for lapse in lapsed:
                 self._say(f"Your correction no longer applies, and is dropped: {lapse}")
-            labels = dict.fromkeys((self._label, *(part.chapter for part in book.parts[mark.done :])))
-            reused = (
-                store.read(lambda view: list(map(Timeline(view).other_uses, filter(None, labels))))
-                if tally.read
-                else []
-            )
-            for remark in list(filter(None, reused))[:3]:
-                self._say(remark)
+            if tally.read:
+                self._say_reused(store, [self._label, *(part.chapter for part in book.parts[mark.done :])])
         except (UntoldError, KeyboardInterrupt) as error:
             stop = error
-            if (
-                waiting := [made for made in store.read(View.corrections) if made.waits_for]
-                if mark.stale and not isinstance(error, DatabaseError)
-                else []
-            ):
-                self._say(f"{len(waiting)} of your corrections will be made again once the reading is finished.")
+            if mark.stale and not isinstance(error, DatabaseError):
+                self._say_waiting(store)
         report = self._report(book, tally, store.name, mark.story.id, skipped=mark.done)
         return stopped_by(report.model_copy(update={"kept": kept, "lapsed": lapsed}), stop)
 
@@ -181,6 +171,20 @@ class ManuscriptReader:
 
     def _say(self, text: str) -> None:
         self._wiring.listen(Notice(text))
+
+    def _say_reused(self, store: StoredWorld, labels: list[str]) -> None:
+        """A second book has the first one's chapter headings, so only a few are named."""
+
+        def reused(view: View) -> list[str]:
+            timeline = Timeline(view)
+            return [said for label in dict.fromkeys(labels) if label and (said := timeline.other_uses(label))]
+
+        for remark in store.read(reused)[:3]:
+            self._say(remark)
+
+    def _say_waiting(self, store: StoredWorld) -> None:
+        if waiting := [made for made in store.read(View.corrections) if made.waits_for]:
+            self._say(f"{len(waiting)} of your corrections will be made again once the reading is finished.")
 
     def _parts(self, study: Study, book: Manuscript) -> Iterator[Studied]:
         for done, part in enumerate(book.parts, 1):

@@ -48,6 +48,10 @@ class Desk:
         self._moments = Moments(view, rules, remark)
         self.order = self._moments.order
 
+    @property
+    def has_read_a_text(self) -> bool:
+        return any(scene.source for scene in self.order.scenes())
+
     def whole(self) -> tuple[Snapshot, Chronicle]:
         """Today's world, and a chronicle on a copy of it."""
         before = self.view.whole()
@@ -57,15 +61,21 @@ class Desk:
         """By id, by statement, or by a few of its words."""
         wanted = self._earlier.statements.get(name) if self._earlier else None
         by_id = [found for found in self.view.records([f"situation:{name}"]) if isinstance(found, Situation)]
-        if wanted:
+        if wanted and self._earlier:
             candidates = (*by_id, *self.view.situations().values())
-            alike = [other for other in candidates if _likeness(wanted, other.statement)]
+            others = set(self._earlier.lookalikes) - {wanted}
+            alike = [
+                other for other in candidates if _likeness(wanted, other.statement) and other.statement not in others
+            ]
             if not alike:
                 raise InputError(f"The world no longer has this: {wanted}")
             found = max(alike, key=lambda other: _likeness(wanted, other.statement))
         else:
             found = by_id[0] if by_id else named_situation(self.view.situations(), name)
         self.anchors.statements[name] = found.statement
+        if self.has_read_a_text:
+            statements = (other.statement for other in self.view.situations().values() if other.id != found.id)
+            self.anchors.lookalikes += tuple(other for other in statements if _likeness(found.statement, other))
         return found
 
     def subject(self, name: str, snapshot: Snapshot) -> Entity | Situation:
@@ -105,8 +115,8 @@ class Desk:
             followed = next((scene for scene in scenes if scene.id == self._earlier.scene), None)
             if not followed and after is not None:
                 raise InputError("The scene that it followed is gone.")
-            is_last = followed is scenes[-1] or isinstance(step, Wait) if scenes else True
-            after = as_typed(followed.id) if followed and not is_last else None
+            overtaken = followed and followed is not scenes[-1] and not isinstance(step, Wait)
+            after = as_typed(followed.id) if followed and overtaken else None
         spot = spot_for(step, self.order, None if after is None else self._moments.in_story(after), insist)
         self.anchors.scene = next(
             (scene.id for scene in reversed(scenes) if scene.sequence < spot.start(self.tick)), None

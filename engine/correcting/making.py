@@ -47,16 +47,15 @@ def make(
     label = edit.step.mark if isinstance(edit, Recording) and isinstance(edit.step, Mark) else label
     if not snapshot.edited and not again:
         return Recorded(tick=editor.tick, summary="The world is so already, and nothing was changed.", learned=())
-    scenes = desk.order.scenes()
     if again:
         snapshot.load(again)
-    if again or any(scene.source for scene in scenes):
+    if again or desk.has_read_a_text:
         id, anchors = again.id if again else f"{desk.tick:09}", desk.anchors.model_dump_json()
         snapshot.put(Correction(id=id, summary=made.summary, label=label, edit=edit.model_dump_json(), anchors=anchors))
     own = {step.id for step in made.steps}
     was_possible = own | {step.id for step in chronicle.rewound.values() if not step.skipped}
     skipped = [step for step in chronicle.steps if step.skipped and step.id in was_possible]
-    breaks = find_breaks(before, chronicle, scenes if chronicle.rewound else ())
+    breaks = find_breaks(before, chronicle, desk.order.scenes() if chronicle.rewound else ())
     news, lost = learned(before, snapshot), unlearned(before, snapshot)
     edits = snapshot.take()
     named = [strand.removeprefix("situation:") for step in edits.steps for strand in step.changes]

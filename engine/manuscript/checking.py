@@ -51,9 +51,8 @@ class _Spots:
 
     def naming(self, character: str, snapshot: Snapshot) -> _Spot:
         """The first sentence that names them."""
-        lines = self._lines
-        naming = (line for line in lines if character in snapshot.names.people_in(line.cue or line.narrated))
-        return self._at(next(naming, lines[0]))
+        naming = (line for line in self._lines if character in snapshot.names.people_in(line.cue or line.narrated))
+        return self._at(next(naming, self._lines[0]))
 
     def _at(self, line: Sentence) -> _Spot:
         return _Spot(self._part.chapter, line_of(self._part, line), line.text)

@@ -23,7 +23,9 @@ def party_in(text: str, snapshot: Snapshot, earlier: Collection[str] = ()) -> Id
     found = parties(snapshot)
     named = set(snapshot.names.named(text, "group")) & found.keys()
     if not has_phrase(text, "the party"):
-        return tuple(dict.fromkeys(id for group in sorted(named) for id in found[group]))
+        members = tuple(dict.fromkeys(id for group in sorted(named) for id in found[group]))
+        others = {id for ids in found.values() for id in ids} - set(members)
+        return members if others.isdisjoint(snapshot.names.people_in(text)) else ()  # Else they are only spoken of.
     if not found:
         group = snapshot.names.find("the party", "group")
         return (

@@ -61,9 +61,8 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
         fact = fact.model_copy(update={"proof": True})
     truth = _truth(fact, bool(speaker), rival, passage.authored)
     doers, quote = evidence.people(fact.done_by), line.text[:2000]
-    if (
-        speaker and not doers and kind not in DAMNING and _subject(statement, snapshot) == speaker
-    ):  # They know whether it is so.
+    # Whoever says a thing of themselves knows whether it is so.
+    if speaker and not doers and kind not in DAMNING and _subject(statement, snapshot) == speaker:
         doers = (speaker,)
     involved = dict.fromkeys((*snapshot.names.named(statement), *doers))
     situation = Situation(

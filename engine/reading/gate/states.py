@@ -120,11 +120,8 @@ def _whereabouts(proposed: ProposedState, thing: Entity, evidence: Evidence, rul
     if thing.kind not in ("object", "concept") or not value:
         raise DroppedError(f"the whereabouts of {thing.name}, which is no thing, or is given no place")
     if fold(proposed.what) == "holder":
-        holder = (
-            evidence.person(int(value))
-            if value.isdecimal()
-            else getattr(snapshot.names.find(value, "character"), "id", None)
-        )
+        named = snapshot.names.find(value, "character")
+        holder = evidence.person(int(value)) if value.isdecimal() else named.id if named else None
         if not holder or not snapshot.entities[holder].living:
             raise DroppedError(f'that "{value}" has {thing.name}, who is unlisted or dead')
         return state_of(snapshot, thing, WHEREABOUTS, rules, holder=holder)
@@ -146,16 +143,10 @@ def _detail(proposed: ProposedState, about: Entity, evidence: Evidence, rules: R
         other for other in known if other and (content(other) <= content(detail) or content(detail) <= content(other))
     )
     situation = state_of(evidence.snapshot, about, min(alike, default=detail), rules, value=value)
-    passage = evidence.passage
-    if (
-        situation.detail != "age"
-        or situation.key in evidence.snapshot.records
-        or not (passage.date[:4].isdecimal() or passage.flashback)
-    ):
+    year, flashback = evidence.passage.date[:4], evidence.passage.flashback
+    if situation.detail != "age" or situation.key in evidence.snapshot.records or not (year.isdecimal() or flashback):
         return situation
-    then = (
-        f"in {passage.date[:4]}" if passage.date[:4].isdecimal() else "at an earlier time"
-    )  # An age doesn't stay true.
+    then = f"in {year}" if year.isdecimal() else "at an earlier time"  # An age doesn't stay true.
     return situation.model_copy(update={"statement": f"{about.name} is aged {value} {then}."})
 
 
@@ -177,9 +168,8 @@ def _is_long_past(situation: Situation, evidence: Evidence) -> bool:
     if not shown or now is None:
         return False
     scene = snapshot.records.get(f"scene:{shown.scene}")
-    return (isinstance(scene, Scene) and scene.flashback != evidence.passage.flashback) or now - minute_of(
-        shown.sequence
-    ) >= YEAR
+    other_time = isinstance(scene, Scene) and scene.flashback != evidence.passage.flashback
+    return other_time or now - minute_of(shown.sequence) >= YEAR
 
 
 def _agree(one: Situation, other: Situation) -> bool:

@@ -124,6 +124,8 @@ class Timeline:
             choices = listed(f'"{story}:{label}"' for story in others)
             place = f'in "{stories[-1]}"' if stories[-1] else f"at tick {uses[-1].tick}"
             return f'"{label}" now means its last use, {place}. For an earlier one, give {choices}.'
+        if all(stories):  # One story's own label comes again whenever its text is read again.
+            return None
         between = {change.label for change in self.standing() if uses and uses[0].tick < change.tick < uses[-1].tick}
         marks = [change for change in uses if fold(change.summary) == fold(change.label) and not change.scene]
         if between - {"", *(change.label for change in uses)} or len(marks) > 1 or len(set(stories)) > 1:
