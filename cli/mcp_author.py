@@ -59,7 +59,7 @@ def author_server(untold: Untold, default_world_name: str | None, models: Models
         character: str, thinks: tuple[str, ...] = (), at: str | None = None, world: str | None = None
     ) -> list[Knowledge]:
         """What a character holds, and whether each is true. With `thinks`, what they think another holds."""
-        return opened(world).knows(character, thinks, at)
+        return opened(world).knows(character, thinks, at, given_up=True)
 
     @tool()
     def brief(

@@ -44,7 +44,7 @@ def knows(
     character: str, thinks: tuple[str, ...], story: str | None, at: str | None, world_name: str | None, as_json: bool
 ) -> None:
     """Show what a character, a group or the Reader holds."""
-    found = open_world(world_name).knows(character, thinks, at, story)
+    found = open_world(world_name).knows(character, thinks, at, story, given_up=True)
     report(found, as_json, lambda found: phrasing.knowledge(found, " thinks ".join((character, *thinks))))
 
 

@@ -261,7 +261,7 @@ def test_every_stance_at_every_moment_is_what_a_plain_replay_gives(make):
                     held = {
                         known.id: [known.stance, known.confidence]
                         for known in world.knows("c", at=when)
-                        if not known.public and not known.given_up
+                        if not known.public
                     }
                     stances = {
                         id: expected.get(Stance.unsourced("c", id, "knows", 1).key)

@@ -180,10 +180,12 @@ def test_a_belief_that_is_given_up_is_no_ignorance_and_one_persons_discovery_cha
     """)
     assert state(world)["situation:sea"].truth == "false"
     assert holders(world, "sea") == {"Bram": "believes", "Cole": "believes", "Ada": "disbelieves"}
-    assert [(known.id, known.stance) for known in world.knows("Ada") if known.given_up] == [("lie", "disbelieves")]
+    assert [(known.id, known.stance) for known in world.knows("Ada", given_up=True) if known.given_up] == [
+        ("lie", "disbelieves")
+    ]
     assert world.why("Ada", "circus").knows_better
     world.record(Witness(witness="well", by=("Bram",)))
-    assert [known.id for known in world.knows("Bram") if known.given_up] == ["sea"]
+    assert [known.id for known in world.knows("Bram", given_up=True) if known.given_up] == ["sea"]
 
 
 def test_a_flashback_lands_in_the_past(engine, town):
@@ -272,6 +274,8 @@ def test_a_liar_never_believed_his_lie_and_whoever_refutes_it_does_not_suspect_i
     )
     assert holders(town, "Leeds")["Cole"] == "disbelieves"
     assert holders(town, "Leeds", at="Chapter 1") == {"Ada": "believes", "Bram": "disbelieves"}
+    assert [known.true for known in town.knows("Bram", at="Chapter 1") if "Leeds" in known.statement] == [False]
+    assert replay_changes(state(town)) == set()
 
 
 PARTIES = """

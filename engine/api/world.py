@@ -78,11 +78,21 @@ class World(Editing):
         )
 
     def knows(
-        self, character: str, thinks: Sequence[str] = (), at: When = None, story: str | None = None
+        self,
+        character: str,
+        thinks: Sequence[str] = (),
+        at: When = None,
+        story: str | None = None,
+        given_up: bool = False,
     ) -> list[Knowledge]:
-        """What someone or a group holds, or what they think the next one thinks. `story` says which Reader."""
+        """What someone or a group holds, or what they think the next one thinks. `story` says which Reader.
+
+        With `given_up`, also what they know better than, as disbelieved.
+        """
         chain = [character, *thinks]
-        return self._at(at, lambda view, tick: knowledge.knows(view, chain, story, tick, self._rules), character)
+        return self._at(
+            at, lambda view, tick: knowledge.knows(view, chain, story, tick, self._rules, given_up), character
+        )
 
     def why(self, character: str, situation: str, at: When = None, story: str | None = None) -> Provenance:
         return self._at(at, lambda view, tick: knowledge.why(view, character, situation, story, tick), character)

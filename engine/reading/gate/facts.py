@@ -110,7 +110,8 @@ def admit_fact(proposed: NewSituation, evidence: Evidence, rules: Rules) -> Fact
 def _shown(situation: Situation, when: str, known_to: Ids, quote: str, evidence: Evidence) -> list[Disclosing]:
     """A deed with a date was done then, and the others only learn of it now."""
     doers = tuple(_doers(situation, evidence))
-    if not when or situation.contradicts:
+    ends_a_truth = any(evidence.snapshot.situations[id].truth == "true" for id in situation.contradicts)
+    if not when or ends_a_truth:
         return [Witness(witness=situation.id, by=(*known_to, *doers), quote=quote)]
     others = tuple(id for id in known_to if id not in doers and not situation.public)
     deed = Witness(witness=situation.id, by=doers, date=when, quote=quote)

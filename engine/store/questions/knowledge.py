@@ -41,13 +41,13 @@ def perspective(view: View, snapshot: Snapshot, name: str, story: str | None) ->
     return view.story(story).reader if fold(name) == READER else snapshot.entity(name, "character").id
 
 
-def knows(view: View, chain: list[str], story: str | None, tick: int, rules: Rules) -> list[Knowledge]:
+def knows(view: View, chain: list[str], story: str | None, tick: int, rules: Rules, given_up: bool) -> list[Knowledge]:
     today = view.snapshot()
     if len(chain) == 1 and not today.names.candidates(chain[0], "character") and today.names.find(chain[0], "group"):
         return _of_group(view, today, today.people(chain), tick)
     ids = [perspective(view, today, name, story) for name in chain]
     if len(set(ids)) == 1:
-        return view.knowledge(ids[0], tick, given_up=True)
+        return view.knowledge(ids[0], tick, given_up)
     snapshot = view.whole(tick)
     if today.entities[ids[0]].kind == "reader":
         raise InputError(

@@ -117,6 +117,9 @@ def _unmask(chronicle: Chronicle, untrue: list[str]) -> None:
         assert isinstance(given, Fix)
         cells = {lie.key: as_cell(lie) for lie in lies if given.yields and lie.key in given.cells}
         if cells:
+            claim = chronicle.snapshot.situations[given.situations[0]]
+            if claim.key in given.cells and not claim.public:  # A public one ends when it is shown up.
+                cells[claim.key] = {"truth": "false"}
             chronicle.remove([step])
             chronicle.add(step.model_copy(update=as_stored(given.model_copy(update={"cells": given.cells | cells}))))
 
