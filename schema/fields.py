@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -45,11 +46,11 @@ class Written(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known, accepted = _keys_of(cls)
         tidied = {}
         for key, value in data.items():
             name = str(key).strip().lower()
-            if name not in known and name not in cls.model_fields:
+            if name not in accepted:
                 if value is None:
                     advice = " If it is the rest of a text with a comma in it, put that text in quotes."
                 else:
@@ -58,6 +59,13 @@ class Written(BaseModel):
             if value is not None:
                 tidied[name] = value
         return tidied
+
+
+@cache
+def _keys_of(model: type[Written]) -> tuple[list[str], set[str]]:
+    """As a person writes them, and all that are taken."""
+    known = [field.alias or name for name, field in model.model_fields.items()]
+    return known, {*known, *model.model_fields}
 
 
 Place = tuple[str | int, ...]

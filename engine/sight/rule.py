@@ -79,7 +79,7 @@ class Sight:
         if text.provenance is Provenance.IMPORTED:
             self.withhold(text.source, text.written, "imported")
             return self.show(texts.drawn(text, screening.description or "")) if screening else NOTHING
-        if text.provenance is Provenance.PREMISE and self._unseen and not (screening and screening.against):
+        if text.provenance is Provenance.PREMISE and self._misses_a_secret and not (screening and screening.against):
             self.withhold(text.source, text.written, "unscreened")
             return NOTHING
         for part in text.marked.private:
@@ -93,9 +93,10 @@ class Sight:
     def spoilers(self, text: Text) -> Iterator[tuple[Sentence, Withheld]]:
         """Each sentence that gives away what these eyes may not see: by a mark, by the floor, or by a model's word."""
         screening, lines = self.secrets.screenings.get(text.key), sentences(text.words)
+        unseen = [secret for secret in self.secrets.sharing_a_word(text.words) if not self.may_see(secret.id)]
         doubted = screening.failed if screening else text.carries
         tags: dict[Reason, Sequence[Tag]] = {
-            "restated": list(restatements(text.words, text.about, self._unseen, self.snapshot.names)),
+            "restated": list(restatements(text.words, text.about, unseen, self.snapshot.names)),
             "screened": screening.tags if screening else (),
             "unscreened": [Tag(0, len(text.words), id) for id in doubted],
         }
@@ -125,8 +126,8 @@ class Sight:
         return Seen(masked)
 
     @cached_property
-    def _unseen(self) -> list[Situation]:
-        return [secret for secret in self.secrets.hidden if not self.may_see(secret.id)]
+    def _misses_a_secret(self) -> bool:
+        return any(not self.may_see(secret.id) for secret in self.secrets.hidden)
 
     def _marked(self, name: str | None) -> Situation | None:
         """A mark that names no situation keeps its sentence from everyone."""

@@ -46,6 +46,11 @@ class Secrets:
     def _merged(self) -> dict[str, Situation]:
         return {id: situation for situation in self.situations.values() for id in situation.formerly}
 
+    def sharing_a_word(self, text: str) -> list[Situation]:
+        """Those that it could restate. A hidden detail always counts, since its value may not be in its words."""
+        said = terms_of(text)
+        return [secret for secret, terms in self._terms if not said.isdisjoint(terms) or not terms or secret.hidden]
+
     def screening_of(self, text: Text) -> Screening:
         """An empty one, if it has had none."""
         return self.screenings.get(text.key, Screening(key=text.key))

@@ -1,12 +1,8 @@
 """What makes it quicker to pass a whole world through Python."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -19,16 +15,3 @@ def uncollected() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def one_ahead(works: Iterable[Callable[[], T]]) -> Iterator[T]:
-    """The result of each, in order. The next is made while the caller waits for Neo4j to take this one."""
-    with ThreadPoolExecutor(1) as pool:
-        ready: Future[T] | None = None
-        for work in works:
-            coming = pool.submit(work)
-            if ready:
-                yield ready.result()
-            ready = coming
-        if ready:
-            yield ready.result()

@@ -10,7 +10,6 @@ from uuid import uuid4
 from slugify import slugify
 
 from untold.engine.store.builders import is_dead, new_builder
-from untold.engine.store.bulk import one_ahead
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
 from untold.engine.store.stored import StoredWorld, bound, keep_screenings, now, send
@@ -70,15 +69,17 @@ class Catalogue:
         current = [version for version in history.versions if version.until is None]
         closed = [version for version in history.versions if version.until is not None]
         layout = self._as_builder(store, builder, lambda _, layout: layout)
-        works = [
-            ("put_nodes", partial(layout.slots, current)),
-            *(("new_nodes", partial(layout.nodes, batch)) for batch in _batches(current)),
-            *(("put_edges", partial(layout.edges, batch)) for batch in _batches(current)),
-            *(("put_closed", partial(layout.closed, batch)) for batch in _batches(closed)),
-            *(("put_changes", partial(layout.changes, batch)) for batch in _batches(history.changes)),
-        ]
-        for (part, _), rows in zip(works, one_ahead(work for _, work in works), strict=True):
-            self._send(store, builder, part, rows)
+        self._send(store, builder, "put_nodes", layout.slots(current))
+        parts = (
+            ("new_nodes", layout.nodes, current),
+            ("put_edges", layout.edges, current),
+            ("put_closed", layout.closed, closed),
+        )
+        for part, rows_of, versions in parts:
+            for batch in _batches(versions):
+                self._send(store, builder, part, rows_of(batch))
+        for changes in _batches(history.changes):
+            self._send(store, builder, "put_changes", layout.changes(changes))
         for keys in _batches([version.record.key for version in current if isinstance(version.record, Situation)]):
             self._as_builder(store, builder, partial(_bound, keys))
         for screenings in _batches(history.screenings):

@@ -154,6 +154,9 @@ class Snapshot:
         """The ids of these characters, with groups and `everyone` spelled out as their living members."""
         ids: list[str] = []
         for name in names:
+            if (known := self.entities.get(fold(name))) and known.kind == "character":
+                ids.append(known.id)
+                continue
             if fold(name) == EVERYONE:
                 ids += self.living()
                 continue
