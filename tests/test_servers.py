@@ -166,6 +166,12 @@ def test_a_window_is_learned_from_a_refusal_or_seen_in_the_count():
     assert "read only the last 4,096 tokens" in cut
 
 
+def test_a_prompt_that_is_the_size_of_a_common_window_by_chance_is_not_taken_for_cut():
+    counts = iter([2047, 2087])
+    reply, _ = ask(lambda body: (200, completion(body, "Yes.", usage={"prompt_tokens": next(counts)})), request(1900))
+    assert reply.text == "Yes."
+
+
 @pytest.mark.parametrize(
     ("intercept", "model", "path", "said"),
     [

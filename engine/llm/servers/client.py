@@ -143,11 +143,17 @@ class ServerModel:
             windows = (
                 [self.window] if self.window else [size for size in (2048, 4096, 8192) if size < request.size * 1.5]
             )
-            if any(0 <= size - reply.prompt_tokens <= 8 for size in windows) and reply.prompt_tokens != request.size:
+            full = any(0 <= size - reply.prompt_tokens <= 8 for size in windows) and reply.prompt_tokens != request.size
+            if full and self._counts_no_more(fitted, reply.prompt_tokens):
                 raise self._failure(f"read only the last {reply.prompt_tokens:,} tokens of the prompt. {_MORE_ROOM}")
         if request.size > 300:
             self._density = max(self._density, min(reply.prompt_tokens / request.size, 2.0))
         return reply
+
+    def _counts_no_more(self, request: Request, counted: int) -> bool:
+        """A prompt can be a window's size by chance. Only a server that cuts it counts a longer one the same."""
+        longer = replace(request, user=request.user + " and" * 40, max_tokens=1, schema=None, on_text=None)
+        return self._send(longer, self._options.of(longer)).prompt_tokens <= counted + 8
 
     def _wait(self, refusal: RefusedError, usual: float) -> None:
         seconds = usual if refusal.wait is None else min(refusal.wait, LONGEST_WAIT)
