@@ -390,3 +390,13 @@ def test_a_removed_duplicate_that_is_not_read_again_does_not_take_the_original_w
     town.remove("village well", insist=True)
     done = read(engine, town, f"Ada Fenn sat alone. {first}", "Ada Fenn sat alone, and slept.", if_changed="take_back")
     assert (len(done.lapsed), holders(town, "poisoned well")) == (1, {"Ada": "knows"})
+
+
+def test_a_merge_is_not_redone_over_what_the_merged_one_has_done_since(lighthouse):
+    lighthouse.add("character", "Ansel")
+    lighthouse.merge("Ansel", "Pell")
+    lighthouse.undo()
+    lighthouse.record({"dies": "Rusk", "by": ["Ansel"]})
+    with pytest.raises(ConflictError, match="dies"):
+        lighthouse.redo()
+    assert any("dead" in known.statement for known in lighthouse.knows("Ansel"))

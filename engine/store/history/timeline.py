@@ -162,12 +162,15 @@ class Timeline:
         newer = [other for other in self._since(write.ticks[-1]) if other.changes[0].tick > write.changes[0].tick]
         referred = self.subjects(write.changes, "refers")
         gone = referred - {version.record.key for version in self._view.versions(referred, self._view.tick)}
+        edits = self.reversal(write.ticks, touched)
+        dropped = {record.key for record in edits.drop}
         later = [other for other in newer if self.subjects(other.changes, "touched") & needs]
+        later += [other for other in newer if self.subjects(other.changes, "refers") & dropped]
         later += [other for other in newer if self.subjects(other.changes, "touched") & gone]
         later += [other for other in newer if self.subjects(other.changes, "relied") & read_by_others(touched)]
         if later := list(dict.fromkeys(later)):
             raise ConflictError(f"Can't redo {write.summary}, since the world has moved on:{_named(later)}")
-        redoing = self._pending("redo", f"Redid: {write.summary}", write, self.reversal(write.ticks, touched), label)
+        redoing = self._pending("redo", f"Redid: {write.summary}", write, edits, label)
         return replace(redoing, retroactive=bool(newer))
 
     def reversal(self, ticks: tuple[int, ...], subjects: set[str]) -> Edits:
