@@ -17,7 +17,7 @@ def main() -> None:
     victims = random.Random(1).sample(["command"] * 95 + ["server"] * 5, 100)
     with scratch_engine() as untold:
         untold.import_files([ROOT / "examples" / "lighthouse.yaml"])
-        untold.write(StoryOptions(scenes=10_000, seed=1), models=Models(Puppet(), max_tokens=1))
+        untold.write(StoryOptions(scenes=10_000, seed=1, no_plan=True), models=Models(Puppet(), max_tokens=1))
         untold.close()
         acknowledged = kill_repeatedly(dict(os.environ), "lighthouse", victims, seed=1)
         print(f"{len(victims)} kills. All {acknowledged} acknowledged scenes are kept, and none is partial or doubled.")

@@ -31,7 +31,7 @@ def command_line(untold: Untold) -> None:
     for argument in ("--help", "gaps"):
         line = [Path(sys.executable).with_name("untold"), argument]
         timed(f"untold {argument}", partial(subprocess.run, line, capture_output=True, check=True), 7)
-    untold.write(StoryOptions(scenes=120, seed=1), models=Models(Puppet()))
+    untold.write(StoryOptions(scenes=120, seed=1, no_plan=True), models=Models(Puppet()))
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     memory = sum(process.memory_info().rss for process in processes)
     print(f"Untold and Neo4j after 120 scenes: {memory / 2**20:.0f} MB")
@@ -80,7 +80,7 @@ def atlas(untold: Untold) -> None:
     from scripted import Puppet
 
     untold.import_files([saved(untold, "novel.json", generated(*SIZES["novel"]))])
-    untold.write(StoryOptions(scenes=24, seed=1), models=Models(Puppet()))
+    untold.write(StoryOptions(scenes=24, seed=1, no_plan=True), models=Models(Puppet()))
     path = untold.settings.untold_home / "atlas.html"
     timed("The novel's atlas, written", lambda: untold.world().atlas(path), 1)
     print(f"Its size: {path.stat().st_size / 1e6:.1f} MB")

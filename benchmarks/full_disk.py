@@ -64,7 +64,7 @@ def main(folder: str, rounds: str = "20") -> None:
     with Untold(load_settings(env)) as untold, served(home=env["UNTOLD_HOME"]) as (url, _):
         try:
             untold.import_files([ROOT / "examples" / "lighthouse.yaml"])
-            untold.write(StoryOptions(scenes=10_000, seed=1), models=Models(Puppet(), max_tokens=1))
+            untold.write(StoryOptions(scenes=10_000, seed=1, no_plan=True), models=Models(Puppet(), max_tokens=1))
             for number in range(1, int(rounds) + 1):
                 untold.close()
                 acknowledged |= write_until_full(env | {"OPENAI_BASE_URL": url}, disk / "filler", chance)

@@ -1,4 +1,4 @@
-"""A 200-scene story with a scripted model, stopped and continued 20 times. Do prompts or the engine's time grow?"""
+"""A planned 200-scene story with a scripted model, in 20 sittings. Do prompts or the engine's time grow?"""
 
 import time
 from statistics import mean, median
@@ -45,7 +45,7 @@ def story(world_name: str) -> Stopwatch:
     watch = Stopwatch()
     with Untold() as untold:
         untold.import_files([ROOT / "examples" / "lighthouse.yaml"], world_name)
-        untold.write(StoryOptions(scenes=SCENES, seed=1), world_name, Models(watch, max_tokens=1))
+        untold.plan(StoryOptions(scenes=SCENES, seed=1), world_name, Models(watch))
     for _ in range(SITTINGS):
         with Untold(listen=watch.listen) as untold:
             opened = untold.world(world_name)
@@ -60,8 +60,7 @@ def main() -> None:
         story("warm-up")  # A cold JVM would flatter the late scenes.
         watch = story("long")
         scenes = [scene for scene in untold.world("long").show().text if scene.role != "closing"]
-    stagings = {(scene.focus, scene.move, frozenset(scene.present), scene.location) for scene in scenes}
-    print(f"{len(scenes)} scenes, {len(stagings)} different stagings, {scenes[-1].chapter} chapters")
+    print(f"{len(scenes)} scenes in {scenes[-1].chapter} chapters. A scene's prompts include its share of planning.")
     for tenth in range(10):
         tokens, times = zip(*watch.scenes[tenth * SCENES // 10 : (tenth + 1) * SCENES // 10], strict=True)
         print(f"tenth {tenth + 1}: {mean(tokens):.0f} prompt tokens a scene (mean), {median(times):.1f} ms (median)")

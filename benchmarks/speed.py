@@ -97,7 +97,8 @@ class Bench:
         with Untold(self._untold.settings, listen) as writer:
             if story not in self._stories:
                 options = StoryOptions(story=story, scenes=100, cast=CAST if story == "cast" else [], seed=1)
-                writer.write(options, name, Models(Puppet(), max_tokens=1))
+                # The plain loop, in a way that a checkout from before planning was the default can take too.
+                writer.write(options.model_copy(update={"no_plan": True}), name, Models(Puppet(), max_tokens=1))
                 self._stories.add(story)
             if (run := writer.world(name).resume(story, 4, models=Models(model))).stopped:
                 raise UntoldError(run.stopped)

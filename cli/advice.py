@@ -27,11 +27,14 @@ ADVICE: dict[Remedy, str] = {
     "open_browser": "See this world with `untold browser`.",
     "overwrite": "--force overwrites it.",
     "read_manuscript": "Bring it in with `untold read`.",
+    "record_first": "`untold record` has someone learn a thing, and --after puts that in the past.",
     "restart_database": "Run `untold db stop`, and the next command starts it afresh.",
     "run_doctor": "Try `untold doctor`.",
+    "see_drafts": "`untold drafts` lists them.",
     "see_log": "`untold log` lists the ticks and labels.",
     "see_timeline": "`untold timeline` lists the steps.",
     "take_back": "--yes takes it back.",
+    "unlock": "`untold lock STORY SCENE --off` unlocks it.",
 }
 
 

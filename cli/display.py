@@ -6,9 +6,19 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from untold.cli.advice import advised
-from untold.cli.output import note, out, plain
+from untold.cli.output import note, out, plain, spent, titled
 from untold.cli.withholding import withholding_lines
-from untold.schema.progress import Committed, Downloading, Drafting, Notice, PartRead, Progress, Staged, Withholding
+from untold.schema.progress import (
+    Committed,
+    Downloading,
+    Drafting,
+    Notice,
+    PartRead,
+    Progress,
+    Staged,
+    Tally,
+    Withholding,
+)
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -47,6 +57,8 @@ class Display:
             case Staged(heading, why):
                 self.wipe()
                 note(f"\n{heading}. {why}", fg="cyan")
+            case Tally(scenes, target, words, usage):
+                note(f"[{scenes}/{target}] So far in this sitting: {words:,} words; {spent(usage)}")
             case PartRead(heading, done, total, learned, facts):
                 self.wipe()
                 note(f"[{done}/{total}] {heading}", fg="cyan")
@@ -57,7 +69,7 @@ class Display:
                 if not self._quiet:
                     if not self._titled:
                         out(f"# {title}\n")
-                    out(f"## {scene.heading}\n\n{scene.text}\n")
+                    out(f"## {titled(scene)}\n\n{scene.text}\n")
                     self._titled = True
                 for news in learned:
                     note(f"→ {news}", fg="green")

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from untold.cli import (
+    drafts,
     editing,
     editors,
     history,
@@ -27,7 +28,7 @@ from untold.cli.output import out_json, plain
 from untold.schema.errors import UntoldError
 
 SECTIONS = {
-    "Stories": stories.COMMANDS + plans.COMMANDS,
+    "Stories": stories.COMMANDS + drafts.COMMANDS + plans.COMMANDS,
     "Your own text": manuscripts.COMMANDS,
     "Who knows what": questions.COMMANDS + sight.COMMANDS,
     "Seeing a world": views.COMMANDS,

@@ -32,11 +32,14 @@ ADVICE: dict[Remedy, str] = {
     "open_browser": "Look at a part of it with the `query` tool.",
     "overwrite": "Only the author can overwrite a file.",
     "read_manuscript": "Give its text to the `read` tool.",
+    "record_first": "Have them learn it first, with the `record` tool.",
     "restart_database": "Ask whoever runs this server to restart the database.",
     "run_doctor": "Ask whoever runs this server to check the database.",
+    "see_drafts": "Ask the author which draft.",
     "see_log": "Leave `at` out for the world as it is now.",
     "see_timeline": "The `timeline` tool lists the steps.",
     "take_back": "Only the author can agree to that.",
+    "unlock": "Only the author can unlock it.",
 }
 
 

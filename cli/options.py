@@ -51,6 +51,7 @@ note_option = click.option("--note", help="Steer what is written.")
 def model_options(command: F) -> F:
     for option in (
         click.option("--max-tokens", type=click.IntRange(1), help="Stop cleanly before spending more than this."),
+        click.option("--planner-model", metavar="NAME", help="A model for treatments, cards and critics."),
         click.option("--reader-model", metavar="NAME", help="A cheaper model for reading."),
         click.option("--model", metavar="NAME", help="A model at OPENAI_BASE_URL, not the local one."),
     ):
@@ -61,7 +62,7 @@ def model_options(command: F) -> F:
 def models_of(given: dict[str, Any]) -> "Models":
     from untold.engine.api import Models
 
-    return Models(given.pop("model"), given.pop("reader_model"), given.pop("max_tokens"))
+    return Models(given.pop("model"), given.pop("reader_model"), given.pop("max_tokens"), given.pop("planner_model"))
 
 
 def names(listed: str | None) -> list[str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 import click
 
 if TYPE_CHECKING:
+    from untold.schema.records import Scene
     from untold.schema.results import Stoppable, Usage
 
 T = TypeVar("T")
@@ -71,3 +72,9 @@ def counted(number: int, thing: str, plural: str | None = None) -> str:
 def spent(usage: "Usage") -> str:
     tokens = f"{usage.prompt_tokens:,} prompt tokens and {usage.completion_tokens:,} written"
     return f"{counted(usage.calls, 'call')}, {tokens}."
+
+
+def titled(scene: "Scene") -> str:
+    """Its number, by which commands find it, after its chapter's title if it opens one."""
+    opens = scene.title and not scene.source and scene.number == scene.chapter_first and scene.role != "closing"
+    return f"{scene.title}: {scene.heading}" if opens else scene.heading

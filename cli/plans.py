@@ -25,16 +25,20 @@ if TYPE_CHECKING:
     from untold.schema.plots import PlanReport
     from untold.schema.results import Run
 
+_LISTS = ("opens", "discloses", "learns", "relies", "plants", "deadlines", "pays_off", "foreshadows", "builds_suspense")
 story_argument = click.argument("story", required=False)
 
 
 def _faults(plan_report: "PlanReport") -> Iterator[str]:
     yield from (f"{fault.beat}: {fault.message}" for fault in plan_report.faults)
     if not plan_report.faults:
-        yield "The plan is sound: nobody acts on what they can't know, and all that is opened comes out."
+        yield "The plan is sound: nobody acts on what they can't know, and all that is opened or planted comes back."
 
 
 def _outline(plan_report: "PlanReport") -> Iterator[str]:
+    if plan_report.plan.treatment:
+        yield f"{plan_report.plan.treatment}\n"
+    yield from (f"Chapter {number}: {line}" for number, line in enumerate(plan_report.plan.outline, 1))
     if plan_report.plan.theme:
         yield f"Theme: {plan_report.plan.theme}"
     for part in plan_report.plan.characters:
@@ -44,10 +48,14 @@ def _outline(plan_report: "PlanReport") -> Iterator[str]:
         state = f"{beat.stage}, written" if number <= plan_report.written else beat.stage
         feeling = f" Feeling: {beat.feels}" if beat.feels else ""
         yield f"\n{number}. [{beat.id}, {state}] {beat.what or 'A quiet scene.'}"
-        yield f"   With {listed(beat.characters)}.{feeling}"
-        for key in ("opens", "discloses", "relies", "foreshadows", "builds_suspense"):
-            if ids := getattr(beat, key):
-                yield f"   {key.replace('_', ' ').capitalize()}: {', '.join(ids)}"
+        setting = " ".join(f"{text.rstrip('.')}." for text in (beat.chapter, beat.when, beat.at) if text)
+        length = f" About {beat.words:,} words." if beat.words else ""
+        yield f"   With {listed(beat.characters)}. {setting}".rstrip() + f"{length}{feeling}"
+        if beat.outcome:
+            yield f"   Outcome: {beat.outcome}"
+        for key in _LISTS:
+            if found := getattr(beat, key):
+                yield f"   {key.replace('_', ' ').capitalize()}: {'; '.join(found)}"
     yield ""
     yield from _faults(plan_report)
 

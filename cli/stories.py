@@ -29,12 +29,13 @@ from untold.cli.output import (
     out_json,
     report,
     spent,
+    titled,
     warn,
 )
 from untold.cli.session import open_untold, open_world
 
 if TYPE_CHECKING:
-    from untold.schema.options import StoryOptions
+    from untold.schema.options import SceneOptions, StoryOptions
     from untold.schema.results import Revision, Run, StoryInfo, StoryText
 
 
@@ -68,13 +69,13 @@ _NEW_STORY = (
     click.option("--until", metavar="CONDITION", help="End once this holds."),
     click.option("--leave-open", is_flag=True, help="Leave heavy threads open for a sequel, with no closing."),
     click.option("--invent/--no-invent", default=True, help="Whether Untold may add facts, names and complications."),
-    click.option("--choose", is_flag=True, help="Let the model choose among moves, for one more call a scene."),
+    click.option("--choose", is_flag=True, help="With no plan, let the model choose among moves."),
     click.option("--seed", type=int, help="For a run that can be repeated."),
     click.option("--point", "points", multiple=True, metavar="TEXT", help="Plan: a thing that must happen. Repeat it."),
     click.option("--ending", metavar="TEXT", help="Plan: how it must end."),
     click.option("--suspense", is_flag=True, help="Plan: close the protagonist's ways out one by one."),
     click.option("--backstory", is_flag=True, help="Plan: add one chain of backstory to the world."),
-    click.option("--rounds", type=int, help="Plan: the most rounds of revision (3)."),
+    click.option("--rounds", type=int, help="Plan: the most rounds of revision (1)."),
 )
 
 
@@ -94,14 +95,16 @@ def options_of(given: dict[str, Any], plan: bool) -> "StoryOptions":
         "cast": shared.names(given["cast"]),
         "examples": [read_text(path, warn) for path in given["examples"]],
         "opening": "\n".join(read_text(given["opening"], warn).strip().splitlines()) if given["opening"] else None,
-        "plan": planning if plan or any(planning.values()) else None,
+        "plan": planning if plan or any(planning.values()) or planning["rounds"] == 0 else None,
     }
     return checked(StoryOptions, given)
 
 
 @click.command()
 @click.argument("premise", required=False)
-@click.option("--plan", is_flag=True, help="Plan the plot first.")
+@click.option(
+    "--plan/--no-plan", default=None, help="Plan it first. Any model but a small one does, unless told not to."
+)
 @story_options
 @click.option("-o", "--output", type=shared.PATH, help="Also export the story to this file.")
 @force_option
@@ -110,11 +113,17 @@ def options_of(given: dict[str, Any], plan: bool) -> "StoryOptions":
 @world_option
 @json_option
 def write(
-    world_name: str | None, label: str | None, output: Path | None, force: bool, as_json: bool, plan: bool, **given: Any
+    world_name: str | None,
+    label: str | None,
+    output: Path | None,
+    force: bool,
+    as_json: bool,
+    plan: bool | None,
+    **given: Any,
 ) -> None:
     """Write a story, from a premise or in the current world."""
     models = models_of(given)
-    options = options_of(given, plan)
+    options = options_of(given | {"no_plan": plan is False}, bool(plan))
     untold = open_untold(quiet=as_json)
     if output:
         untold.check_story_path(output, force)
@@ -127,8 +136,16 @@ def write(
 @click.command("continue")
 @click.argument("story", required=False)
 @click.option("--scenes", type=shared.COUNT, help="How many more. Without it, the story is taken to its end.")
+@click.option("--scene", "what", metavar="TEXT", help="Write one scene, from your own account of what happens.")
+@click.option("--cast", metavar="A,B", help="Scene: who is there, if not those whom it names.")
+@click.option("--pov", metavar="NAME|omniscient", help="Scene: through whose eyes.")
+@click.option("--place", metavar="NAME", help="Scene: where.")
+@click.option("--date", help='Scene: when, as in "next morning" or "1901-06-03".')
+@click.option("--words", type=int, help="Scene: about how long.")
+@click.option("--chapter", metavar="TITLE", help="Scene: begin a chapter with it.")
 @note_option
-@click.option("--draft", is_flag=True, help="Write without touching canon.")
+@click.option("--draft", is_flag=True, help="Keep what is written outside canon, until you accept it.")
+@click.option("--no-plan", is_flag=True, help="Make no new cards. Any that the story has are still followed.")
 @model_options
 @label_option
 @world_option
@@ -137,20 +154,35 @@ def resume(
     story: str | None,
     scenes: int | None,
     draft: bool,
+    no_plan: bool,
     label: str | None,
     world_name: str | None,
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Carry a story on, after it stopped or ended."""
-    run = open_world(world_name, as_json).resume(story, scenes, given.pop("note"), draft, models_of(given), label)
-    if draft:
-        note("That was a draft. The world is as it was.")
+    """Carry a story on, or write the next scene as you describe it."""
+    steering, models = given.pop("note"), models_of(given)
+    scene, world = _scene_of(given), open_world(world_name, as_json)
+    run = world.resume(story, scenes, steering, draft, models, label, scene, no_plan)
+    if run.saved:
+        note(f"That is draft {run.saved}, and the world is as it was. To make it canon: untold accept {run.saved}")
     finish(run, as_json)
+
+
+def _scene_of(given: dict[str, Any]) -> "SceneOptions | None":
+    from untold.engine.api import checked
+    from untold.schema.options import SceneOptions
+
+    if given["what"] is not None:
+        return checked(SceneOptions, given | {"cast": shared.names(given["cast"])})
+    if stray := [name for name, value in given.items() if value is not None]:
+        raise click.UsageError(f"--{stray[0]} is for a scene that you describe with --scene.")
+    return None
 
 
 @click.command()
 @click.argument("story", required=False)
+@click.argument("scene", required=False)
 @note_option
 @yes_option
 @model_options
@@ -158,11 +190,30 @@ def resume(
 @world_option
 @json_option
 def rewrite(
-    story: str | None, yes: bool, label: str | None, world_name: str | None, as_json: bool, **given: Any
+    story: str | None,
+    scene: str | None,
+    yes: bool,
+    label: str | None,
+    world_name: str | None,
+    as_json: bool,
+    **given: Any,
 ) -> None:
-    """Write a story's last scene again."""
+    """Write a scene again, by default the last, and see what that breaks."""
     world, steering, models = open_world(world_name, as_json), given.pop("note"), models_of(given)
-    finish(asking(lambda agreed: world.rewrite(story, steering, models, label, agreed), yes), as_json)
+    finish(asking(lambda agreed: world.rewrite(story, steering, models, label, agreed, scene), yes), as_json)
+
+
+@click.command()
+@click.argument("story")
+@click.argument("scene")
+@click.option("--off", is_flag=True, help="Unlock it.")
+@label_option
+@world_option
+@json_option
+def lock(story: str, scene: str, off: bool, label: str | None, world_name: str | None, as_json: bool) -> None:
+    """Protect a scene's text from every change."""
+    locked = open_world(world_name).lock(story, scene, not off, label)
+    report(locked, as_json, lambda found: [f"{found.heading} is {'locked' if found.locked else 'unlocked'}."])
 
 
 def _revised(revision: "Revision") -> Iterator[str]:
@@ -219,7 +270,7 @@ def stories(world_name: str | None, as_json: bool) -> None:
 
 def _whole_story(story: "StoryText") -> Iterator[str]:
     yield f"# {story.title}"
-    yield from (f"\n## {scene.heading}\n\n{scene.text}" for scene in story.text)
+    yield from (f"\n## {titled(scene)}\n\n{scene.text}" for scene in story.text)
 
 
 @click.command()
@@ -237,4 +288,4 @@ def show(story: str | None, scene: str | None, at: str | None, world_name: str |
         report(world.show(story, at), as_json, _whole_story)
 
 
-COMMANDS = [write, resume, rewrite, edit, stories, show]
+COMMANDS = [write, resume, rewrite, edit, lock, stories, show]

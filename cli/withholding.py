@@ -20,6 +20,7 @@ REASONS: "dict[Reason, str]" = {
     "imported": "Imported notes are private. Only a description that a model draws from them is given.",
     "guarded": "They would keep it from this company.",
     "guise": "It would show who is behind a guise.",
+    "unknowable": "It has someone say what they can't know.",
 }
 
 LONGEST_QUOTE = 200

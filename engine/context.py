@@ -1,6 +1,6 @@
 """Who and what a story is written with."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -20,12 +20,15 @@ from untold.schema.results import Break
 from untold.schema.settings import Rules
 from untold.schema.sight import Withheld
 
+BRIEF_TOKENS = 1500  # About what a brief takes, besides the story so far.
+PLANNING_WINDOW = 12_000
 NOTES_AHEAD = 40  # Imported notes that are fetched to fill a screening up.
 
 
 @dataclass(frozen=True)
 class Context:
     writer: Asker
+    planner: Asker
     reader: Reader
     screener: Screener
     rules: Rules
@@ -40,6 +43,21 @@ class Context:
         """Untold's own small model, or one that has shown itself too weak to read."""
         return self.local_writer or (self.reader.given_up and self.reader.name == self.writer.model.name)
 
+    @property
+    def weak_planner(self) -> bool:
+        """A weak writer that plans for itself, or any model whose window won't hold a plan and its revision."""
+        if self.weak_writer and self.planner is self.writer:
+            return True
+        return (self.planner.window or PLANNING_WINDOW) < PLANNING_WINDOW
+
+    @property
+    def memory_tokens(self) -> int:
+        """How much of the story so far the writer is shown. A weak one would copy it, and gets only short accounts."""
+        if self.weak_writer:
+            return 0
+        window = self.writer.window
+        return min(self.rules.memory_tokens, max(window // 2 - BRIEF_TOKENS, 0)) if window else self.rules.memory_tokens
+
     def read(self, passage: Passage, snapshot: Snapshot, seed: int) -> Verdict:
         """Read and admit a text. Any screening that is waiting rides along."""
         verdict = read_text(replace(passage, screening=self.screener.rider), snapshot, self.reader, self.rules, seed)
@@ -48,9 +66,18 @@ class Context:
         return verdict
 
     def screen(
-        self, store: StoredWorld, secrets: Secrets, needed: list[Text], story: Story, beats: Sequence[Beat]
+        self,
+        store: StoredWorld,
+        secrets: Secrets,
+        needed: list[Text],
+        story: Story,
+        beats: Sequence[Beat],
+        spared: Collection[str] = (),
     ) -> bool:
-        """Screen texts that are about to be shown, and with them all that the rest of the story may show."""
+        """Screen texts that are about to be shown, and with them all that the rest of the story may show.
+
+        The secrets that are `spared` aren't worth riding on a reading.
+        """
         snapshot = secrets.snapshot
         cast = [snapshot.entities[id] for id in story.cast or snapshot.living() if id in snapshot.entities]
         things = [entity for kind in ("location", "object") for entity in snapshot.of_kind(kind)]
@@ -64,7 +91,7 @@ class Context:
             return ahead()
 
         asked = self.screener.screen(store, secrets, needed, ahead_with_notes)
-        self.screener.ride(store, secrets, needed, ahead())
+        self.screener.ride(store, secrets.without(spared) if spared else secrets, needed, ahead())
         return asked
 
     def say(self, text: str) -> None:

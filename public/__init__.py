@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     )
     from untold.schema.evaluations import Comparison, Estimate, EvalOptions, Evaluation, Measures
     from untold.schema.manuscripts import LeftOut, Manuscript, Preview, PreviewScene
-    from untold.schema.options import StoryOptions
+    from untold.schema.options import SceneOptions, StoryOptions
     from untold.schema.plots import Issue, PlanOptions, PlanReport
     from untold.schema.progress import (
         Committed,
@@ -54,10 +54,12 @@ if TYPE_CHECKING:
         PartRead,
         Progress,
         Staged,
+        Tally,
         Withholding,
     )
     from untold.schema.records import Scene
     from untold.schema.results import (
+        Accepted,
         Answer,
         Break,
         Checked,
@@ -84,6 +86,7 @@ if TYPE_CHECKING:
         Revision,
         Rows,
         Run,
+        SavedDraft,
         Screened,
         Service,
         Simulated,
@@ -127,6 +130,7 @@ _MODULES = (
 )
 
 __all__ = [
+    "Accepted",
     "AmbiguousNameError",
     "Answer",
     "Break",
@@ -200,7 +204,9 @@ __all__ = [
     "Rows",
     "Rules",
     "Run",
+    "SavedDraft",
     "Scene",
+    "SceneOptions",
     "Screened",
     "Service",
     "Set",
@@ -214,6 +220,7 @@ __all__ = [
     "StoryText",
     "StuckError",
     "Talk",
+    "Tally",
     "Tell",
     "Telling",
     "Thought",

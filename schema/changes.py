@@ -12,7 +12,19 @@ from untold.schema.screening import Screening
 FORMAT = 4
 
 ChangeKind = Literal[
-    "import", "record", "correction", "story", "complication", "scene", "edit", "plan", "simulation", "undo", "redo"
+    "import",
+    "record",
+    "correction",
+    "story",
+    "complication",
+    "scene",
+    "edit",
+    "rewrite",
+    "lock",
+    "plan",
+    "simulation",
+    "undo",
+    "redo",
 ]
 
 

@@ -21,11 +21,14 @@ Remedy = Literal[
     "open_browser",
     "overwrite",
     "read_manuscript",
+    "record_first",
     "restart_database",
     "run_doctor",
+    "see_drafts",
     "see_log",
     "see_timeline",
     "take_back",
+    "unlock",
 ]
 
 

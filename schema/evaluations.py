@@ -9,8 +9,8 @@ from untold.schema.proposals import Proposed, at_most
 from untold.schema.records import Frozen
 from untold.schema.results import Stoppable, Usage
 
-Baseline = Literal["one-prompt", "outline"]
-Ablation = Literal["no-perspectives", "random-focus", "no-gate", "binary-edges", "planned"]
+Baseline = Literal["alone", "one-prompt", "outline"]
+Ablation = Literal["no-perspectives", "random-focus", "no-gate", "binary-edges", "no-plan"]
 Method = Literal["untold", Baseline, Ablation]
 METHODS: tuple[Method, ...] = get_args(Method)
 
@@ -23,6 +23,7 @@ COLUMNS = {
     "distinct_2": ("Distinct-2", "{:.3f}"),
     "self_bleu": ("Self-BLEU", "{:.3f}"),
     "conflicts": ("Conflicts", "{:.1f}"),
+    "conflict_density": ("Conflicts per 10,000 words", "{:.1f}"),
 }
 
 

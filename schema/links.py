@@ -14,6 +14,7 @@ from untold.schema.records import (
     Situation,
     Stance,
     StoredStep,
+    plant_id,
 )
 
 
@@ -46,8 +47,10 @@ def links(node: Node) -> dict[str, list[str]]:
                 "FEATURES": keys("entity", *node.characters),
                 "SET_IN": keys("entity", node.location),
                 "OPENS": keys("situation", *node.opens),
-                "DISCLOSES": keys("situation", *node.discloses),
+                "DISCLOSES": keys("situation", *node.discloses, *node.learns),
                 "RELIES_ON": keys("situation", *node.relies),
+                "PLANTS": keys("plant", *(plant_id(node.story, text) for text in (*node.plants, *node.deadlines))),
+                "PAYS_OFF": keys("plant", *(plant_id(node.story, text) for text in node.pays_off)),
                 **{edge.upper(): [f"beat:{node.story}/{name}" for name in getattr(node, edge)] for edge in edges},
             }
         case Situation():

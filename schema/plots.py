@@ -3,11 +3,13 @@
 from itertools import count
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from untold.schema.fields import Lowered, Name, Names, Text, Written
-from untold.schema.proposals import Proposed, ProposedSecret, at_most
-from untold.schema.records import Beat, Bond, Frozen, Ids, Stage
+from untold.schema.fields import Lowered, Name, Names, Prose, Text, Written
+from untold.schema.proposals import Proposed, ProposedPlace, ProposedSecret, at_most
+from untold.schema.records import Beat, Bond, Frozen, Ids, Stage, Treatment
+
+MOST_SCENE_WORDS = 2500
 
 Operation = Literal["revise", "bridge", "suspense", "foreshadow", "twist"]
 
@@ -21,6 +23,9 @@ CRITICS: dict[str, dict[str, Operation]] = {
         "no foreshadowing": "foreshadow",
         "no turning point": "twist",
         "relations contradict": "revise",
+        "implausible": "revise",
+        "unclear": "revise",
+        "slack": "revise",
     },
 }
 
@@ -44,15 +49,15 @@ class Round(Frozen):
         return [
             f"Round {number}." if self.issues else f"Round {number}: no issues.",
             *(f"  {issue.critic.title()}, at {issue.beat} ({issue.kind}): {issue.message}" for issue in self.issues),
-            *(f"  Edit: {edit}" for edit in self.edits),
-            *(f"  Dropped {reason}." for reason in self.dropped),
+            *self.outcome(),
         ]
 
+    def outcome(self) -> list[str]:
+        return [*(f"  Edit: {edit}" for edit in self.edits), *(f"  Dropped {reason}." for reason in self.dropped)]
 
-class Plot(Frozen):
+
+class Plot(Treatment):
     story: str
-    theme: str = ""
-    elements: Ids = ()  # What the premise, the plot points and the ending ask for. No edit may drop one.
     beats: tuple[Beat, ...] = ()
     written: int = 0  # The story's scenes so far. The beats for those are fixed.
     rounds: tuple[Round, ...] = ()
@@ -60,6 +65,16 @@ class Plot(Frozen):
     @property
     def ahead(self) -> tuple[Beat, ...]:
         return tuple(beat for beat in self.beats if beat.number > self.written)
+
+    @property
+    def complete(self) -> bool:
+        """Whether its beats reach the ending. A long story's are planned a chapter at a time."""
+        return bool(self.beats) and self.beats[-1].stage == "ending"
+
+    @property
+    def asked(self) -> bool:
+        """Whether its author asked for a plan, and it is still to be finished."""
+        return self.options != "{}" and not self.complete
 
     def beat(self, name: str) -> Beat:
         return next(beat for beat in self.beats if beat.name == name)
@@ -83,48 +98,97 @@ class Plot(Frozen):
 
 
 class PlanOptions(Written):
-    rounds: Annotated[int, Field(ge=0, le=10)] = 3
+    rounds: Annotated[int, Field(ge=0, le=10)] = 1
     points: Annotated[tuple[Text, ...], Field(max_length=30)] = ()
     ending: Text = ""
     suspense: bool = False
     backstory: bool = False
 
 
-Numbers = Annotated[tuple[int, ...], at_most(5)]
+Numbers = Annotated[tuple[int, ...], at_most(8)]
+
+
+def _listed(value: object) -> object:
+    """A model may give one name where it was asked for a list."""
+    return [value] if isinstance(value, str) else value
+
+
+Strings = Annotated[tuple[str, ...], BeforeValidator(_listed), at_most(10)]
 
 
 class ProposedPart(Proposed):
-    person: int
+    name: str
+    pronouns: str = ""
+    description: str = ""
+    goal: str = ""
     conflict: str = ""
     need: str = ""
 
 
 class ProposedTie(Proposed):
-    person: int
-    other: int
+    person: str
+    other: str
     kind: Bond
-    hidden: str = ""
 
 
-class ProposedCast(Proposed):
-    elements: Annotated[tuple[str, ...], at_most(6)] = ()
+class ProposedHidden(Proposed):
+    statement: str
+    kind: str = ""
+    by: Strings = ()
+    known_to: Strings = ()
+    hidden_from: Strings = ()
+    lie: str = ""
+    believed_by: Strings = ()
+
+
+class ProposedTreatment(Proposed):
+    """The first keys are only there to be thought through."""
+
+    choice: str = ""
+    grants: Strings = ()
+    cures: str = ""
+    treatment: str
+    chapters: Annotated[tuple[str, ...], at_most(40)] = ()
+    title: str = ""
     theme: str = ""
-    people: Annotated[tuple[ProposedPart, ...], at_most(6)] = ()
-    ties: Annotated[tuple[ProposedTie, ...], at_most(6)] = ()
+    elements: Strings = ()
+    premise_spoils: bool = True
+    setting: str = ""
+    voice: str = ""
+    people: Annotated[tuple[ProposedPart, ...], at_most(12)]
+    viewpoints: Strings = ()
+    ties: Annotated[tuple[ProposedTie, ...], at_most(8)] = ()
+    places: Annotated[tuple[ProposedPlace, ...], at_most(8)] = ()
+    threads: Numbers = ()
+    facts: Annotated[tuple[str, ...], at_most(16)] = ()
+    secrets: Annotated[tuple[ProposedHidden, ...], at_most(8)] = ()
 
 
 class ProposedBeat(Proposed):
-    what: str = ""
+    when: str = ""
+    date: str = ""
+    place: str = ""
     people: Numbers = ()
+    what: str = ""
+    outcome: str = ""
     feels: str = ""
+    plants: Strings = ()
+    deadlines: Strings = ()
+    pays_off: Strings = ()
     opens: Numbers = ()
     discloses: Numbers = ()
+    learns: Numbers = ()
     relies: Numbers = ()
     elements: Numbers = ()
+    stage: str = ""
+    in_summary: bool = False
+    words: int = 0
 
 
 class ProposedBeats(Proposed):
-    beats: Annotated[tuple[ProposedBeat, ...], at_most(10)]
+    working: str = ""  # Only there to be thought through.
+    title: str = ""
+    beats: Annotated[tuple[ProposedBeat, ...], at_most(18)]
 
 
 class ProposedIssue(Proposed):
@@ -134,19 +198,24 @@ class ProposedIssue(Proposed):
 
 
 class ProposedIssues(Proposed):
-    issues: Annotated[tuple[ProposedIssue, ...], at_most(2)]
+    issues: Annotated[tuple[ProposedIssue, ...], at_most(8)]
 
 
-class ProposedEdit(ProposedBeat):
+class _Target(Proposed):
     issue: int
     operation: str
     beat: int
     to: int = 0
+
+
+class ProposedEdit(ProposedBeat, _Target):
+    """Its target's keys come first."""
+
     secret: Annotated[tuple[ProposedSecret, ...], at_most(1)] = ()
 
 
 class ProposedEdits(Proposed):
-    edits: Annotated[tuple[ProposedEdit, ...], at_most(8)]
+    edits: Annotated[tuple[ProposedEdit, ...], at_most(12)]
 
 
 class ProposedChain(Proposed):
@@ -162,6 +231,8 @@ class ProposedBackstory(Proposed):
 class ProposedRewording(Proposed):
     beat: int
     what: str
+    outcome: str = ""
+    comes_out: bool = False
     still_gives_away: bool = False
 
 
@@ -178,10 +249,21 @@ class BeatEntry(Written):
     stage: Annotated[Stage, Lowered] = "rising"
     what: Text = ""
     characters: Names
+    viewpoint: Name | None = None
     at: Name | None = None
+    when: Text = ""
+    date: Text = ""
+    chapter: Text = ""
+    outcome: Text = ""
+    words: Annotated[int, Field(ge=0, le=MOST_SCENE_WORDS)] = 0
+    in_summary: bool = False
+    plants: Names = ()
+    deadlines: Names = ()
+    pays_off: Names = ()
     feels: Text = ""
     opens: Names = ()
     discloses: Names = ()
+    learns: Names = ()
     relies: Names = ()
     elements: tuple[Text, ...] = ()
     causes: Names = ()
@@ -203,10 +285,12 @@ class PartEntry(Written):
 
 class PlanFile(Written):
     story: Name | None = None
+    treatment: Prose = ""
+    outline: tuple[Text, ...] = ()
     theme: Text = ""
     elements: tuple[Text, ...] = ()
     characters: tuple[PartEntry, ...] = ()
-    beats: Annotated[tuple[BeatEntry, ...], Field(min_length=2, max_length=10_000)]
+    beats: Annotated[tuple[BeatEntry, ...], Field(max_length=10_000)] = ()
 
 
 class PlanReport(Frozen):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from untold.schema.errors import Remedy
 from untold.schema.records import Scene
-from untold.schema.results import Learned
+from untold.schema.results import Learned, Usage
 from untold.schema.sight import Withheld
 
 
@@ -45,6 +45,16 @@ class Committed:
 
 
 @dataclass(frozen=True)
+class Tally:
+    """Sent after each scene: how far the story has got, and what this sitting has written and spent."""
+
+    scenes: int
+    target: int
+    words: int
+    usage: Usage
+
+
+@dataclass(frozen=True)
 class PartRead:
     """One more part of a writer's text has been read."""
 
@@ -64,7 +74,7 @@ class Withholding:
     in_story: bool = False  # It is from a scene's brief, which only the author watches being written.
 
 
-Progress = Notice | Downloading | Staged | Drafting | Committed | PartRead | Withholding
+Progress = Notice | Downloading | Staged | Drafting | Committed | Tally | PartRead | Withholding
 Listener = Callable[[Progress], None]
 
 

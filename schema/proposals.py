@@ -143,6 +143,7 @@ class ProposedReading(Proposed):
     account: Annotated[tuple[Observed, ...], at_most(5)] = ()
     summary: str = ""
     condition_met: bool = False
+    as_planned: bool = True
 
 
 class ReadingWithScreening(ProposedReading):
@@ -182,6 +183,7 @@ class ProposedStudy(ProposedReading):
     states: Annotated[tuple[ProposedState, ...], at_most(8)] = ()
     new_names: SkipJsonSchema[tuple[NewEntity, ...]] = ()
     condition_met: SkipJsonSchema[bool] = False
+    as_planned: SkipJsonSchema[bool] = True
 
 
 class ProposedPerson(Proposed):

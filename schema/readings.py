@@ -44,6 +44,8 @@ class Passage:
     planned: tuple[Disclosing, ...] = ()
     situations: Ids = ()  # Those that it might touch, likeliest first.
     condition: str = ""
+    once_held: frozenset[tuple[str, str]] = frozenset()  # Who was familiar with which situation, before it ended.
+    outcome: str = ""  # What its card has different after it.
     form: Form = "prose"
     authored: bool = False  # A person wrote it, not the engine.
     invent: bool = True  # It may bring new facts and names into the world.
@@ -94,6 +96,7 @@ class Verdict:
     screened: tuple[Spoiler, ...] | None = None  # The answer to the passage's `screening`, if one was given.
     happened: bool = False
     fulfils: bool = False
+    as_planned: bool = True  # It ends as its card does.
     judged: bool = False
 
     @property

@@ -4,6 +4,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from untold.schema.names import fold
+
 EntityKind = Literal["character", "location", "object", "concept", "group", "reader"]
 Truth = Literal["true", "false", "past", "later", "open"]
 StanceKind = Literal["knows", "believes", "suspects", "disbelieves"]
@@ -179,7 +181,9 @@ class Story(Node):
     scene_words: tuple[int, int] = (150, 400)
     language: str = ""
     style: str = ""
-    voice: str = ""  # A manuscript's manner, as its reader put it.
+    voice: str = ""  # Its manner, as its planner or a manuscript's reader put it.
+    upfront: bool = False  # Its premise tells only what a reader should know from the start.
+    plain: bool = False  # It is written by the plain loop, with no plan.
     seed: int = 0
     invent: bool = True
     leave_open: bool = False
@@ -236,9 +240,12 @@ class Scene(Node, Pacing):
     model: str = ""
     # The messages that its brief made. Format 2 has an empty list for none.
     prompt: Annotated[Prompt | None, BeforeValidator(lambda value: value or None)] = None
-    title: str = ""  # The heading of its chapter in a manuscript.
+    note: str = ""  # What the author told its writer.
+    departs: bool = False  # It didn't go as the plan had it.
+    locked: bool = False
+    title: str = ""  # The heading of its chapter.
     source: str | None = None  # Which manuscript it came from.
-    continues: bool = False  # It is a further part of one long scene of that manuscript.
+    continues: bool = False  # It is a further part of one long scene.
     sequence: str = ""  # That of its first step.
     date: str = ""
     flashback: bool = False
@@ -286,17 +293,29 @@ def scene_id(story: str, number: int, closing: bool = False) -> str:
     return f"{story}:{number:05}{'-closing' if closing else ''}"
 
 
-class Plan(Node):
+class Treatment(Frozen):
+    """What a story is to be, as a whole. Only its planner and its author see it."""
+
+    treatment: str = ""
+    theme: str = ""
+    elements: Ids = ()  # What the premise, the plot points and the ending ask for. No edit may drop one.
+    outline: Ids = ()  # A line for each chapter.
+    chapter_scenes: int = 0  # 0 for a story with no chapters.
+    viewpoints: Ids = ()
+    facts: Ids = ()  # The situations that it is built on.
+    options: str = "{}"  # The author's planning options, as JSON.
+    aligned: int = 0  # The tick as of which the planner last saw the story.
+
+
+class Plan(Node, Treatment):
     """Its id is its story's."""
 
     record: Literal["plan"] = "plan"
-    theme: str = ""
-    elements: Ids = ()
     rounds: Ids = ()  # Each as JSON.
 
 
 class Beat(Node):
-    """What is planned for one scene. Edges lead to later beats, by name."""
+    """The card for one scene. Edges lead to later beats, by name."""
 
     record: Literal["beat"] = "beat"
     story: str
@@ -305,10 +324,24 @@ class Beat(Node):
     stage: Stage
     description: str = ""
     characters: Ids = ()  # The first is the one who acts.
+    viewpoint: str | None = None
     location: str | None = None
+    when: str = ""  # In words, for the writer.
+    date: str = ""  # For story time, as in "next morning".
+    title: str = ""  # Of its chapter.
+    outcome: str = ""  # What is different after it.
+    words: int = 0  # 0 for the story's usual length.
+    in_summary: bool = False  # It tells of a stretch of time, and is no close scene.
+    plants: Ids = ()
+    deadlines: Ids = ()
+    pays_off: Ids = ()  # Of the plants and deadlines of earlier beats.
+    authored: bool = False  # The author has worded it, so no model changes it unasked.
+    dictated: bool = False  # It is the author's own account of a scene, for its writer.
+    part: tuple[int, int] = (1, 1)  # Which passage of a long dictated scene it is, and of how many.
     feels: str = ""
     opens: Ids = ()
-    discloses: Ids = ()
+    discloses: Ids = ()  # To everyone present.
+    learns: Ids = ()  # What only its first character works out.
     relies: Ids = ()
     elements: Ids = ()
     causes: Ids = ()
@@ -320,6 +353,23 @@ class Beat(Node):
     @property
     def subject(self) -> str:
         return f"plan:{self.story}"
+
+
+class Plant(Node):
+    """A detail or a deadline that one beat sets up, for a later one to bring back."""
+
+    record: Literal["plant"] = "plant"
+    story: str
+    text: str
+    deadline: bool = False
+
+    @property
+    def subject(self) -> str:
+        return f"plan:{self.story}"
+
+
+def plant_id(story: str, text: str) -> str:
+    return f"{story}/{fold(text)}"
 
 
 class Source(Node):
@@ -435,6 +485,7 @@ Record = Annotated[
     | Account
     | Plan
     | Beat
+    | Plant
     | Source
     | StoredStep
     | Correction

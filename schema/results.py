@@ -143,6 +143,24 @@ class Stoppable(Frozen):
     error: Failure | None = None
 
 
+class Break(Frozen):
+    scene: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.scene} no longer fits. {self.reason}"
+
+
+class SavedDraft(Frozen):
+    """Scenes that are kept outside canon until they are accepted."""
+
+    number: int
+    story: str
+    time: str
+    scenes: tuple[Scene, ...]
+    moved: tuple[str, ...] = ()  # The changes since then that rule it out.
+
+
 class Run(Stoppable):
     """One sitting. `world` and `story` are None if it stopped before the story was made."""
 
@@ -151,7 +169,9 @@ class Run(Stoppable):
     model: str
     scenes: tuple[Scene, ...] = ()
     finished: bool = False
-    drafts: tuple[Path, ...] = ()
+    drafts: tuple[Path, ...] = ()  # Those that the gate turned down.
+    saved: int | None = None  # The number under which its scenes are kept, if they are a draft.
+    breaks: tuple[Break, ...] = ()  # The later scenes that a rewritten one no longer fits.
     usage: Usage = Field(default_factory=Usage)
 
 
@@ -313,12 +333,13 @@ class Learned(Frozen):
         return f"{self.character} now {self.stance}: {self.statement}"
 
 
-class Break(Frozen):
-    scene: str
-    reason: str
+class Accepted(Frozen):
+    """A draft that has become canon."""
 
-    def __str__(self) -> str:
-        return f"{self.scene} no longer fits. {self.reason}"
+    story: str
+    scenes: tuple[Scene, ...]
+    learned: tuple[Learned, ...]
+    breaks: tuple[Break, ...]
 
 
 class Recorded(Frozen):

@@ -59,6 +59,7 @@ class Rules(Written):
     scene_cast: Annotated[int, Field(ge=3)] = 5
     brief_situations: Annotated[int, Field(ge=1)] = 50
     brief_tokens: Annotated[int, Field(ge=50)] = 300
+    memory_tokens: Annotated[int, Field(ge=0)] = 12_000
 
     def importance_of(self, kind: str) -> float:
         return self.importance.get(kind, IMPORTANCE.get(kind, 0.5))
@@ -81,6 +82,7 @@ class Settings(Written):
     neo4j_database: str = ""
     untold_model: str = ""
     untold_reader_model: str = ""
+    untold_planner_model: str = ""
     untold_local_model: Literal["qwen3-4b", "smollm2-1.7b"] = "qwen3-4b"
     openai_base_url: str = ""
     openai_api_key: SecretStr = SecretStr("")

@@ -69,6 +69,27 @@ class Happening(Frozen):
     line: Seen | None = None  # Words for the speaker's mouth, which only a weak writer is given.
 
 
+class Page(Frozen):
+    """An earlier scene, word for word, or the viewpoint's account of it if it was seen through other eyes."""
+
+    text: Seen
+    whole: bool
+    later: bool = False  # This scene is a flashback, and that one hasn't happened yet.
+
+
+class Card(Frozen):
+    """What a beat asks of the writer, besides what happens."""
+
+    when: Seen
+    outcome: Seen
+    plants: tuple[Seen, ...]
+    pays_off: tuple[Seen, ...]
+    in_summary: bool
+    dictated: bool
+    opens_chapter: bool
+    part: tuple[int, int]
+
+
 class Brief(Frozen):
     """All that the writer of a scene is shown."""
 
@@ -85,8 +106,15 @@ class Brief(Frozen):
     people: tuple[Figure, ...]
     minds: tuple[Mindset, ...]
     silent: tuple[Seen, ...]
-    earlier: tuple[Seen, ...]
-    ending: Seen
+    cast: tuple[Figure, ...]  # With `places` and `facts`, the bible, which stays the same from scene to scene.
+    places: tuple[Figure, ...]
+    facts: tuple[Thought, ...]
+    terse: bool  # Its writer is given no bible and no pages.
+    first: bool  # The story has no scene yet.
+    earlier: tuple[Seen, ...]  # Accounts of the scenes before `pages`.
+    pages: tuple[Page, ...]
+    recalled: tuple[Seen, ...]  # Passages of those older scenes that bear on this one.
+    ending: Seen  # Of the last scene, for a writer who gets no pages.
     happenings: tuple[Happening, ...]
     quiet: Quiet | None
     seeker: Seen
@@ -97,6 +125,9 @@ class Brief(Frozen):
     form: Form
     voice: Seen
     direction: Seen
+    card: Card | None
+    old: Seen  # The text that this is to replace, and the note that it was written with.
+    old_note: Seen
     feeling: Seen
     need: Seen
     actor: Seen | None  # Whose feeling and need those are.
@@ -108,6 +139,7 @@ class Objection(Frozen):
     kind: FaultKind
     sentence: int | None
     quote: Seen
+    against: Seen = NOTHING  # The fact that it contradicted, if the writer may see that.
 
 
 class Redraft(Frozen):
@@ -149,14 +181,17 @@ class Handout(Frozen):
     moments: tuple[Moment, ...] = ()
 
 
-Reason = Literal["restated", "screened", "marked", "unscreened", "private", "imported", "guarded", "guise"]
+Reason = Literal[
+    "restated", "screened", "marked", "unscreened", "private", "imported", "guarded", "guise", "unknowable"
+]
 
 
 class Withheld(Frozen):
     """Something that was kept back, for the author's eyes.
 
     It was `restated` if the floor found the secret in it, `screened` if a model did, and `marked` if the author said
-    so. `unscreened` text waits for a usable reply from a model.
+    so. `unscreened` text waits for a usable reply from a model. A card's sentence is `unknowable` if it has someone
+    say what they can't know.
     """
 
     source: str  # Such as "the description of Bob".

@@ -5,7 +5,8 @@ import zipfile
 import pytest
 from test_story import write
 
-from untold.schema.plots import PlanOptions
+from scripted import Puppet
+from untold import Models, StoryOptions
 from untold.schema.steps import Forget, Tell, Witness
 
 ODD = 'Zoë "Z" \\u0022 O\'Neil; onload=x </pre><b>`&#'
@@ -17,7 +18,8 @@ def told(engine, lighthouse, tmp_path):
     (path := tmp_path / "ties.yaml").write_text("relations: [{who: Isolde, is: daughter, of: Corwin}]")
     engine.import_files([path], lighthouse.name)
     write(engine, lighthouse, scenes=2, story="Aside", cast=["Pell", "Corwin"], leave_open=True)
-    write(engine, lighthouse, scenes=8, plan=PlanOptions(rounds=0), max_tokens=7000)
+    engine.plan(StoryOptions(story="Fog", scenes=8, seed=1, plan={"rounds": 0}), lighthouse.name, Models(Puppet()))
+    lighthouse.resume("fog", 1, models=Models(Puppet()))
     lighthouse.record(Witness(witness="log-on-desk", by=["Maren"]))
     lighthouse.record(Tell(tell="unsigned-letter", speaker="Isolde", to=["reader of aside"]))
     lighthouse.record(Forget(forget="unsigned-letter", by=["Corwin"]))

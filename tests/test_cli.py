@@ -88,9 +88,7 @@ def test_text_stays_text_in_the_terminal_and_in_markdown(cli, engine, make, tmp_
         story="# T",
     )
     cli("export", "-o", path := tmp_path / "story.md")
-    assert path.read_text().startswith(
-        "# \\# T\n\n## Scene 1\n\nShe wrote &lt;script> and \\[a\\](b).\n\n\\> Then \\[2J"
-    )
+    assert path.read_text().startswith("# \\# T\n\nShe wrote &lt;script> and \\[a\\](b).\n\n\\> Then \\[2J")
 
 
 def test_export_overwrites_only_what_untold_left_there(cli, engine, lighthouse, tmp_path):

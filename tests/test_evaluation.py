@@ -26,10 +26,12 @@ def test_every_method_writes_and_is_measured(done):
     _, found, model = done
     rows = {each.method: each for each in (*found.ablations, *found.baselines)}
     assert {method: (each.stories, each.finished) for method, each in rows.items()} == {
-        method: (2, 2) if method in ("untold", "one-prompt", "outline") else (1, 1) for method in METHODS
+        method: (2, 2) if method in ("untold", "alone", "one-prompt", "outline") else (1, 1) for method in METHODS
     }
-    assert [rows[method].means["calls"].mean for method in ("one-prompt", "outline")] == [2, 7]
-    assert [(each.planted, each.leaked) for each in found.baselines] == [(4, 0), (4, 2), (4, 2)]
+    assert [rows[method].means["calls"].mean for method in ("alone", "one-prompt", "outline")] == [1, 5, 10]
+    assert [(each.planted, each.leaked) for each in found.baselines] == [(4, 0), (0, 0), (4, 2), (4, 2)]
+    assert model.inputs("baseline_alone")[0].model_dump() == {"premise": "Bad water.", "words": 825}
+    assert rows["alone"].means["conflict_density"].mean == 0
     assert (
         sum(
             mind.name == "the narrator" and "poisoned" in str(mind.thoughts)
@@ -42,7 +44,7 @@ def test_every_method_writes_and_is_measured(done):
 
 
 def test_win_rates_come_from_both_orders_with_intervals(done):
-    against = done[1].comparisons[0]
+    against = done[1].comparisons[1]
     rate = against.wins["premise_fidelity"]
     assert (against.against, rate.mean, rate.n, round(rate.low, 2)) == ("one-prompt", 1, 2, 0.34)
 
@@ -117,7 +119,7 @@ def test_the_report_has_its_figures_and_plots(engine, done, page):
     page.goto((done[0] / "report.html").as_uri())
     assert "2 of 4" in page.locator("tr", has_text="one-prompt").first.inner_text()
     assert "100%" in page.locator("tr", has_text="Premise fidelity").inner_text()
-    assert page.locator("figure svg").count() == 7 + 7 + 7
+    assert page.locator("figure svg").count() == 8 + 8 + 8
 
 
 def test_the_command_keeps_out_of_a_folder_that_is_not_its_own(cli, tmp_path, monkeypatch):

@@ -60,7 +60,7 @@ def story(engine, make):
 def test_a_book_reads_back_as_it_was_written(story, tmp_path, suffix):
     book = open_manuscript(story.export(tmp_path / f"book{suffix}"))
     assert book.parts[0].text == PROSE.replace("\x1b", "").replace("\u202e", "").replace("*", "")
-    assert [part.chapter for part in book.parts[:2]] == ["Scene 1", "Scene 2"]
+    assert [part.chapter for part in book.parts[:2]] == ["R&D <1>"] * 2
 
 
 def test_html_keeps_text_as_text(story, page, tmp_path):

@@ -162,7 +162,7 @@ def test_an_edit_outlasts_reading_the_same_file_and_is_never_lost_unasked(engine
     with pytest.raises(WouldLoseError) as error:
         read(engine, book, world)
     assert error.value.details["losses"] == ("Your edit to Scene 3 (Chapter 3)",)
-    with pytest.raises(WouldLoseError, match="Scene 3, which you wrote"):
+    with pytest.raises(WouldLoseError, match="Your edit to Scene 3"):
         world.rewrite(models=Models(Puppet()))
     assert world.scene_text("", 3) == edited
     assert world.scene_text("", 3, at="the-will:3").endswith('old will."')
@@ -365,3 +365,9 @@ def test_what_cannot_be_read_is_refused_before_a_world_is_made(engine, tmp_path)
     with pytest.raises(InputError, match="no text to read"):
         engine.read(tmp_path / "blank.md", "never-made")
     assert "never-made" not in [each.name for each in engine.worlds()]
+
+
+def test_the_model_is_told_of_the_dead_and_of_those_whose_longer_name_a_text_uses(engine, make):
+    world = make({"characters": ["Win", "Ada", {"name": "Dob", "status": "dead"}, "Bram"]})
+    read(engine, typed_manuscript("Ada read the letter. It was signed Winifred Marsh."), world, model := Puppet())
+    assert [person.name for person in model.inputs("cast")[0].people] == ["Ada", "Dob", "Win"]

@@ -26,6 +26,7 @@ def run(cli, lighthouse):
                 "--scenes",
                 1,
                 "--leave-open",
+                "--no-plan",
                 "--model",
                 "m",
                 "--world",

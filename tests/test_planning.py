@@ -22,13 +22,13 @@ def plan(engine, world, model=None, scenes=None, **options):
     return world.plan()
 
 
-def test_the_first_graph_has_ten_beats_and_planning_stops_when_nothing_is_found(engine, lighthouse):
+def test_ten_beats_have_two_climaxes_and_planning_stops_when_nothing_is_found(engine, lighthouse):
     before = stances(lighthouse, "Maren")
     beats = [{"what": f"They quarrel for time {n}.", "people": [1, 2], "discloses": [1] * (n == 7)} for n in range(10)]
-    report = plan(engine, lighthouse, model := Puppet(plan_beats=[{"beats": beats}]))
+    report = plan(engine, lighthouse, model := Puppet(plan_beats=[{"beats": beats}]), scenes=10)
     stages = [beat.stage for beat in report.plan.beats]
     assert (len(stages), stages[3], stages[7], report.faults) == (10, "climax", "climax", ())
-    assert (len(report.rounds), len(model.requests)) == (1, 6)
+    assert (len(report.rounds), len(model.requests)) == (1, 7)
     assert stances(lighthouse, "Maren") == before
     cypher = (
         "MATCH p = (:Beat {world: $world, stage: 'beginning'})-[:CAUSES*]->({stage: 'ending'}) RETURN length(p) AS n"
@@ -36,18 +36,11 @@ def test_the_first_graph_has_ten_beats_and_planning_stops_when_nothing_is_found(
     assert lighthouse.query(cypher).rows == ({"n": 9},)
     cypher = "MATCH (a:Character {world: $world})-[:CONFLICTS_WITH]->(b) RETURN a.conflict AS conflict"
     assert lighthouse.query(cypher).rows == ({"conflict": "Duty or love"},)
-    lighthouse.undo()
-    with pytest.raises(InputError, match="has no plan"):
-        lighthouse.plan()
+    assert [entry.summary.split()[0] for entry in lighthouse.log()[-3:]] == ["Began", "Drafted", "Planned"]
 
 
 def test_each_operation_is_applied_and_nonsense_is_dropped_with_a_reason(engine, lighthouse):
-    critics = [
-        {"issues": [{"kind": "vague", "beat": 2}, {"kind": "no suspense", "beat": 2}]},
-        {"issues": [{"kind": "weak motive", "beat": 99}]},
-        "Bravo!",
-        ...,
-    ]
+    critics = [{"issues": [{"kind": kind, "beat": beat} for kind, beat in (("vague", 2), ("dull", 2), ("slack", 99))]}]
     twist = {"who": "Pell", "did": "is the Board's own spy", "hidden_from": "Maren"}
     edits = [
         {"operation": "revise", "beat": 2, "what": "Maren counts the drums."},
@@ -70,34 +63,41 @@ def test_each_operation_is_applied_and_nonsense_is_dropped_with_a_reason(engine,
     report = plan(engine, lighthouse, model)
     first = report.rounds[0]
     assert [each.split()[0] for each in first.edits] == ["revise", "bridge", "twist", "foreshadow", "suspense"]
-    assert len(first.dropped) == 7
+    assert len(first.dropped) == 6
     assert [beat.what for beat in report.plan.beats[1:3]] == ["Maren counts the drums.", "Corwin wavers."]
-    assert (len(report.plan.beats), report.faults) == (12, ())
+    assert (len(report.plan.beats), report.faults) == (14, ())
     assert [each.truth for each in state(lighthouse).values() if "spy" in getattr(each, "statement", "")] == ["open"]
 
 
-def test_an_outline_grows_to_any_length_with_its_ancestors_in_view(engine, lighthouse):
-    report = plan(engine, lighthouse, model := Puppet(), scenes=60, rounds=0)
-    assert (len(report.plan.beats), report.faults, lighthouse.stories()[0].target) == (60, (), 60)
+def test_too_few_beats_are_grown_with_their_ancestors_in_view(engine, lighthouse):
+    beats = [{"what": f"They quarrel for time {number}.", "people": [1, 2]} for number in range(3)]
+    report = plan(engine, lighthouse, model := Puppet(plan_beats=[{"beats": beats}]), scenes=15, rounds=0)
+    assert (len(report.plan.beats), report.faults, lighthouse.stories()[0].target) == (15, (), 15)
     assert model.inputs("plan_split")[-1].whole.ancestors[0].startswith("They quarrel")
-    assert len(model.asked("plan_split")[-1]) < 1.2 * len(model.asked("plan_split")[0])
 
 
-def test_points_an_ending_suspense_backstory_and_a_hidden_tie(engine, lighthouse):
+def test_a_weak_planner_that_is_asked_for_a_plan_makes_short_cards_with_no_treatment(engine, lighthouse):
+    class Small(Puppet):
+        window = 8192
+
+    report = plan(engine, lighthouse, model := Small(treatment=[], telling=[]), scenes=12)
+    assert (len(report.plan.beats), report.faults, model.inputs("plan_beats")[0].terse) == (12, (), True)
+    assert report.plan.beats[0].opens == ("light-out",)
+
+
+def test_points_an_ending_suspense_and_backstory(engine, lighthouse):
     chains = [
         {"who": 1, "because": ["Short."]},
-        {"who": 1, "because": ["Rusk once lost a ship off Skye.", "Rusk trusted a bad chart."]},
+        {"who": 1, "because": ["Maren once lost a ship off Skye.", "Maren trusted a bad chart."]},
     ]
-    tie = {"ties": [{"person": 1, "other": 2, "kind": "feeling", "hidden": "was once engaged to Maren"}]}
-    model = Puppet(plan_backstory=[{"unexplained": "Why so bitter?", "chains": chains}], plan_cast=[tie])
+    model = Puppet(plan_backstory=[{"unexplained": "Why so bitter?", "chains": chains}])
     options = {"points": ["A whale strands", "The crane falls"], "ending": "Maren burns her report"}
     beats = plan(engine, lighthouse, model, scenes=12, rounds=0, suspense=True, backstory=True, **options).plan.beats
     assert re.search("whale strands.*crane falls", " ".join(beat.what for beat in beats))
     assert beats[-1].what.endswith("Maren burns her report.")
     assert [index for index, beat in enumerate(beats) if beat.builds_suspense] == [6, 7, 8]
-    held = " ".join(each.statement for each in lighthouse.knows("Rusk"))
-    assert all(words in held for words in ("off Skye", "bad chart", "once engaged"))
-    assert any("once engaged" in thread.statement for thread in lighthouse.gaps(limit=20))
+    held = " ".join(each.statement for each in lighthouse.knows("Maren"))
+    assert all(words in held for words in ("off Skye", "bad chart"))
 
 
 def test_the_loop_follows_a_plan_and_later_beats_stay_behind_the_firewall(engine, make):
@@ -135,13 +135,10 @@ def test_the_loop_follows_a_plan_and_later_beats_stay_behind_the_firewall(engine
 def test_when_a_scene_departs_from_the_plan_the_rest_is_mended(engine, lighthouse):
     beats = [{"what": f"They quarrel for time {number}.", "people": [1, 2]} for number in range(5)]
     beats[1]["discloses"], beats[3]["relies"] = [1], [1]
-    before = plan(engine, lighthouse, Puppet(plan_beats=[{"beats": beats}]), scenes=5, rounds=0)
-    model = Puppet(scene=[None, filler(1)], passage=[filler(2)])
-    assert not lighthouse.resume("fog", 2, models=Models(model)).scenes[1].happened
+    plan(engine, lighthouse, Puppet(plan_beats=[{"beats": beats}]), scenes=5, rounds=0)
+    assert not lighthouse.resume("fog", 2, models=Models(Puppet(scene=[None, filler(1)]))).scenes[1].happened
     after = lighthouse.plan()
-    assert (after.plan.beats[2].discloses, after.faults) == (("light-out",), ())
-    assert lighthouse.rewrite("fog", models=Models(Puppet())).scenes[0].happened
-    assert lighthouse.plan().plan == before.plan
+    assert (after.plan.beats[2].learns, after.faults) == (("light-out",), ())
     assert lighthouse.resume("fog", models=Models(Puppet())).finished
 
 

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from test_story import write
 
-from scripted import WORLD, Puppet
+from scripted import Puppet
 from untold.engine.api import Models
 from untold.schema.steps import Forget, Set, Tell
 
@@ -90,23 +90,38 @@ class Blabbermouth(Puppet):
         super().__init__()
         self.secrets = secrets
 
-    def premise(self, request):
-        people = [{"name": name} for name in NAMES[:4]]
-        return WORLD | {
-            "title": self.secrets.one(),
-            "setting": self.secrets.text("A port"),
-            "characters": people,
-            "secrets": [],
+    def treatment(self, request):
+        one, text = self.secrets.one, self.secrets.text
+        inner = ("conflict", "need", "goal")
+        people = [{"name": name, **{key: one() for key in inner}} for name in NAMES[:4]]
+        return {
+            "treatment": " ".join(text("It begins") for _ in range(9)),
+            "title": one(),
+            "theme": one(),
+            "setting": text("A port"),
+            "voice": text("Dry"),
+            "people": [*people, {"name": "Newt", "description": text("New"), "pronouns": one()}],
+            "places": [{"name": "The quay", "atmosphere": text("Wet")}],
         }
 
-    def plan_cast(self, request):
-        one = self.secrets.one
-        return {"theme": one(), "people": [{"person": n, "conflict": one(), "need": one()} for n in range(1, 5)]}
-
     def plan_beats(self, request):
+        one, text = self.secrets.one, self.secrets.text
         beats = super().plan_beats(request)["beats"]
+        details = {"plants": [plant := one()], "deadlines": [one()], "pays_off": [plant], "place": "The quay"}
         return {
-            "beats": [beat | {"what": self.secrets.text(beat["what"]), "feels": self.secrets.one()} for beat in beats]
+            "title": one(),
+            "beats": [
+                beat
+                | details
+                | {
+                    "what": text(beat["what"]),
+                    "feels": one(),
+                    "outcome": text("So"),
+                    "when": one(),
+                    "people": [1, 2, 5],
+                }
+                for beat in beats
+            ],
         }
 
     def plan_reword(self, request):
@@ -178,7 +193,9 @@ def test_no_planted_secret_reaches_someone_who_lacks_it(engine, make, tmp_path, 
         assert_sees_only(request, held(scene.viewpoint, at=f"{story}:{scene.number}") | shown[scene.viewpoint] | direct)
         assert style in request
     assert note in model.asked("scene")[-1]
-    assert all(harmless in "".join(model.asked("scene")) for harmless in ("Tall.", "They met.", "A port.", "Rain."))
+    assert all(
+        harmless in "".join(model.asked("scene")) for harmless in ("Tall.", "New.", "Wet.", "So.", "A port.", "Rain.")
+    )
 
     world.dataset("scenes", tmp_path / "scenes.jsonl")
     examples = [json.loads(line) for line in (tmp_path / "scenes.jsonl").read_bytes().splitlines()]

@@ -23,7 +23,7 @@ def chain(count, **fields):
     plot = Plot(story="s", **fields)
     stages = ["beginning", *["rising"] * (count - 3), "climax", "ending"]
     beats = [
-        plot.new_beat(stage=stage, characters=["a"], description="Things happen.").model_copy(
+        plot.new_beat(stage=stage, characters=["a"], description=f"Zyx{number} happens.").model_copy(
             update={"name": f"b{number}", "causes": (f"b{number + 1}",) * (number < count)}
         )
         for number, stage in enumerate(stages, 1)

@@ -169,7 +169,8 @@ def test_a_reading_that_leaves_its_screening_out_leaves_the_text_withheld(engine
     model = Shrewd(
         scene=[lambda request: f"Tobias broke the sluice gate. {model.scene(request)}", ...], reading=[reading] * 2
     )
-    write(engine, world := make(MILL), model, scenes=6, pov="Nora", max_tokens=6200)
+    write(engine, world := make(MILL), model, scenes=6, pov="Nora", max_tokens=1)
+    world.resume("", 2, models=Models(model))
     assert len(model.inputs("reading")) == 2
     assert "the reading left it out" in notices(heard)
     assert tobias(world).description == ""
@@ -225,8 +226,9 @@ def test_a_story_screens_in_one_call_and_no_pair_twice(engine, make, plan):
     world, model = make(MILL), Inventive()
     run = write(engine, world, model, scenes=12, plan=plan, examples=["Rain. More rain."])
     assert (run.finished, len(model.inputs("screening"))) == (True, 1)
-    assert any(inputs.screening for inputs in model.inputs("reading"))
     world.resume(run.story, 2, models=Models(model))
+    write(engine, world, model, story="Other eyes", scenes=2, pov="Edda", cast=["Edda", "Nora"])
+    assert any(inputs.screening for inputs in model.inputs("reading"))
     assert len(pairs(model)) == len(set(pairs(model)))
     assert SMELL not in model.asked("scene")[0]
 
@@ -265,7 +267,16 @@ def test_a_story_shows_its_author_what_was_withheld(cli, make):
     make(MILL)
     with served() as (url, _):
         result = cli(
-            "write", "--scenes", 1, "--pov", "Nora", "--leave-open", "--model", "m", env={"OPENAI_BASE_URL": url}
+            "write",
+            "--scenes",
+            1,
+            "--pov",
+            "Nora",
+            "--leave-open",
+            "--no-plan",
+            "--model",
+            "m",
+            env={"OPENAI_BASE_URL": url},
         )
     assert "The atmosphere of The bridge. It says a secret outright.\n    | Here Edda hid the letter" in result.stderr
 
@@ -282,7 +293,7 @@ def test_chinese_arrives_whole_and_is_stored_as_it_was_written(engine, make):
     run = write(engine, world, model, scenes=4, pov="林小满", invent=False)
     first, second = model.briefs()[:2]
     assert [person.description for person in first.people] == ["她是一个刚到镇上的年轻账房，说话不多。", "他是磨坊的主人，一个不爱说话的老人。他养了一条狗。"]  # fmt: skip
-    assert (run.scenes[0].text, second.ending) == (text, "一个晚上就这样过去了。他们谁也没有再提旧粮仓。")
+    assert (run.scenes[0].text, second.pages[0].text) == (text, text)
 
 
 def test_everyone_there_gets_an_account_of_what_they_could_see(engine, make, tmp_path):
@@ -312,13 +323,10 @@ def test_everyone_there_gets_an_account_of_what_they_could_see(engine, make, tmp
     model = Puppet(reading=[reading, ...])
     world.resume("seam", 3, models=Models(model))
     fall = "The rail gave way, and Nora fell into the race."
-    assert model.briefs()[1].earlier == (f"With Nora Vane, at The bridge. {fall}",)
-    assert (
-        model.briefs()[2]
-        .earlier[0]
-        .endswith(f"{fall} Edda watched from the alders. The carter's cargo was on her mind.")
-    )
-    assert world.handout("Tobias").memories[0].text == world.brief("Tobias").earlier[0] == model.briefs()[1].earlier[0]
+    by_tobias, by_edda = (brief.pages[0].text for brief in model.briefs()[1:3])
+    assert by_tobias == f"With Nora Vane, at The bridge. {fall}"
+    assert by_edda.endswith(f"{fall} Edda watched from the alders. The carter's cargo was on her mind.")
+    assert world.handout("Tobias").memories[0].text == world.brief("Tobias").earlier[0] == by_tobias
     assert [person.name for person in world.handout("Tobias").people] == ["Nora Vane"]
 
 
@@ -330,7 +338,7 @@ def test_the_authors_own_scene_is_whole_for_its_writer_but_not_in_a_handout(engi
 
     world, model = make(MILL), Puppet(study=[study])
     write(engine, world, model, scenes=12, pov="Nora", opening=f"Nora Vane came to the mill. {aside}", max_tokens=6500)
-    assert aside in model.briefs()[0].ending
+    assert aside in model.briefs()[0].pages[0].text
     assert world.handout("Nora").memories[0].text == "Nora Vane came to the mill."
 
 

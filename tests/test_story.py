@@ -12,7 +12,8 @@ from untold.schema.records import Situation
 
 
 def write(engine, world=None, model=None, max_tokens=None, **options):
-    options = StoryOptions(**{"seed": 1, **options})
+    """By the plain loop, unless it is given a `plan`."""
+    options = StoryOptions(**{"seed": 1, "no_plan": "plan" not in options, **options})
     return engine.write(options, world and world.name, Models(model or Puppet(), max_tokens=max_tokens))
 
 

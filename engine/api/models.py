@@ -27,6 +27,7 @@ class Models:
     writer: str | Model | None = None
     reader: str | Model | None = None
     max_tokens: int | None = None
+    planner: str | Model | None = None
 
 
 class ModelPool:
@@ -37,6 +38,7 @@ class ModelPool:
         self._services = services
         self._writer = models.writer or settings.untold_model
         self._reader = models.reader or settings.untold_reader_model
+        self._planner = models.planner or settings.untold_planner_model
         self.meter = Meter(models.max_tokens)
 
     @property
@@ -59,7 +61,8 @@ class ModelPool:
     def context(self, listen: Listener, keep: Callable[[str, str], Path], label: str | None = None) -> Context:
         reader, rules = self.reader(), self._services.settings.rules
         screener = screener_for(reader, listen)
-        return Context(self.writer, reader, screener, rules, listen, keep, label or "", local_writer=not self._writer)
+        planner = self.asker(self._planner) if self._planner else self.writer
+        return Context(self.writer, planner, reader, screener, rules, listen, keep, label or "", not self._writer)
 
     def asker(self, model: str | Model | None, memory: Memory | None = None) -> Asker:
         """With no model and no name, the local one."""

@@ -195,6 +195,8 @@ class Untold:
         self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str | None = None
     ) -> Run:
         """Begin a story as `write` does, and stop once it is planned. `World.resume` then writes it."""
+        if options.no_plan:
+            raise InputError("A story with no plan can't be planned.")
         options = options.model_copy(update={"plan": options.plan or PlanOptions()})
         return self._begin(options, world, StoryRunner(self._wiring, models, label), prose=False)
 

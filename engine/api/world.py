@@ -8,15 +8,14 @@ from untold.engine.api.character import CharacterView
 from untold.engine.api.editing import Editing, When
 from untold.engine.api.models import ModelPool, Models
 from untold.engine.api.screening import screen_world
+from untold.engine.api.storytelling import Storytelling
 from untold.engine.api.wiring import Wiring
 from untold.engine.api.writing import StoryRunner
 from untold.engine.exporting.formats import export, export_handout, is_book
 from untold.engine.exporting.handouts.atlas import handout_atlas
 from untold.engine.exporting.pages.atlas import atlas, check_size
 from untold.engine.exporting.pages.kit import kit_of
-from untold.engine.files.worldfiles import read_as
 from untold.engine.learning.datasets import dataset
-from untold.engine.planning import plan_files
 from untold.engine.play import prep, talk
 from untold.engine.play.simulation import simulate
 from untold.engine.sight.handout import handout
@@ -29,11 +28,9 @@ from untold.engine.store.questions.relations import relations
 from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.user_queries import inquire
 from untold.engine.store.view import View
-from untold.engine.story import editing
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
 from untold.schema.names import READER, fold
-from untold.schema.plots import PlanFile, PlanOptions, PlanReport
 from untold.schema.progress import Notice, Withholding
 from untold.schema.results import (
     Dataset,
@@ -47,9 +44,7 @@ from untold.schema.results import (
     Provenance,
     Relation,
     Reversal,
-    Revision,
     Rows,
-    Run,
     Screened,
     Simulated,
     StoryInfo,
@@ -61,7 +56,7 @@ from untold.schema.sight import BriefReport, Handout, Viewpoint, Withheld
 T = TypeVar("T")
 
 
-class World(Editing):
+class World(Editing, Storytelling):
     """`story` can be left out in a world with only one. `label` names the change that a call makes, for `at`."""
 
     def __init__(self, wiring: Wiring, store: StoredWorld) -> None:
@@ -232,77 +227,9 @@ class World(Editing):
         self._written(path, ".jsonl", force, lambda: b"".join(lines))
         return len(lines)
 
-    def resume(
-        self,
-        story: str | None = None,
-        scenes: int | None = None,
-        note: str | None = None,
-        draft: bool = False,
-        models: Models | None = None,
-        label: str | None = None,
-    ) -> Run:
-        """Carry a story on: to its end, or for so many scenes. A draft leaves the world as it is."""
-        if scenes is not None and scenes < 1:
-            raise InputError("The number of scenes must be at least 1.")
-        return StoryRunner(self._wiring, models, label).resume(self._stored, story or "", scenes, note or "", draft)
-
-    def rewrite(
-        self,
-        story: str | None = None,
-        note: str | None = None,
-        models: Models | None = None,
-        label: str | None = None,
-        take_back: bool = False,
-    ) -> Run:
-        """Write a story's last scene again. One that its author wrote or edited is replaced only with `take_back`."""
-        return StoryRunner(self._wiring, models, label).rewrite(self._stored, story or "", note or "", take_back)
-
-    def plan(self, story: str | None = None) -> PlanReport:
-        """A story's plan, its rounds of revision, and what the check finds in it now."""
-        return self._stored.read(lambda view: plan_files.report(view, story or "", self._rules))
-
-    def make_plan(
-        self,
-        story: str,
-        scenes: int | None = None,
-        options: PlanOptions | None = None,
-        models: Models | None = None,
-        label: str | None = None,
-    ) -> Run:
-        """Plan the next scenes of a story that has begun, in place of any plan that it has."""
-        return StoryRunner(self._wiring, models, label).plan(self._stored, story, scenes, options or PlanOptions())
-
-    def revise_plan(
-        self, story: str | None = None, rounds: int = 1, models: Models | None = None, label: str | None = None
-    ) -> Run:
-        return StoryRunner(self._wiring, models, label).revise_plan(self._stored, story or "", rounds)
-
-    def export_plan(self, path: Path | str, story: str | None = None, force: bool = False) -> Path:
-        """As .yaml to edit, or as .mmd, a Mermaid diagram."""
-        path = Path(path)
-        return self._wiring.files.write(path, plan_files.exported(self.plan(story).plan, path.suffix), force)
-
-    def import_plan(self, path: Path | str, story: str | None = None, label: str | None = None) -> PlanReport:
-        """Replace a story's plan with an edited one. With no `story`, it is the one that the file names."""
-        file, text = read_as(PlanFile, Path(path), lambda remark: self._wiring.listen(Notice(remark)))
-        change = self._stored.commit(
-            lambda editor: editor.apply(plan_files.imported(editor, file, text, Path(path), story or "", label or ""))
-        )
-        return self.plan(change.relied[0].removeprefix("story:"))
-
     def simulate(self, steps: int, seed: int = 0, label: str | None = None) -> Simulated:
         """Let the world age, with no model. One undo takes it back."""
         return simulate(self._stored, steps, seed, self._rules, label or "")
-
-    def scene_text(self, story: str | None, scene: int | str, at: When = None) -> str:
-        return self._stored.read(lambda view: editing.scene_of(view, story or "", scene, at)).text
-
-    def edit(
-        self, story: str, scene: int | str, text: str, models: Models | None = None, label: str | None = None
-    ) -> Revision:
-        """Replace a scene's text, read it again, and name the later scenes that it breaks."""
-        runner = StoryRunner(self._wiring, models, label)
-        return editing.edit(self._stored, story, scene, text, lambda: runner.context)
 
     def log(self) -> list[LogEntry]:
         return self._stored.read(lambda view: Timeline(view).log())

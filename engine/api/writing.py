@@ -9,17 +9,22 @@ from untold.engine.api.stopping import Stop, stopped_by
 from untold.engine.api.wiring import Wiring
 from untold.engine.context import Context
 from untold.engine.planning import planner
-from untold.engine.store.history.rewinding import refuse_if_authored, take_back
+from untold.engine.store.history.rewinding import refuse_if_authored
 from untold.engine.store.stored import Sketch, StoredWorld, Supposed
+from untold.engine.store.view import View
+from untold.engine.story import drafts
 from untold.engine.story.creating import check, create_story, extend
+from untold.engine.story.dictation import Dictation
+from untold.engine.story.editing import Replaceable
 from untold.engine.story.loop import Loop
 from untold.engine.story.openings import adopt_opening
+from untold.engine.story.rewriting import rewrite
 from untold.schema.errors import BudgetError, InputError, UntoldError
-from untold.schema.options import MOST_SCENE_WORDS, StoryOptions
-from untold.schema.plots import PlanOptions
+from untold.schema.options import SceneOptions, StoryOptions
+from untold.schema.plots import MOST_SCENE_WORDS, PlanOptions
 from untold.schema.progress import Committed, Progress
-from untold.schema.records import Scene
-from untold.schema.results import Run
+from untold.schema.records import Scene, as_typed
+from untold.schema.results import Break, Run
 
 
 class StoryRunner:
@@ -33,17 +38,15 @@ class StoryRunner:
     @cached_property
     def context(self) -> Context:
         context = self._pool.context(self._heard, self._wiring.files.keep, self._label)
-        writer, reader = context.writer.model.name, context.reader.name
-        context.say(f"Model: {writer}" if reader == writer else f"Model: {writer}, read by {reader}")
+        writer, others = context.writer.model.name, {"planned": context.planner.model.name, "read": context.reader.name}
+        helpers = "".join(f", {job} by {name}" for job, name in others.items() if name != writer)
+        context.say(f"Model: {writer}{helpers}")
         return context
 
     def write(self, store: StoredWorld | None, world_name: str | None, options: StoryOptions, prose: bool) -> Run:
-        """Create a story, and with no store its world too. Plan it if asked, and with `prose` write it."""
+        """Create a story, and with no store its world too. Plan it, and with `prose` write it."""
         if store:
             store.read(lambda view: check(view, options))
-        scenes_to_write = options.target - 1 if options.opening else options.target
-        if options.plan and scenes_to_write < 2:
-            raise InputError("A plan needs at least two scenes.")
         if options.words and options.words // options.target > MOST_SCENE_WORDS:
             enough = math.ceil(options.words / MOST_SCENE_WORDS)
             self.context.say(
@@ -58,16 +61,19 @@ class StoryRunner:
         if is_new_world:
             self._wiring.choose(store.name)
         self.context.say(f'Story "{story.id}", in the world "{store.name}".')
-        loop = Loop(store, story.id, self.context)
+        # A model that has just failed to conceive it isn't asked again.
+        plans = self.context.weak_planner or store.read(lambda view: view.plot(story.id).asked)
+        loop = Loop(store, story.id, self.context, plans=plans)
 
         def work() -> None:
             if options.opening:
                 adopt_opening(store, story, options.opening, self.context)
-            if options.plan:
-                scenes = scenes_to_write if options.scenes or options.words else None
-                planner.make(store, story.id, scenes, options.plan, self.context)
+            room = 0 if options.scenes or options.words else planner.FREE_ROOM
             if prose:
+                loop.plan(room)
                 loop.run()
+            else:
+                planner.prepare(store, story.id, self.context, room=room)
 
         return self._work(loop, work)
 
@@ -79,23 +85,51 @@ class StoryRunner:
         loop = Loop(store, store.read(lambda view: view.plot(view.story(story).id, required=True).story), self.context)
         return self._work(loop, lambda: planner.improve(store, loop.story, rounds, self.context))
 
-    def resume(self, store: StoredWorld, story: str, scenes: int | None, note: str, draft: bool) -> Run:
-        story = store.read(lambda view: view.story(story).id)
-        context = self.context  # A model that can't be had is found before the story is extended.
-        if draft:
-            store, scenes = Sketch(store), scenes or 1
-        store.commit(lambda editor: extend(editor, story, scenes, self._label))
-        loop = Loop(store, story, context, note)
-        return self._work(loop, lambda: loop.run(scenes))
+    def resume(
+        self,
+        store: StoredWorld,
+        story: str,
+        scenes: int | None,
+        note: str,
+        draft: bool,
+        scene: SceneOptions | None,
+        plans: bool,
+    ) -> Run:
+        def gather(view: View) -> tuple[str, int, Dictation | None]:
+            told = view.story(story)
+            return told.id, view.tick, Dictation.of(view, told, scene) if scene else None
 
-    def rewrite(self, store: StoredWorld, story: str, note: str, agreed: bool) -> Run:
-        """The old scene goes only in the commit that brings the new one."""
-        story, old = store.read(lambda view: (view.story(story).id, take_back(view, story)))
-        if not agreed:
-            store.read(lambda view: refuse_if_authored(view, story))
-        without = Supposed(store, lambda view: take_back(view, story, old.scene))
-        loop = Loop(without, story, self.context, note, again=True)
-        return self._work(loop, lambda: loop.run(1))
+        story, tick, dictation = store.read(gather)
+        context = self.context  # A model that can't be had is found before the story is extended.
+        sketch = Sketch(store) if draft else None
+        written_in = sketch or store
+        if dictation:
+            for remark in dictation.remarks:
+                context.say(remark)
+            written_in, scenes = Supposed(written_in, dictation.change), dictation.passages
+        else:
+            scenes = scenes or (1 if draft else None)
+            written_in.commit(lambda editor: extend(editor, story, scenes, self._label))
+        loop = Loop(written_in, story, context, note, plans and not dictation)
+        run = self._work(loop, lambda: loop.run(scenes))
+        if sketch and loop.admitted:
+            return run.model_copy(update={"saved": drafts.save(store, sketch, story, tick, loop.admitted)})
+        return run
+
+    def rewrite(self, store: StoredWorld, story: str, scene: int | str | None, note: str, agreed: bool) -> Run:
+        def gather(view: View) -> Replaceable:
+            if not (last := view.last_scene(id := view.story(story).id)):
+                raise InputError(f'"{id}" has no scene to rewrite yet.', "continue_story", story=id)
+            number = as_typed(last.id).rpartition(":")[2] if scene is None else scene
+            found = Replaceable.of(view, id, number, self._wiring.settings.rules)
+            if not agreed:
+                refuse_if_authored(view, found.scene)
+            return found
+
+        old, breaks = store.read(gather), list[Break]()
+        loop = Loop(store, old.story.id, self.context, note)
+        run = self._work(loop, lambda: breaks.extend(rewrite(loop, old)))
+        return run.model_copy(update={"breaks": tuple(breaks)})
 
     def _work(self, loop: Loop, work: Callable[[], None]) -> Run:
         self._loop = loop

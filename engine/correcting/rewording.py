@@ -11,16 +11,18 @@ from untold.engine.store.view import View
 from untold.engine.world.names import Mention
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.names import bulleted, fold
-from untold.schema.records import Account, Beat, Entity, Note, Scene, Situation, Story, as_typed
+from untold.schema.records import Account, Beat, Entity, Note, Plan, Plant, Scene, Situation, Story, as_typed, plant_id
 from untold.schema.screening import Tag, digest
 
 # The world's own texts, in which a name is always changed. A scene's prose and a note are the author's.
 _TEXTS: dict[type, tuple[str, ...]] = {
     Entity: ("description", "goal", "mood", "need", "conflict", "atmosphere"),
     Situation: ("statement",),
-    Beat: ("description", "feels"),
-    Story: ("setting", "condition"),
+    Beat: ("description", "feels", "outcome"),
+    Plan: ("treatment", "theme"),
+    Story: ("setting", "voice", "condition"),
 }
+_LISTS: dict[type, tuple[str, ...]] = {Beat: ("plants", "deadlines", "pays_off"), Plan: ("outline",)}
 _PROSE: dict[type, tuple[str, ...]] = {Scene: ("text", "summary"), Account: ("text",), Note: ("text",)}
 
 
@@ -75,15 +77,20 @@ def reworded(before: Snapshot, after: Snapshot) -> list[str]:
 
 
 def reword(snapshot: Snapshot, renamed: Callable[[str], str], prose: bool) -> list[str]:
-    """Gives the scenes whose text has the old name, if that is left."""
+    """Gives the scenes whose text has the old name, if that is left. A locked one's always is."""
     left = []
     for record in list(snapshot.records.values()):
-        fields = (_TEXTS | _PROSE if prose else _TEXTS).get(type(record), ())
-        update = {field: renamed(getattr(record, field)) for field in fields}
+        with_prose = prose and not (isinstance(record, Scene) and record.locked)
+        fields = (_TEXTS | _PROSE if with_prose else _TEXTS).get(type(record), ())
+        update: dict[str, object] = {field: renamed(getattr(record, field)) for field in fields}
+        update |= {field: tuple(map(renamed, getattr(record, field))) for field in _LISTS.get(type(record), ())}
         if any(text != getattr(record, field) for field, text in update.items()):
             snapshot.put(record.model_copy(update=update))
-        elif isinstance(record, Scene) and not prose and renamed(record.text) != record.text:
+        elif isinstance(record, Scene) and not with_prose and renamed(record.text) != record.text:
             left.append(record.id)
+        elif isinstance(record, Plant) and (text := renamed(record.text)) != record.text:
+            snapshot.drop(record)
+            snapshot.put(record.model_copy(update={"id": plant_id(record.story, text), "text": text}))
     return list(map(as_typed, sorted(left)))
 
 

@@ -13,7 +13,8 @@ from untold.engine.sight.brief import Briefing
 from untold.engine.sight.rule import Sight, worded
 from untold.engine.store.view import View
 from untold.engine.story.drafting import Draft
-from untold.engine.story.loop import Loop, Ready
+from untold.engine.story.loop import Loop
+from untold.engine.story.ready import Ready
 from untold.schema.records import Role
 from untold.schema.sight import Mindset, Thought
 from untold.schema.staging import Staging
@@ -60,7 +61,7 @@ class WithoutGate(Loop):
         writer = self.context.writer
         inputs = SceneInputs(brief=with_lines(briefing.brief) if self.context.weak_writer else briefing.brief)
         text = writer.insist("write", lambda attempt: writer.prose(inputs, seed + attempt, lambda _: None)).text
-        return Draft(text, self.context.read(replace(ready.passage(briefing), text=text), briefing.snapshot, seed))
+        return Draft(text, ready.task(briefing).read(self.context, text, seed))
 
 
 def with_binary_edges(invention: Invention) -> Invention:

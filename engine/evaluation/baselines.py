@@ -1,4 +1,4 @@
-"""The usual ways to have a model write a story. They are told all that Untold's world holds, and who knows what."""
+"""The usual ways to have a model write a story. All but `alone` are told all that Untold's world holds."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar
@@ -40,9 +40,21 @@ class SummaryInputs(Inputs):
     text: str
 
 
+class AloneInputs(Inputs):
+    template: ClassVar[str] = "baseline_alone"
+    premise: str
+    words: int
+
+
+def alone(trial: Trial, options: StoryOptions, writer: Asker) -> Iterator[str]:
+    """The model with only the premise and the length, and with room to run over."""
+    words = options.words or options.target * sum(options.scene_words) // 2
+    yield _prose(AloneInputs(premise=trial.premise, words=words), prose_tokens(words * 3 // 2), writer, options.seed)
+
+
 def one_prompt(trial: Trial, options: StoryOptions, writer: Asker) -> Iterator[str]:
     inputs = BaselineInputs(trial=trial, secrets=_secrets(trial), scenes=options.target, words=options.scene_words)
-    yield _prose(inputs, writer, options.seed)
+    yield _prose(inputs, prose_tokens(inputs.words[1]) * inputs.scenes, writer, options.seed)
 
 
 def outlined(trial: Trial, options: StoryOptions, writer: Asker) -> Iterator[str]:
@@ -68,13 +80,12 @@ def outlined(trial: Trial, options: StoryOptions, writer: Asker) -> Iterator[str
             summary=summary,
             ending=excerpt(text, sentences(text)[-2:]),
         )
-        text = _prose(inputs, writer, options.seed + 10 * number)
+        text = _prose(inputs, prose_tokens(inputs.words[1]), writer, options.seed + 10 * number)
         yield text
 
 
-def _prose(inputs: BaselineInputs, writer: Asker, seed: int) -> str:
-    """It has the temperature and the token limit of Untold's writer, and is cut back to a whole sentence likewise."""
-    size = prose_tokens(inputs.words[1]) * inputs.scenes
+def _prose(inputs: Inputs, size: int, writer: Asker, seed: int) -> str:
+    """It has the temperature of Untold's writer, and is cut back to a whole sentence likewise."""
     reply = writer.insist("write", lambda attempt: writer.text(inputs, size, ProseInputs.temperature, seed + attempt))
     lines = sentences(reply.text)
     ragged = reply.cut_off and len(lines) > 1 and not lines[-1].whole

@@ -43,10 +43,11 @@ def _measures(entries: list[Entry], trials: dict[int, Trial], scenes: int, judge
         conflicts = judge.conflicts(entry.text) if judge and entry.text else None
         if conflicts is not None:
             measured["conflicts"] = len(conflicts)
+            measured["conflict_density"] = 10_000 * len(conflicts) / max(measured["words"], 1)
         for name, value in measured.items():
             samples.setdefault(name, []).append(value)
         trial = trials[entry.number]
-        fates.update(fate(word, trial, entry.text) for word in trial.planted)
+        fates.update(fate(word, trial, entry.text) for word in trial.planted if entry.method != "alone")
     return Measures(
         method=entries[0].method,
         stories=len(entries),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from untold.engine.context import Context
 from untold.engine.planning.inventions import Invention
-from untold.engine.story.creating import invent
+from untold.engine.story.creating import conceived
 from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import has_phrase
@@ -33,21 +33,22 @@ class Trial:
     premise: str
     invention: Invention
     planted: dict[str, str]  # Each planted secret's word, with the one character who knows it.
-    usage: Usage  # What drawing the world cost. Every method is charged it.
+    usage: Usage  # What drawing the world cost. Every method that is given it is charged it.
 
     @property
     def snapshot(self) -> Snapshot:
         return Snapshot(opening(self.invention.file, Snapshot(), Rules()).values())
 
 
-def draw(number: int, options: StoryOptions, context: Context) -> Trial:
+def draw(number: int, options: StoryOptions, context: Context, plant: bool) -> Trial:
     """The protagonist gets one of the secrets, so Untold's writer is shown it, as the baselines' are."""
     before = context.writer.meter.usage
-    invention = invent(options, Snapshot(), context)
+    invention = conceived(None, Snapshot(), options, context)
+    assert invention, "A premise gives a world."
     drawn = f"{options.premise} {invention.file.model_dump_json()}"
     unused = [word for word in _SECRETS if not has_phrase(drawn, word)]
     shuffled = random.Random(options.seed).sample(unused, len(unused))
-    holders = [character.name for character in invention.file.characters[:PLANTED]]
+    holders = [character.name for character in invention.file.characters[:PLANTED] if plant]
     planted = dict(zip(shuffled, holders, strict=False))
     secrets = [
         SituationEntry(id=word, statement=_SECRETS[word].format(holder), kind="crime", importance=0.3, by=(holder,))

@@ -12,10 +12,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from untold.engine.context import Context
 from untold.engine.evaluation.ablations import RandomFocus, WithoutGate, WithoutPerspectives, with_binary_edges
-from untold.engine.evaluation.baselines import one_prompt, outlined
+from untold.engine.evaluation.baselines import alone, one_prompt, outlined
 from untold.engine.evaluation.trials import Trial, draw
 from untold.engine.files.writing import replace_file
-from untold.engine.planning import planner
+from untold.engine.llm.asking import Asker
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.view import View
 from untold.engine.story.creating import create_story
@@ -23,11 +23,18 @@ from untold.engine.story.loop import Loop
 from untold.schema.errors import InputError, NoUsableReplyError, StuckError
 from untold.schema.evaluations import Ablation, Entry, EvalOptions, Method
 from untold.schema.options import StoryOptions
-from untold.schema.plots import PlanOptions
 from untold.schema.progress import Staged
+from untold.schema.results import Usage
 
 T = TypeVar("T")
 
+SCENE_BREAK = "\n\n* * *\n\n"
+
+_BASELINES: dict[Method, Callable[[Trial, StoryOptions, Asker], Iterator[str]]] = {
+    "alone": alone,
+    "one-prompt": one_prompt,
+    "outline": outlined,
+}
 _LOOPS: dict[Method, type[Loop]] = {
     "no-perspectives": WithoutPerspectives,
     "random-focus": RandomFocus,
@@ -51,6 +58,10 @@ class EvaluationRunner:
             raise InputError(
                 f"The evaluation in {self.folder} was begun with {was}. Keep to that, or use another folder."
             )
+        plant = not set(self.options.methods) <= {
+            "untold",
+            "alone",
+        }  # A secret that only one side has measures nothing.
         for number, premise in enumerate(self.options.premises, 1):
             options = StoryOptions(
                 premise=premise,
@@ -59,7 +70,7 @@ class EvaluationRunner:
                 seed=self.options.seed + 1000 * number,
             )
             try:
-                trial = _once(self._path(number, "world"), Trial, partial(draw, number, options, self.context()))
+                trial = _once(self._path(number, "world"), Trial, partial(draw, number, options, self.context(), plant))
             except NoUsableReplyError as error:
                 self.context().say(f"Premise {number} is left out. {error}")
                 continue
@@ -93,18 +104,17 @@ class EvaluationRunner:
             scenes.extend(self._scenes(trial, options, method, context))
         except (StuckError, NoUsableReplyError) as error:  # The method's own failure, which counts against it.
             stopped = str(error)
-        usage = context.writer.meter.usage - before + trial.usage
-        return Entry(number=trial.number, method=method, text="\n\n".join(scenes), usage=usage, stopped=stopped)
+        usage = context.writer.meter.usage - before + (Usage() if method == "alone" else trial.usage)
+        return Entry(number=trial.number, method=method, text=SCENE_BREAK.join(scenes), usage=usage, stopped=stopped)
 
     def _scenes(self, trial: Trial, options: StoryOptions, method: Method, context: Context) -> Iterator[str]:
-        if method in ("one-prompt", "outline"):
-            baseline = outlined if method == "outline" else one_prompt
+        if baseline := _BASELINES.get(method):
             yield from baseline(trial, options, context.writer)
             return
         invention = with_binary_edges(trial.invention) if method == "binary-edges" else trial.invention
+        plain = method in ("no-plan", "random-focus") or not invention.treatment
+        options = options.model_copy(update={"no_plan": plain})
         store, story = create_story(self.catalogue(), None, uuid4().hex, options, context, invention)
-        if method == "planned":
-            planner.make(store, story.id, options.scenes, PlanOptions(), context)
         loop = _LOOPS.get(method, Loop)(store, story.id, context)
         while not store.read(View.stories)[0].finished:
             yield loop.step().text

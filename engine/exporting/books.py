@@ -26,20 +26,14 @@ class Book:
 
 
 def story_book(story: StoryText) -> Book:
-    """A writer's own book keeps its own headings, and gains none for its scenes."""
-    is_own = any(scene.source for scene in story.text)
+    """Chapters have headings, and scenes only a break between them. A writer's own book keeps its own headings."""
     has_chapters = len({scene.chapter for scene in story.text}) > 1
     sections = []
     for number, group in groupby(story.text, key=lambda scene: scene.chapter):
         scenes = list(group)
-        unheaded = not has_chapters or bool(scenes[0].source)
-        title = plain(scenes[0].title) or ("" if unheaded else f"Chapter {number}")
-        if is_own:
-            sections.append(scene_section(title, _joined(scenes, story.form), 2, story.form))
-            continue
-        if has_chapters:
-            sections.append(Section(title, 2))
-        sections += [scene_section(scene.heading, scene.text, 3 if has_chapters else 2, story.form) for scene in scenes]
+        numbered = has_chapters and not scenes[0].source
+        title = plain(scenes[0].title) or (f"Chapter {number}" if numbered else "")
+        sections.append(scene_section(title, _joined(scenes, story.form), 2, story.form))
     return Book(plain(story.title), _code(story.language), tuple(sections))
 
 

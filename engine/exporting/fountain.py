@@ -13,4 +13,5 @@ def fountain(story: StoryText) -> str:
 
 def _as_action(scene: Scene) -> str:
     paragraphs = [action(line.strip()) for line in scene.text.splitlines() if line.strip()]
-    return "\n\n".join([f".{scene.location or scene.heading}".upper(), *paragraphs])
+    heading = [] if scene.continues else [f".{scene.location or 'Somewhere'}".upper()]
+    return "\n\n".join([*heading, *paragraphs])

@@ -63,6 +63,11 @@ class Asker:
         )
         self._templates.filters["listed"] = listed
 
+    @property
+    def window(self) -> int | None:
+        """How many tokens the model holds, if it tells. A `Model` of a user's own needn't."""
+        return getattr(self.model, "window", None)
+
     def prose(self, inputs: ProseInputs, seed: int, on_text: Callable[[str], None]) -> Reply:
         """The way to ask for a story's prose, or a character's speech."""
         request = self._request(inputs, inputs.max_tokens, inputs.temperature, seed)
@@ -81,7 +86,7 @@ class Asker:
             ) from error
 
     def text(self, inputs: Inputs, max_tokens: int, temperature: float, seed: int) -> Reply:
-        """Free text that never reaches a story: an evaluation's baseline, or the answer to a small question."""
+        """Free text that never reaches a story: a baseline's, a planner's sketch, or the answer to a small question."""
         return self._call(self._request(inputs, max_tokens, temperature, seed))
 
     def proposal(
@@ -113,16 +118,16 @@ class Asker:
     def allow_longer(self) -> None:
         self._stretch = min(self._stretch * 2, MOST_STRETCH)
 
-    def insist(self, purpose: str, attempt: Callable[[int], T]) -> T:
+    def insist(self, purpose: str, attempt: Callable[[int], T], tries: int = TRIES) -> T:
         """Try a few times for a usable reply, saying what was wrong with each."""
-        for number in range(TRIES):
+        for number in range(tries):
             try:
                 return attempt(number)
             except ReplyError as error:
                 cause = error
                 self._listen(Notice(f"Couldn't {purpose}: {error}."))
         raise NoUsableReplyError(
-            f"{self.model.name} couldn't {purpose} in {TRIES} tries: {cause}. Try again, or another model."
+            f"{self.model.name} couldn't {purpose} in {tries} tries: {cause}. Try again, or another model."
         )
 
     def _request(self, inputs: Inputs, max_tokens: int, temperature: float, seed: int) -> Request:

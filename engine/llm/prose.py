@@ -27,7 +27,9 @@ class SceneInputs(ProseInputs):
 
     @property
     def max_tokens(self) -> int:
-        return self._in_its_language(prose_tokens(self.brief.words[1]))
+        """A card asks for one length and not a range, so its writer has room to run over."""
+        most = self.brief.words[1]
+        return self._in_its_language(prose_tokens(most * 3 // 2 if self.brief.card else most))
 
     def _in_its_language(self, tokens: int) -> int:
         """Most languages take more tokens a word than English."""

@@ -16,6 +16,7 @@ from untold.engine.world.time.chronicle import Chronicle
 from untold.engine.world.time.order import Spot, Timing
 from untold.schema.errors import InputError
 from untold.schema.manuscripts import Part, Setup
+from untold.schema.names import fold
 from untold.schema.readings import Passage, Verdict
 from untold.schema.records import (
     Account,
@@ -157,13 +158,16 @@ class Study:
     def _known(self, text: str, before: Ids) -> Ids:
         """Whom the model is told of, so that it doesn't list them again under another name.
 
-        They are those whom the text names, those just seen, anyone with a word of their name in the text, and all of
-        a small cast that the writer described.
+        They are those whom the text names, those just seen, anyone whose name is a word of the text or begins one,
+        some of the dead, who would otherwise come back to life, and all of a small cast that the writer described.
         """
         people = self.snapshot.of_kind("character")
         known = set(self.snapshot.names.people_in(text, before))
         long_words = {word for word in words(text) if len(word) > 3}
         known.update(person.id for person in people if long_words.intersection(words(person.name)))
+        capitalised = {fold(word) for word in re.findall(r"\w{4,}", text) if word[0].isupper()}
+        known.update(person.id for person in people if any(word.startswith(fold(person.name)) for word in capitalised))
+        known.update([person.id for person in people if not person.living][-PEOPLE:])
         described = [person.id for person in people if person.description]
         if len(described) <= PEOPLE:
             known.update(described)

@@ -15,7 +15,7 @@ def add_backstory(board: Board) -> None:
     """Ask why of what is unexplained, and keep only the longest chain of answers, so that no two can conflict."""
     snapshot, context = board.snapshot, board.context
     try:
-        proposal = context.writer.proposal(BackstoryInputs(**board.inputs()), ProposedBackstory, 600, 0.8, board.seed)
+        proposal = context.planner.proposal(BackstoryInputs(**board.inputs()), ProposedBackstory, 600, 0.8, board.seed)
     except ReplyError as error:
         context.say(f"Dropped the backstory: {error}.")
         return

@@ -1,19 +1,23 @@
 """Plays a plan through the belief rules, to find its faults before any prose is written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from untold.engine.world.beliefs.events import Events
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.words import likeness, words
+from untold.schema.names import fold
 from untold.schema.plots import Issue, Plot
 from untold.schema.records import Beat, Ids, Situation
 from untold.schema.settings import Rules
 from untold.schema.steps import Disclosing, Discover, Tell, Witness
 
+COMPARED = 40  # How far back a repeated beat is looked for.
 TOO_SOON, NEVER_OUT, NO_PAYOFF, GONE = "acts too soon", "never comes out", "no payoff", "cannot be staged"
+UNPAID, NEVER_DUE, REPEATS, EMPTY = "never brought back", "never comes", "repeats", "empty"
 
 
 def situations_of(plot: Plot) -> set[str]:
-    return {id for beat in plot.beats for id in (*beat.opens, *beat.discloses, *beat.relies)}
+    return {id for beat in plot.beats for id in (*beat.opens, *beat.discloses, *beat.learns, *beat.relies)}
 
 
 def cast_of(beat: Beat, snapshot: Snapshot) -> Ids:
@@ -31,7 +35,21 @@ def steps_of(beat: Beat, snapshot: Snapshot, present: Ids) -> list[Disclosing]:
             step = _disclosure(situation, snapshot, present)
             if step:
                 steps.append(step)
+    for id in beat.learns:
+        stance = snapshot.stance(present[0], id) if present and id in snapshot.situations else None
+        if present and id in snapshot.situations and not (stance and stance.stance == "knows"):
+            steps.append(Discover(discover=id, by=present[:1], untrue=snapshot.situations[id].truth == "false"))
     return steps
+
+
+def unpaid(beats: Sequence[Beat]) -> list[tuple[Beat, str]]:
+    """The plants and deadlines that none of these beats brings back, each with the beat that sets it up."""
+    waiting: dict[str, tuple[Beat, str]] = {}
+    for beat in beats:
+        for text in beat.pays_off:
+            waiting.pop(fold(text), None)
+        waiting |= {fold(text): (beat, text) for text in (*beat.plants, *beat.deadlines)}
+    return list(waiting.values())
 
 
 def _disclosure(situation: Situation, snapshot: Snapshot, present: Ids) -> Disclosing | None:
@@ -54,12 +72,25 @@ def _disclosure(situation: Situation, snapshot: Snapshot, present: Ids) -> Discl
     return Tell(tell=situation.id, speaker=speaker, to=learners, proof=situation.true)
 
 
-def faults(plot: Plot, snapshot: Snapshot, rules: Rules) -> list[Issue]:
-    """The world is as it stands after the beats already written."""
-    return list(_faults(plot, snapshot.copy(), rules))
+def faults(plot: Plot, snapshot: Snapshot, rules: Rules, leave_open: bool = False) -> list[Issue]:
+    """The world is as it stands after the beats already written. Only a plan with its ending can have loose ends."""
+    return [*_faults(plot, snapshot.copy(), rules, plot.complete and not leave_open), *_idle(plot)]
 
 
-def _faults(plot: Plot, snapshot: Snapshot, rules: Rules) -> Iterator[Issue]:
+def _idle(plot: Plot) -> Iterator[Issue]:
+    for beat in (beat for beat in plot.ahead if not beat.dictated):
+        earlier = [other for other in plot.beats if other.number < beat.number][-COMPARED:]
+        if len(words(beat.description)) < 2:
+            yield _issue(EMPTY, beat, "It doesn't say what happens.")
+        elif same := next((other for other in earlier if _alike(beat.description, other.description)), None):
+            yield _issue(REPEATS, beat, f'It repeats "{same.name}".')
+
+
+def _alike(one: str, other: str) -> bool:
+    return fold(one) == fold(other) or likeness(one, other) >= 0.8
+
+
+def _faults(plot: Plot, snapshot: Snapshot, rules: Rules, ties_up: bool) -> Iterator[Issue]:
     events = Events(snapshot, rules)
     disclosed: set[str] = set()
     payoffs: set[str] = set()
@@ -69,9 +100,10 @@ def _faults(plot: Plot, snapshot: Snapshot, rules: Rules) -> Iterator[Issue]:
         steps = steps_of(beat, snapshot, present)
         events.play(steps)
         disclosed |= {step.situation for step in steps if not isinstance(step, Witness)}
-        if steps or beat.relies or beat.twist or beat.stage in ("climax", "ending"):
+        if steps or beat.relies or beat.pays_off or beat.outcome or beat.twist or beat.stage in ("climax", "ending"):
             payoffs.add(beat.name)
-    yield from _loose_ends(plot, snapshot, disclosed, payoffs)
+    if ties_up:
+        yield from _loose_ends(plot, snapshot, disclosed, payoffs)
 
 
 def _staging_faults(beat: Beat, present: Ids, snapshot: Snapshot) -> Iterator[Issue]:
@@ -101,6 +133,11 @@ def _loose_ends(plot: Plot, snapshot: Snapshot, disclosed: set[str], payoffs: se
             if plot.beat(name).number > plot.written and name not in payoffs:
                 message = f'It foreshadows "{name}", where nothing comes out, happens or is acted on.'
                 yield _issue(NO_PAYOFF, beat, message, name)
+    for beat, text in unpaid(plot.beats):
+        if text in beat.deadlines:
+            yield _issue(NEVER_DUE, beat, f"It sets a deadline that never comes: {text}", text)
+        else:
+            yield _issue(UNPAID, beat, f"It plants what is never brought back: {text}", text)
 
 
 def _issue(kind: str, beat: Beat, message: str, situation: str = "") -> Issue:

@@ -1,19 +1,20 @@
-"""The first version of the two graphs, and the steps that add to it."""
+"""The first version of a run of cards, and the steps that add to it."""
 
 from itertools import pairwise
 
 from untold.engine.planning.board import Board
+from untold.engine.planning.cards import LEAST_WORDS, new_card
 from untold.engine.planning.edits import edited, split
-from untold.engine.planning.inputs import BeatsInputs, PlanCastInputs, SplitInputs, SuspenseInputs
-from untold.engine.planning.structure import sound
-from untold.engine.reading.gate.evidence import item
+from untold.engine.planning.inputs import BeatsInputs, SplitInputs, SuspenseInputs
+from untold.engine.planning.structure import sound, with_payoffs_matched
 from untold.engine.world.text.words import content, coverage, one_line, words
-from untold.schema.errors import NoUsableReplyError, ReplyError
-from untold.schema.plots import PlanOptions, ProposedBeat, ProposedBeats, ProposedCast, ProposedTie
-from untold.schema.proposals import ProposedSecret
-from untold.schema.records import BONDS, Beat, Stage
+from untold.schema.errors import ReplyError
+from untold.schema.names import fold
+from untold.schema.plots import MOST_SCENE_WORDS, PlanOptions, ProposedBeat, ProposedBeats
+from untold.schema.records import Beat, Stage
 
 FIRST_BEATS, WAYS_OUT, MOST_PARTS = 10, 3, 4
+TRIES, CARD_TOKENS, TERSE_CARD_TOKENS, SHOWN_WRITTEN = 2, 500, 200, 6
 _TWO_CLIMAXES: list[Stage] = [
     "beginning",
     "rising",
@@ -33,79 +34,91 @@ def stages(count: int) -> list[Stage]:
     if count == FIRST_BEATS:
         return _TWO_CLIMAXES
     if count <= 2:
-        return ["beginning", "ending"]
+        ends: list[Stage] = ["beginning", "ending"]
+        return ends[-count:]
     close: list[Stage] = ["climax", "falling", "ending"] if count > 5 else ["climax", "ending"]
     rising: list[Stage] = ["rising" for _ in range(count - 1 - len(close))]
     return ["beginning", *rising, *close]
 
 
-def draft_cast(board: Board, options: PlanOptions) -> None:
-    """The premise's elements, listed once; and each character's inner conflict, need, secret and ties."""
-    writer, snapshot = board.context.writer, board.snapshot
-    try:
-        cast = writer.insist(
-            "draw the characters",
-            lambda _: writer.proposal(PlanCastInputs(**board.inputs()), ProposedCast, 700, 0.6, board.seed),
-        )
-    except NoUsableReplyError:
-        cast = ProposedCast()
-    premise = board.story.premise
-    drawn = [one_line(element, 120) for element in cast.elements if coverage(element, premise) >= 0.3]
-    asked_for = [*(drawn or [premise[:400]]), *options.points, options.ending]
-    elements = tuple(dict.fromkeys(element for element in asked_for if element))
-    board.plot = board.plot.model_copy(update={"elements": elements, "theme": one_line(cast.theme, 200)})
-    for part in cast.people:
-        if id := item(board.people, part.person):
-            update = {"conflict": one_line(part.conflict, 160), "need": one_line(part.need, 160)}
-            snapshot.put(snapshot.entities[id].model_copy(update=update))
-    for tie in cast.ties:
-        _add_tie(board, tie)
-    secrets = [snapshot.situations[id] for id in board.secrets]
-    for id in board.people:
-        first_secret = next((secret.id for secret in secrets if id in secret.by and secret.true), None)
-        snapshot.put(snapshot.entities[id].model_copy(update={"secret": first_secret}))
+def draft_beats(board: Board, options: PlanOptions, count: int, chapter: tuple[int, int] | None, note: str) -> None:
+    """Add the next `count` cards to the plot. `chapter` says which they are, and of how many."""
+    planner, before = board.context.planner, board.plot.beats
+    final = not chapter or chapter[0] == chapter[1]
+    shown = board.inputs(before[-SHOWN_WRITTEN:])
+    inputs = BeatsInputs(
+        **shown,
+        stages=_stages(count, not before, final),
+        options=options,
+        words=count * board.usual_words,
+        chapter=chapter,
+        note=note,
+    )
 
-
-def _add_tie(board: Board, tie: ProposedTie) -> None:
-    """A tie that is hidden from the others is a secret too."""
-    snapshot = board.snapshot
-    one, other = item(board.people, tie.person), item(board.people, tie.other)
-    if not one or not other or one == other:
-        board.context.say("Dropped a tie that doesn't join two of the characters.")
-        return
-    person, bond = snapshot.entities[one], BONDS[tie.kind]
-    tied_to = tuple(dict.fromkeys((*getattr(person, bond), other)))
-    snapshot.put(person.model_copy(update={bond: tied_to}))
-    outsiders = [snapshot.name(id) for id in board.people if id not in (one, other)]
-    if tie.hidden.strip() and outsiders and len(board.secrets) < 9:
-        secret = ProposedSecret(
-            who=person.name, did=tie.hidden, hidden_from=outsiders[0], also_known_by=snapshot.name(other)
-        )
-        try:
-            board.add_secret(secret)
-        except ReplyError as error:
-            board.context.say(f"Dropped a hidden tie: {error}.")
-
-
-def draft_beats(board: Board, options: PlanOptions, count: int) -> None:
-    writer = board.context.writer
-
-    def attempt(_: int) -> list[ProposedBeat]:
-        inputs = BeatsInputs(**board.inputs(), stages=tuple(stages(count)), options=options)
-        proposal = writer.proposal(inputs, ProposedBeats, 200 + 150 * count, 0.7, board.seed)
+    def attempt(_: int) -> tuple[str, list[ProposedBeat]]:
+        proposal = planner.proposal(inputs, ProposedBeats, card_tokens(board, count), 0.7, board.seed)
         usable = _usable(proposal)
-        if len(usable) < 2:
-            raise ReplyError("it has fewer than two usable beats")
-        return usable if len(usable) <= count else [*usable[: count - 1], usable[-1]]
+        if len(usable) < min(count, 2):
+            raise ReplyError("it has too few usable cards")
+        return proposal.title, usable if len(usable) <= count else [*usable[: count - 1], usable[-1]]
 
+    title, proposed = planner.insist("draft the cards", attempt, TRIES)
+    title = _title(board, one_line(title, 80), chapter[0]) if chapter else ""
     beats: list[Beat] = []
-    proposed = writer.insist("draft the beats", attempt)
-    for proposal, stage in zip(proposed, stages(len(proposed)), strict=True):
-        taken = tuple(beat.name for beat in beats)
-        beats.append(board.beat(proposal, taken).model_copy(update={"stage": stage}))
+    for proposal, usual in zip(proposed, _stages(len(proposed), not before, final), strict=True):
+        card = new_card(board, proposal, tuple(beat.name for beat in beats))
+        beats.append(card.model_copy(update={"stage": _stage(board, proposal, usual), "title": title}))
+    if not board.plot.treatment:
+        beats = _with_main_secret(beats, board)
+    beats = [*before[-1:], *beats]
     chained = [beat.model_copy(update={"causes": (following.name,)}) for beat, following in pairwise(beats)]
-    beats = _with_main_secret([*chained, beats[-1]], board)
-    board.plot = sound(board.plot.with_beats(_carrying(beats, board, options)))
+    board.plot = with_payoffs_matched(board.plot.with_beats([*before[:-1], *chained, beats[-1]]))
+    if final:
+        _carry_elements(board, options)
+    sound(board.plot)
+
+
+def card_tokens(board: Board, cards: int) -> int:
+    if board.context.weak_planner:
+        return 200 + TERSE_CARD_TOKENS * cards
+    return 800 + (CARD_TOKENS + board.usual_words // 8) * cards
+
+
+def _stages(count: int, begins: bool, final: bool) -> tuple[Stage, ...]:
+    """Only a plot's first card is its beginning, and only its last the ending."""
+    instead: dict[Stage, Stage] = {}
+    if not begins:
+        instead["beginning"] = "rising"
+    if not final:
+        instead["ending"] = "falling" if count > 3 else "rising"
+    return tuple(instead.get(stage, stage) for stage in stages(count))
+
+
+def _stage(board: Board, proposed: ProposedBeat, usual: Stage) -> Stage:
+    """Between the two ends, a planner with a treatment says where its own climax is."""
+    middle: tuple[Stage, ...] = ("rising", "climax", "falling")
+    own = next((stage for stage in middle if stage == fold(proposed.stage)), None)
+    return own if own and usual in middle and board.plot.treatment else usual
+
+
+def _title(board: Board, proposed: str, number: int) -> str:
+    """A new title is what begins a chapter."""
+    last = board.scenes[-1] if board.scenes else None
+    return (
+        proposed
+        if proposed and not (last and last.title == proposed)
+        else f"Chapter {last.chapter + 1 if last else number}"
+    )
+
+
+def share_words(board: Board, total: int) -> None:
+    """Scale the unwritten cards' lengths so that they come to the total. With no lengths, each has the usual one."""
+    cards = board.plot.ahead
+    if any(card.words for card in cards):
+        lengths = [card.words or board.usual_words for card in cards]
+        for card, length in zip(cards, lengths, strict=True):
+            words = min(max(round(length * total / sum(lengths), -1), LEAST_WORDS), MOST_SCENE_WORDS)
+            board.plot = board.plot.with_beat(card.model_copy(update={"words": int(words)}))
 
 
 def _usable(proposal: ProposedBeats) -> list[ProposedBeat]:
@@ -123,34 +136,41 @@ def _with_main_secret(beats: list[Beat], board: Board) -> list[Beat]:
     return [beats[0].model_copy(update=update), *beats[1:]]
 
 
-def _carrying(beats: list[Beat], board: Board, options: PlanOptions) -> list[Beat]:
-    """Whatever the model left out is written into a beat: a plot point in its turn, and the ending at the end."""
+def _carry_elements(board: Board, options: PlanOptions) -> None:
+    """Whatever the model left out is written into a card: a plot point in its turn, and the ending at the end."""
+    cards, weak = list(board.plot.ahead), board.context.weak_planner
     turns = {
-        point: (number + 1) * (len(beats) - 1) // (len(options.points) + 1)
+        point: (number + 1) * (len(cards) - 1) // (len(options.points) + 1)
         for number, point in enumerate(options.points)
     }
-    turns[options.ending] = len(beats) - 1
-    for element in board.plot.elements:
-        carriers = [index for index, beat in enumerate(beats) if element in beat.elements]
-        likeliest = max(range(len(beats)), key=lambda index: coverage(element, beats[index].description))
+    turns[options.ending] = len(cards) - 1
+    told = {element for beat in board.plot.beats[: -len(cards)] for element in beat.elements}
+    for element in (element for element in board.plot.elements if element not in told):
+        carriers = [index for index, card in enumerate(cards) if element in card.elements]
+        likeliest = max(range(len(cards)), key=lambda index: coverage(element, cards[index].description))
         at = carriers[0] if carriers and element != options.ending else turns.get(element, likeliest)
-        description = beats[at].description
+        description = cards[at].description
         said = coverage(element, description)
-        # The writer's own points must be there in words. For the rest, the model's tag or one shared word will do.
-        unsaid = said < 0.5 if element in turns else not carriers and said < 0.01
+        # The author's own points must be there in words, unless a capable model has said where they are.
+        if element in turns:
+            unsaid = said < 0.5 and (weak or at not in carriers)
+        else:
+            unsaid = weak and not carriers and said < 0.01
         if unsaid:
             description += f" {element.rstrip('.')}."
-        elements = tuple(dict.fromkeys((*beats[at].elements, element)))
-        beats[at] = beats[at].model_copy(update={"elements": elements, "description": description})
-    return beats
+        elements = tuple(dict.fromkeys((*cards[at].elements, element)))
+        cards[at] = cards[at].model_copy(update={"elements": elements, "description": description})
+    board.plot = board.plot.with_beats([*board.plot.beats[: -len(cards)], *cards])
 
 
 def close_ways_out(board: Board, room: int) -> None:
     """Suspense: on the way to the last climax, the lead's ways out fail one by one, best first."""
     climax = next((beat for beat in reversed(board.plot.ahead) if beat.stage == "climax"), board.plot.beats[-1])
-    inputs = SuspenseInputs(**board.inputs(board.plot.beats), count=min(room, WAYS_OUT), climax=climax)
+    inputs = SuspenseInputs(**board.inputs(board.plot.ahead), count=min(room, WAYS_OUT), climax=climax)
     for way in _more_beats(board, inputs)[:room]:
-        beat = board.beat(way).model_copy(update={"discloses": (), "builds_suspense": (climax.name,)})
+        beat = new_card(board, way).model_copy(
+            update={"discloses": (), "learns": (), "builds_suspense": (climax.name,)}
+        )
         board.plot = edited(board.plot, "bridge", board.plot.beat(climax.name), None, beat)
 
 
@@ -173,7 +193,7 @@ def grow(board: Board, length: int) -> None:
             board.context.say(f'Couldn\'t split "{whole.name}", so a quiet scene goes beside it.')
         parts: list[Beat] = []
         for proposal in proposed:
-            parts.append(board.beat(proposal, tuple(part.name for part in parts)))
+            parts.append(new_card(board, proposal, tuple(part.name for part in parts)))
         board.plot = split(board.plot, whole, parts)
 
 
@@ -187,7 +207,9 @@ def concreteness(beat: Beat, board: Board) -> tuple[int, float]:
 
 def _more_beats(board: Board, inputs: SplitInputs | SuspenseInputs) -> list[ProposedBeat]:
     try:
-        proposal = board.context.writer.proposal(inputs, ProposedBeats, 700, 0.7, board.seed)
+        proposal = board.context.planner.proposal(
+            inputs, ProposedBeats, card_tokens(board, inputs.count), 0.7, board.seed
+        )
     except ReplyError as error:
         board.context.say(f"Dropped some new beats: {error}.")
         return []

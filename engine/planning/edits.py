@@ -1,41 +1,47 @@
 """The five operations on a plan, and the splitting of a beat. Each gives a sound plot, or raises."""
 
-from untold.engine.planning.structure import EDGES, BeatError, sound
+from untold.engine.planning.structure import EDGES, BeatError, sound, with_payoffs_matched
 from untold.engine.world.text.words import coverage
 from untold.schema.plots import Operation, Plot
 from untold.schema.records import Beat
 
-CONTENT = {"description", "characters", "feels", "opens", "discloses", "relies", "elements"}
+_BROUGHT_ABOUT = ("discloses", "learns", "relies", "characters", "viewpoint", "twist")
 
 
 def edited(plot: Plot, operation: Operation, at: Beat, to: Beat | None, content: Beat) -> Plot:
-    """`content` is what a revision says, or the new beat. A bridge or a twist goes in just before `at`."""
+    """`content` is the beat as revised, or the new one. A bridge or a twist goes in just before `at`."""
     if at.number <= plot.written:
         raise BeatError(at, "has been written already")
+    if (at.authored or at.dictated) and operation not in ("bridge", "twist"):
+        raise BeatError(at, "is in the author's own words")
     match operation:
         case "revise":
-            return sound(plot.with_beat(_revised(plot, at, content)))
+            return _checked(plot.with_beat(_revised(plot, at, content)))
         case "bridge" | "twist":
-            return sound(_inserted(plot, at, content, operation == "twist"))
+            return _checked(_inserted(plot, at, content, operation == "twist"))
         case "suspense" | "foreshadow":
             edge = "foreshadows" if operation == "foreshadow" else "builds_suspense"
             if to is None:
                 raise BeatError(at, "is given nothing to lead to")
-            planted = _revised(plot, at, content) if content.description else at
+            planted = _revised(plot, at, content) if content != at else at
             linked = planted.model_copy(update={edge: tuple(dict.fromkeys((*getattr(at, edge), to.name)))})
-            return sound(plot.with_beat(linked))
+            return _checked(plot.with_beat(linked))
+
+
+def _checked(plot: Plot) -> Plot:
+    return sound(with_payoffs_matched(plot))
 
 
 def _revised(plot: Plot, old: Beat, content: Beat) -> Beat:
-    if not content.description:
+    if content == old:
         raise BeatError(old, "is given nothing to say")
     elsewhere = {element for beat in plot.beats if beat is not old for element in beat.elements}
-    for element in set(old.elements) - elsewhere:
+    only_here = [element for element in old.elements if element not in elsewhere]
+    for element in only_here:
         # A model can keep the tag and lose the thing.
         if coverage(element, old.description) >= 0.5 and not coverage(element, content.description):
             raise BeatError(old, f'would lose "{element}", which the premise asks for')
-    update = content.model_dump(include=CONTENT) | {"characters": content.characters or old.characters}
-    return old.model_copy(update=update)
+    return content.model_copy(update={"elements": tuple(dict.fromkeys((*content.elements, *only_here)))})
 
 
 def _inserted(plot: Plot, before: Beat, content: Beat, twist: bool) -> Plot:
@@ -46,7 +52,7 @@ def _inserted(plot: Plot, before: Beat, content: Beat, twist: bool) -> Plot:
         raise BeatError(before, "is given nothing to come before it")
     previous = plot.beats[index - 1]
     stage = "falling" if before.stage in ("falling", "ending") and previous.stage in ("climax", "falling") else "rising"
-    new = content.model_copy(update={"stage": stage, "causes": (before.name,), "twist": twist})
+    new = content.model_copy(update={"stage": stage, "causes": (before.name,), "twist": twist, "title": before.title})
     causes = (*(name for name in previous.causes if name != before.name), new.name)
     beats = [*plot.beats[: index - 1], previous.model_copy(update={"causes": causes}), new, *plot.beats[index:]]
     return plot.with_beats(beats)
@@ -69,13 +75,20 @@ def split(plot: Plot, whole: Beat, parts: list[Beat]) -> Plot:
             "ancestors": (*whole.ancestors, whole.description)[-3:],
             "elements": tuple(element for element in whole.elements if carrier(element) is part),
             "characters": whole.characters if needs_whole_cast or not part.characters else part.characters,
+            "viewpoint": whole.viewpoint if needs_whole_cast or not part.characters else part.viewpoint,
             "opens": whole.opens if index == 0 else (),
             "relies": (),
             "discloses": (),
+            "learns": (),
+            "title": whole.title,
+            "plants": whole.plants if index == 0 else (),
+            "deadlines": whole.deadlines if index == 0 else (),
+            "pays_off": whole.pays_off if index == last else (),
+            "words": whole.words,
             "causes": (parts[index + 1].name,) if index < last else (),
         }
         if index == last:  # It keeps the whole's name, so what foreshadowed that still finds its payoff.
-            update |= whole.model_dump(include={"id", "name", "discloses", "relies", "characters", "twist", *EDGES})
+            update |= whole.model_dump(include={"id", "name", *_BROUGHT_ABOUT, *EDGES})
         elif index == last - 1:
             update["causes"] = (whole.name,)
         made.append(part.model_copy(update=update))

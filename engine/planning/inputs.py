@@ -39,7 +39,11 @@ class ChoiceInputs(Inputs):
 class PlanInputs(Inputs):
     story: Story
     plot: Plot
-    so_far: str
+    so_far: Ids  # A line for each scene.
+    last_page: str
+    terse: bool  # The planner is a weak one, and is asked for little.
+    viewpoints: Ids
+    unpaid: Ids  # What written scenes have planted, and none has yet brought back.
     people: tuple[Entity, ...]
     places: Ids
     common: Ids
@@ -47,8 +51,21 @@ class PlanInputs(Inputs):
     beats: Ids
 
 
-class PlanCastInputs(PlanInputs):
-    template: ClassVar[str] = "plan_cast"
+class TellingInputs(PlanInputs):
+    template: ClassVar[str] = "telling"
+    tellings: Ids = ()
+    scenes: int
+    words: int
+    chapters: int
+    options: PlanOptions
+    wanted: Ids  # The names of people whom it must bring in.
+    may_add_people: bool
+    leads: tuple[Lead, ...]
+    note: str
+
+
+class TreatmentInputs(TellingInputs):
+    template: ClassVar[str] = "treatment"
 
 
 class BackstoryInputs(PlanInputs):
@@ -59,6 +76,9 @@ class BeatsInputs(PlanInputs):
     template: ClassVar[str] = "plan_beats"
     stages: tuple[Stage, ...]
     options: PlanOptions
+    words: int
+    chapter: tuple[int, int] | None  # Which, and of how many.
+    note: str
 
 
 class SplitInputs(PlanInputs):
@@ -75,7 +95,6 @@ class SuspenseInputs(PlanInputs):
 
 class CriticInputs(PlanInputs):
     template: ClassVar[str] = "plan_critic"
-    critic: str
 
 
 class EditorInputs(PlanInputs):
@@ -86,9 +105,10 @@ class EditorInputs(PlanInputs):
 
 class BeatSpoiler(Frozen):
     beat: int
-    viewpoint: str
+    person: str  # Its viewpoint, or with `said`, whoever would say what they can't know.
     sentence: str
     secrets: Ids
+    said: bool
 
 
 class RewordInputs(PlanInputs):

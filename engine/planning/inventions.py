@@ -1,26 +1,20 @@
 """Admits a world drawn from a premise, or one complication. Both become a world file, and go the way of any other."""
 
-import re
 from dataclasses import dataclass
 
-from untold.engine.reading.weak.examples import copied_phrases
-from untold.engine.sight.floor import restatements
+from untold.engine.planning.inventor import MAIN, SIDE, Inventor
+from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import content, coverage, has_phrase, negated, one_line, words
-from untold.engine.world.things import situation_id
+from untold.engine.world.text.words import one_line
 from untold.schema.errors import ReplyError
-from untold.schema.names import RESERVED, fold
-from untold.schema.proposals import Proposed, ProposedCharacter, ProposedSecret, ProposedWorld
-from untold.schema.records import Entity, EntityKind, Ids, Situation
-from untold.schema.settings import IMPORTANCE
-from untold.schema.worldfile import CharacterEntry, LocationEntry, ObjectEntry, SituationEntry, WorldFile
+from untold.schema.names import fold
+from untold.schema.proposals import ProposedCharacter, ProposedSecret, ProposedWorld
+from untold.schema.records import BONDS, Entity, Ids, Situation, Treatment
+from untold.schema.settings import Rules
+from untold.schema.worldfile import CharacterEntry, LocationEntry, WorldFile
 
+PART = {"conflict", "need", "secret", *BONDS.values()}  # The planner's fields of a character.
 MOST_CHARACTERS, MOST_PLACES, MOST_SECRETS = 7, 5, 8  # With a clue for each secret, 20 entities.
-MAIN, SIDE = 0.95, 0.7
-
-_SUBJECT = re.compile(r"^(?:he|she|they|I) ", re.I)
-_NO_VERB = re.compile(r"(?:the|a|an|it|his|her|their|this|to)\b|\w+['’]s\b", re.I)
-_VAGUE = re.compile(r"\bsecrets?(?:[.,]| that| about| from|$)|\bsomething\b|\bprotagonist\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -30,6 +24,18 @@ class Invention:
     setting: str = ""
     cast: Ids = ()
     dropped: tuple[str, ...] = ()
+    voice: str = ""
+    upfront: bool = False
+    treatment: Treatment | None = None
+    parts: tuple[Entity, ...] = ()  # Its people, for the planner's fields of each.
+    undecided: bool = False  # Its secrets stay open, not true, until a scene makes them facts.
+
+    def put_into(self, snapshot: Snapshot, rules: Rules) -> None:
+        for record in opening(self.novel_in(snapshot), snapshot, rules).values():
+            stays_open = self.undecided and isinstance(record, Situation) and record.true
+            snapshot.put(record.model_copy(update={"truth": "open"}) if stays_open else record)
+        for part in self.parts:
+            snapshot.put(snapshot.entities[part.id].model_copy(update=part.model_dump(include=PART)))
 
     def novel_in(self, snapshot: Snapshot) -> WorldFile:
         """Its file, cut so that it overwrites nothing. `snapshot` must hold any situations that have its ids."""
@@ -51,7 +57,7 @@ class Invention:
 
 
 def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wanted: list[str], weak: bool) -> Invention:
-    draft = _Draft(snapshot, premise, proposal, weak)
+    draft = Inventor(snapshot, premise, proposal, weak)
     people: dict[str, ProposedCharacter] = {}
     for person in proposal.characters:
         if len(people) < MOST_CHARACTERS and (id := draft.character(person.name)):
@@ -91,122 +97,10 @@ def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wante
 
 
 def admit_complication(proposal: ProposedSecret, cast: Ids, snapshot: Snapshot, major: bool, weak: bool) -> Invention:
-    draft = _Draft(snapshot, "", proposal, weak)
+    draft = Inventor(snapshot, "", proposal, weak)
     draft.secret(proposal, cast, MAIN if major else SIDE)
     if not draft.secrets:
         raise ReplyError("; ".join(draft.dropped))
     return Invention(
         WorldFile(objects=tuple(draft.objects), situations=tuple(draft.situations)), dropped=tuple(draft.dropped)
     )
-
-
-class _Draft:
-    def __init__(self, snapshot: Snapshot, premise: str, proposal: Proposed, weak: bool) -> None:
-        self.snapshot = snapshot.copy()
-        self.objects: list[ObjectEntry] = []
-        self.situations: list[SituationEntry] = []
-        self.secrets: list[Situation] = []
-        self.dropped: list[str] = []
-        own = [premise, *(entity.name for entity in snapshot.entities.values())]
-        self._copied = copied_phrases(proposal.model_dump_json(), own, weak)
-
-    def character(self, name: str) -> str | None:
-        known = self.snapshot.entities.get(self.snapshot.names.id_for(name))
-        if known and known.living and not known.player:
-            return known.id
-        new = self.new_name(name, "character")
-        return fold(new) if new else None
-
-    def new_name(self, name: str, kind: EntityKind) -> str | None:
-        name = one_line(name, 60).rstrip(".")
-        if not words(name) or fold(name) in (*RESERVED, *self.snapshot.entities) or self._is_copied(name):
-            return None
-        self.snapshot.put(Entity(id=fold(name), kind=kind, name=name))
-        return name
-
-    def text(self, written: str) -> str:
-        """A description or the like. It is kept whole, since sight decides who is shown what."""
-        return "" if self._is_copied(written) else one_line(written)
-
-    def secret(self, proposed: ProposedSecret, cast: Ids, importance: float) -> None:
-        doer = next(iter(self._people(proposed.who, cast)), None)
-        fact = self._stated(doer, one_line(proposed.did)) if doer else None
-        if not doer or not fact:
-            self.dropped.append(f'"{one_line(proposed.did, 80)}", which is no deed of one of the characters')
-            return
-        if reason := self._unusable(fact):
-            self.dropped.append(f'"{fact}", which {reason}')
-            return
-        named = [id for id in cast if id == doer or id in self._people(fact, cast)]
-        victim = next(id for id in (*self._people(proposed.hidden_from, cast), *cast) if id != doer)
-        clue = fold(proposed.clue) if fold(proposed.clue) in self.snapshot.entities else self._clue(proposed.clue)
-        entry = self._declare(
-            fact,
-            kind=fold(proposed.kind) if fold(proposed.kind) in IMPORTANCE else "deception",
-            importance=round(importance, 2),
-            by=[doer],
-            involves=[*(id for id in named if id == victim or importance == MAIN), *filter(None, [clue])],
-            concerns=[victim, *([cast[0]] if importance == MAIN and cast[0] != doer else [])],
-            knows=[id for id in self._people(proposed.also_known_by, cast) if id not in (victim, cast[0])],
-        )
-        self.secrets.append(self.snapshot.situation(fact))
-        lie = one_line(proposed.lie)
-        if not self._unusable(lie) and not self._restates_a_secret(lie):
-            self._declare(
-                lie, kind="deception", importance=round(importance * 0.8, 2), truth="false", contradicts=[entry.id]
-            )
-
-    def common(self, written: str) -> None:
-        fact = one_line(written)
-        if not self._unusable(fact) and not self._restates_a_secret(fact):
-            self._declare(fact, public=True, importance=0.6)
-
-    def _stated(self, doer: str, did: str) -> str | None:
-        """A statement that stands alone: the doer's name, then what they did."""
-        did = did if did[-1:] in ".!?。" else f"{did}."
-        if self.snapshot.names.opening(did) == doer and not did[:1].islower():
-            return did
-        did = _SUBJECT.sub("", did)
-        if not did[:1].isalpha() or _NO_VERB.match(did):
-            return None
-        return f"{self.snapshot.name(doer)} {did[0].lower()}{did[1:]}"
-
-    def _restates_a_secret(self, statement: str) -> bool:
-        """A statement is shown whole to whoever holds it, so it can't be left to sight."""
-        if restates := any(restatements(statement, None, self.secrets, self.snapshot.names)):
-            self.dropped.append(f'"{statement}", which gives a secret away')
-        return restates
-
-    def _is_copied(self, text: str) -> bool:
-        return any(has_phrase(text, phrase) for phrase in self._copied)
-
-    def _unusable(self, fact: str) -> str | None:
-        if not 4 <= len(words(fact)) <= 60 or fact.endswith("?"):
-            return "is not one plain statement"
-        if _VAGUE.search(fact):
-            return "doesn't say what the secret is"
-        if self._is_copied(fact):
-            return "is copied from the example"
-        for other in self.snapshot.situations.values():
-            alike = coverage(fact, other.statement) >= 0.8 and len(content(other.statement)) <= len(content(fact)) + 2
-            if alike and negated(fact) == negated(other.statement):
-                return "repeats another"
-        return None
-
-    def _clue(self, proposed: str) -> str | None:
-        if len(words(proposed)) <= 6 and (name := self.new_name(proposed, "object")):
-            self.objects.append(ObjectEntry(name=name, invented=True))
-            return fold(name)
-        return None
-
-    def _people(self, text: str, cast: Ids) -> list[str]:
-        whole = self.snapshot.names.find(text, "character")
-        return [id for id in ([whole.id] if whole else self.snapshot.names.people_in(text)) if id in cast]
-
-    def _declare(self, statement: str, **fields: object) -> SituationEntry:
-        id = situation_id(statement, self.snapshot)
-        self.snapshot.put(Situation(id=id, statement=statement))
-        self.situations.append(
-            SituationEntry.model_validate({"id": id, "statement": statement, "invented": True, **fields})
-        )
-        return self.situations[-1]

@@ -12,6 +12,7 @@ from untold.engine.planning.spoilers import Preview
 from untold.engine.planning.structure import EDGES, BeatError, sound
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.time.dates import FIRST_DAY, span_of
 from untold.engine.world.to_file import as_yaml
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
@@ -20,7 +21,24 @@ from untold.schema.records import BONDS, Beat, Entity
 from untold.schema.settings import Rules
 from untold.schema.worldfile import PlacedError, at
 
-_KNOWLEDGE = ("opens", "discloses", "relies")
+_KNOWLEDGE = ("opens", "discloses", "learns", "relies")
+_AS_WRITTEN = {
+    *(
+        "stage",
+        "feels",
+        "elements",
+        "when",
+        "date",
+        "outcome",
+        "words",
+        "in_summary",
+        "plants",
+        "deadlines",
+        "pays_off",
+    ),
+    *EDGES,
+}
+_WHOLE = {"treatment", "outline", "theme", "elements"}
 _ARROWS = {"causes": "-->", "foreshadows": "-. foreshadows .->", "builds_suspense": "== suspense ==>"}
 
 
@@ -32,7 +50,9 @@ def report(view: View, name: str, rules: Rules) -> PlanReport:
     parts = [_part(snapshot.entities[id], snapshot) for id in people]
     beats = [
         BeatEntry(
-            **beat.model_dump(include={"stage", "feels", "elements", *_KNOWLEDGE, *EDGES}),
+            **beat.model_dump(include={*_AS_WRITTEN, *_KNOWLEDGE}),
+            chapter=beat.title,
+            viewpoint=snapshot.name(beat.viewpoint) if beat.viewpoint else None,
             id=beat.name,
             what=beat.description,
             characters=tuple(map(snapshot.name, beat.characters)),
@@ -40,15 +60,16 @@ def report(view: View, name: str, rules: Rules) -> PlanReport:
         )
         for beat in plot.beats
     ]
-    file = PlanFile(
-        story=plot.story, theme=plot.theme, elements=plot.elements, characters=tuple(parts), beats=tuple(beats)
+    file = PlanFile(**plot.model_dump(include={"story", *_WHOLE}), characters=tuple(parts), beats=tuple(beats))
+    issues = (
+        *faults(plot, snapshot, rules, story.leave_open),
+        *Preview.of(view, story, plot, snapshot, rules).issues(plot),
     )
-    issues = (*faults(plot, snapshot, rules), *Preview.of(view, story, plot, snapshot, rules).issues(plot))
     return PlanReport(
         world=view.world_name,
         plan=file,
         written=plot.written,
-        first=plot.beats[0].number,
+        first=plot.beats[0].number if plot.beats else plot.written + 1,
         rounds=plot.rounds,
         faults=issues,
     )
@@ -94,14 +115,18 @@ def imported(view: View, file: PlanFile, text: str, path: Path, name: str, label
     story, snapshot = view.story(name), view.whole()
     old = view.plot(story.id).model_copy(update={"written": view.written(story.id)})
     done = [beat for beat in old.beats if beat.number <= old.written]
-    if done and not old.ahead and file.beats[0].id != done[0].name:  # A new plan, after one that is finished.
+    if not file.beats and not file.treatment:
+        raise InputError(f"{path.name} has no beats and no treatment.")
+    if done and not old.ahead and done[0].name not in (entry.id for entry in file.beats[:1]):  # It follows the old one.
         old, done = Plot(story=story.id, written=old.written), []
     with placed(path, text):
         beats = []
         for index, entry in enumerate(file.beats):
             with at("beats", index):
                 beats.append(_beat(entry, story.id, snapshot, old))
-        plot = old.model_copy(update={"theme": file.theme, "elements": file.elements}).with_beats(beats)
+        unnamed = {"treatment", "outline"} - file.model_fields_set  # A file that leaves these out doesn't remove them.
+        whole = file.model_dump(include=_WHOLE - unnamed) | {"aligned": view.tick + 1}
+        plot = old.model_copy(update=whole).with_beats(beats)
         _check(plot, done)
         for index, part in enumerate(file.characters):
             with at("characters", index):
@@ -124,9 +149,15 @@ def _check(plot: Plot, done: list[Beat]) -> None:
 
 
 def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
-    kept = next((beat.model_dump(include={"ancestors", "twist"}) for beat in old.beats if beat.name == entry.id), {})
+    """It is the author's own once they have worded it."""
+    was = next((beat for beat in old.beats if beat.name == entry.id), None)
+    kept = was.model_dump(include={"ancestors", "twist", "dictated", "part"}) if was else {}
+    authored = not was or was.authored or (was.description, was.outcome) != (entry.what, entry.outcome)
     try:
-        characters = snapshot.people(entry.characters)
+        viewpoint = snapshot.entity(entry.viewpoint, "character").id if entry.viewpoint else None
+        characters = snapshot.people([*filter(None, [entry.viewpoint]), *entry.characters])
+        if entry.date:
+            span_of(entry.date, FIRST_DAY, insist=True)
         for id in characters:
             if snapshot.entities[id].player:
                 raise InputError(f"{snapshot.name(id)} is a player, whom a plan can't steer.")
@@ -134,7 +165,7 @@ def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
             field: tuple(snapshot.situation(name).id for name in getattr(entry, field)) for field in _KNOWLEDGE
         }
         return Beat(
-            **entry.model_dump(include={"stage", "feels", "elements", *EDGES}),
+            **entry.model_dump(include=_AS_WRITTEN),
             **knowledge,
             **kept,
             id=f"{story}/{entry.id}",
@@ -142,7 +173,10 @@ def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
             name=entry.id,
             number=0,
             description=entry.what,
+            title=entry.chapter,
+            authored=authored,
             characters=characters,
+            viewpoint=viewpoint,
             location=snapshot.entity(entry.at, "location").id if entry.at else None,
         )
     except InputError as error:

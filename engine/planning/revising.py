@@ -1,9 +1,11 @@
-"""One round: three critics and the check evaluate, and an editor plans and revises."""
+"""One round: the critics and the check evaluate, and an editor revises. The editor also brings cards back in line."""
 
 from typing import get_args
 
 from untold.engine.planning.board import Board
+from untold.engine.planning.cards import new_card, revised_card
 from untold.engine.planning.check import faults
+from untold.engine.planning.drafting import card_tokens
 from untold.engine.planning.edits import edited
 from untold.engine.planning.inputs import CriticInputs, EditorInputs
 from untold.engine.world.text.sentences import sentences
@@ -14,11 +16,19 @@ from untold.schema.plots import CRITICS, Issue, Operation, ProposedEdit, Propose
 from untold.schema.records import Beat
 
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
-SHOWN_BEATS, SHOWN_WRITTEN_BEATS, MOST_FAULTS = 40, 3, 4
+SHOWN_BEATS, SHOWN_WRITTEN_BEATS, MOST_FAULTS, MOST_ISSUES = 24, 3, 6, 8
 
 
 def revise(board: Board, most_beats: int) -> Round:
-    return _Revision(board, most_beats).run()
+    revision = _Revision(board, most_beats)
+    return revision.answer(revision.issues())
+
+
+def bring_in_line(board: Board, causes: list[str]) -> Round:
+    """`causes` say how the story has come to differ from what its cards take for granted."""
+    beat = board.plot.ahead[0].name
+    issues = [Issue(critic="story", kind="out of line", beat=beat, message=cause) for cause in causes]
+    return _Revision(board, len(board.plot.ahead)).answer(issues)
 
 
 class _Revision:
@@ -33,11 +43,12 @@ class _Revision:
         self._names = {beat.number: beat.name for beat in self._shown}
         self._dropped: list[str] = []
 
-    def run(self) -> Round:
+    def issues(self) -> list[Issue]:
         board = self._board
-        issues = [issue for critic in CRITICS for issue in self._criticised(critic)]
-        checked = faults(board.plot, board.snapshot, board.context.rules)
-        issues += [fault for fault in checked if fault.beat in self._names.values()][:MOST_FAULTS]
+        checked = faults(board.plot, board.snapshot, board.context.rules, board.story.leave_open)
+        return [*self._criticised(), *checked[:MOST_FAULTS]]
+
+    def answer(self, issues: list[Issue]) -> Round:
         edits: list[str] = []
         for proposed in self._answers(issues):
             try:
@@ -46,26 +57,29 @@ class _Revision:
                 self._dropped.append(f'an edit "{one_line(proposed.operation, 20)}": {error}'.rstrip("."))
         return Round(issues=tuple(issues), edits=tuple(edits), dropped=tuple(self._dropped))
 
-    def _criticised(self, critic: str) -> list[Issue]:
+    def _criticised(self) -> list[Issue]:
+        """The three critics answer in one call, and each kind of issue is one critic's."""
         board = self._board
-        inputs = CriticInputs(**board.inputs(self._shown), critic=critic)
+        inputs = CriticInputs(**board.inputs(self._shown))
         try:
-            reply = board.context.writer.proposal(inputs, ProposedIssues, 300, 0.2, board.seed)
+            reply = board.context.planner.proposal(
+                inputs, ProposedIssues, 400 if inputs.terse else 1500, 0.3, board.seed
+            )
         except ReplyError as error:
-            self._dropped.append(f"the {critic} critic's reply: {error}")
+            self._dropped.append(f"the critics' reply: {error}")
             return []
         ahead = {beat.number: beat.name for beat in self._shown if beat.number > board.plot.written}
         issues = []
-        for raised in reply.issues[:3]:
+        for raised in reply.issues[:MOST_ISSUES]:
             kind = fold(raised.kind)
-            if kind not in CRITICS[critic]:
-                as_given = one_line(raised.kind, 40)
-                self._dropped.append(f'an issue "{as_given}", which is not the {critic} critic\'s to raise')
+            if not (critic := next((critic for critic, kinds in CRITICS.items() if kind in kinds), None)):
+                self._dropped.append(f'an issue "{one_line(raised.kind, 40)}", which is no critic\'s to raise')
             elif raised.beat not in ahead:
                 self._dropped.append(f'an issue "{kind}" at beat {raised.beat}, which is written or not there')
             else:
-                message = one_line(raised.why, 300)
-                issues.append(Issue(critic=critic, kind=kind, beat=ahead[raised.beat], message=message))
+                issues.append(
+                    Issue(critic=critic, kind=kind, beat=ahead[raised.beat], message=one_line(raised.why, 700))
+                )
         return issues
 
     def _answers(self, issues: list[Issue]) -> tuple[ProposedEdit, ...]:
@@ -75,7 +89,8 @@ class _Revision:
         listed = tuple((board.plot.beat(issue.beat).number, issue, _usual_answer(issue)) for issue in issues)
         inputs = EditorInputs(**board.inputs(self._shown), issues=listed, room=self._most_beats - len(board.plot.ahead))
         try:
-            return board.context.writer.proposal(inputs, ProposedEdits, 200 + 200 * len(issues), 0.6, board.seed).edits
+            size = card_tokens(board, min(len(issues) if inputs.terse else 12, len(board.plot.ahead) + 1))
+            return board.context.planner.proposal(inputs, ProposedEdits, size, 0.6, board.seed).edits
         except ReplyError as error:
             self._dropped.append(f"the editor's reply: {error}")
             return ()
@@ -91,8 +106,8 @@ class _Revision:
             raise InputError("the story has no room for another scene")
         at = board.plot.beat(names[proposed.beat])
         to = board.plot.beat(names[proposed.to]) if proposed.to in names else None
-        content = board.beat(proposed)
-        if content.description:
+        content = new_card(board, proposed) if adds_a_beat else revised_card(board, proposed, at)
+        if proposed.what.strip():
             _check_text(content.description, issues, [beat for beat in board.plot.beats if beat != at])
         plot = edited(board.plot, operation, at, to, content)
         if operation == "twist" and proposed.secret:
@@ -105,7 +120,7 @@ class _Revision:
             where = f"{at.name} > {to.name}"
         else:
             where = at.name
-        return f"{operation} {where}: {content.description}".rstrip(": ")
+        return f"{operation} {where}: {one_line(proposed.what, 200)}".rstrip(": ")
 
 
 def _usual_answer(issue: Issue) -> Operation:
@@ -113,7 +128,7 @@ def _usual_answer(issue: Issue) -> Operation:
 
 
 def _check_text(text: str, issues: list[Issue], other_beats: list[Beat]) -> None:
-    echoes = any(coverage(text, issue.message) >= 0.8 for issue in issues)
+    echoes = any(coverage(text, issue.message) >= 0.8 for issue in issues if issue.critic != "story")
     repeats = any(text == beat.description for beat in other_beats)
     if echoes or repeats or not sentences(text)[-1].whole:
         raise InputError("its text is a fragment, or only repeats an issue or another beat")

@@ -90,6 +90,18 @@ def commit_text(
     another, and gives today's world and a chronicle that has played it.
     """
 
+    store.keep(text.verdict.screenings)
+    return store.commit(lambda editor: apply_text(editor, text, rules, prepare, then, effects))
+
+
+def apply_text(
+    editor: Editor,
+    text: Admitted,
+    rules: Rules,
+    prepare: Callable[[View, Snapshot], None] | None = None,
+    then: Callable[[Editor], list[str]] | None = None,
+    effects: Callable[[View], tuple[Snapshot, Chronicle]] | None = None,
+) -> Outcome:
     def played(view: View, order: StoredOrder) -> tuple[Snapshot, Chronicle]:
         # The snapshot is read afresh, with every rival of what was disclosed and every listener's trust.
         verdict, tick = text.verdict, view.tick + 1
@@ -112,20 +124,16 @@ def commit_text(
             raise GroundMovedError("The world has changed under the text while it was read. Try again.") from error
         return before, chronicle
 
-    def commit(editor: Editor) -> Outcome:
-        order = StoredOrder(editor, rules)
-        before, chronicle = effects(editor) if effects else played(editor, order)
-        chronicle.go_to()
-        after, in_past = chronicle.snapshot, bool(chronicle.rewound)
-        scene_id = text.scene.id if text.scene else None
-        others = [scene for scene in order.scenes() if scene.id != scene_id] if in_past else []
-        breaks, news, edits = find_breaks(before, chronicle, others), learned(before, after), after.take()
-        situations = {*text.situations, *text.verdict.situations} & set(before.situations)
-        relied = text.relied | chronicle.relied | {f"situation:{id}" for id in situations}
-        if edits:
-            editor.apply(Pending(text.kind, text.summary, edits, text.label, scene_id, relied, retroactive=in_past))
-        scene = after.records.get(f"scene:{scene_id}")
-        return Outcome(news, tuple(then(editor)) if then else (), scene if isinstance(scene, Scene) else None, breaks)
-
-    store.keep(text.verdict.screenings)
-    return store.commit(commit)
+    order = StoredOrder(editor, rules)
+    before, chronicle = effects(editor) if effects else played(editor, order)
+    chronicle.go_to()
+    after, in_past = chronicle.snapshot, bool(chronicle.rewound)
+    scene_id = text.scene.id if text.scene else None
+    others = [scene for scene in order.scenes() if scene.id != scene_id] if in_past else []
+    breaks, news, edits = find_breaks(before, chronicle, others), learned(before, after), after.take()
+    situations = {*text.situations, *text.verdict.situations} & set(before.situations)
+    relied = text.relied | chronicle.relied | {f"situation:{id}" for id in situations}
+    if edits:
+        editor.apply(Pending(text.kind, text.summary, edits, text.label, scene_id, relied, retroactive=in_past))
+    scene = after.records.get(f"scene:{scene_id}")
+    return Outcome(news, tuple(then(editor)) if then else (), scene if isinstance(scene, Scene) else None, breaks)

@@ -77,6 +77,7 @@ class ReadingInputs(Inputs):
     first: Ids  # The options of two forced choices.
     second: Ids
     condition: str
+    outcome: str = ""
     topic: str | None
     lead_in: str
     screening: ScreeningQuestion | None
@@ -199,6 +200,7 @@ class Reader:
             first=tuple(test.choices[0]),
             second=tuple(test.choices[1]),
             condition=passage.condition,
+            outcome=passage.outcome,
             topic=passage.topic,
             lead_in=passage.lead_in,
             screening=None if passage.authored else passage.screening,

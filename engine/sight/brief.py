@@ -1,25 +1,42 @@
 """What the writer of one scene is told."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from untold.engine.sight import texts
-from untold.engine.sight.people import EARLIER_SCENES, clue, figure, mindset, recall_limit, recap, thoughts
+from untold.engine.sight.bible import Bible, atmosphere
+from untold.engine.sight.cards import unknowable
+from untold.engine.sight.memory import Memory, Remembered
+from untold.engine.sight.people import clue, figure, mindset, recall_limit, thoughts
 from untold.engine.sight.rule import Sight, worded
 from untold.engine.sight.secrets import Secrets
 from untold.engine.sight.texts import Provenance, Text
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.sentences import excerpt, sentences
-from untold.engine.world.text.words import coverage
+from untold.engine.world.text.sentences import Sentence, excerpt, sentences
+from untold.engine.world.text.words import coverage, words
+from untold.schema.plots import Plot
 from untold.schema.readings import Fault
-from untold.schema.records import Account, Ids, Scene, Story
+from untold.schema.records import Beat, Ids, Scene, Situation
 from untold.schema.settings import Rules
-from untold.schema.sight import NOTHING, Brief, Figure, Happening, Manner, Mindset, Objection, Quiet, Redraft, Seen
+from untold.schema.sight import (
+    NOTHING,
+    Brief,
+    Card,
+    Figure,
+    Happening,
+    Manner,
+    Mindset,
+    Objection,
+    Quiet,
+    Redraft,
+    Seen,
+    Withheld,
+)
 from untold.schema.staging import Staging
 from untold.schema.steps import Disclosing, Speech, against
 
-ENDING_CHARACTERS = 400
+DICTATED_SECRETS = 8  # Those that a dictated scene is likeliest to touch, for its reader.
 
 
 @dataclass(frozen=True)
@@ -40,49 +57,66 @@ class Briefing:
         for fault in faults:
             confirms = fault.kind == "leak" and not (fault.situation and self.sight.may_see(fault.situation))
             quote = NOTHING if confirms else self.sight.show(Text(fault.quote, Provenance.READ, "a draft"))
-            objections.append(Objection(kind=fault.kind, sentence=fault.sentence, quote=quote))
+            fact = fault.situation if fault.kind == "contradiction" else None
+            known = self.sight.statement(fact) if fact and self.sight.may_see(fact) else NOTHING
+            objections.append(Objection(kind=fault.kind, sentence=fault.sentence, quote=quote, against=known))
         return Redraft(faults=tuple(objections))
 
     def carrying_on(self, draft: str) -> Redraft:
         return Redraft(so_far=self.sight.show(texts.direct(excerpt(draft, sentences(draft)[-3:]))))
 
 
+@dataclass(frozen=True)
+class Steering:
+    """What the author tells the writer, and the scene that is to be written again, if one is."""
+
+    note: str = ""
+    old: Scene | None = None
+
+
 class Briefer:
     """Gathers from the world once. It can then brief again, outside the transaction, after a screening."""
 
     def __init__(
-        self, view: View, story: Story, staging: Staging, recent: Sequence[Scene], rules: Rules, note: str, also: Ids
+        self, view: View, staging: Staging, memory: Memory, plot: Plot, rules: Rules, steering: Steering, also: Ids
     ) -> None:
         """`also` are more situations for the snapshot, which the reader may need."""
-        self._story, self._staging, self._rules = story, staging, rules
-        self.note = texts.direct(note, "your note")
+        self._story, self._staging, self._rules, self._memory = memory.story, staging, rules, memory
+        self._old, self._bible = steering.old, Bible.of(plot, staging.viewpoint) if memory.budget else Bible((), (), ())
+        self.note = texts.direct(steering.note, "your note")
         self._disclosed = [step.situation for step in staging.steps]
         stakes = [*filter(None, [staging.focus]), *self._disclosed]
-        situations = view.situations()
-        cue = " ".join([note, *(situations[id].statement for id in stakes if id in situations)])
+        situations, beat = view.situations(), staging.beat
+        card = [*beat.pays_off, beat.description] if beat else []
+        self._cue = " ".join([steering.note, *card, *(situations[id].statement for id in stakes if id in situations)])
         around = [*staging.present, *filter(None, [staging.location])]
         minds = [staging.viewpoint] if staging.viewpoint else staging.present
-        self._recalled = {id: view.recall(id, cue, around, recall_limit(rules)) for id in minds}
-        self._snapshot = view.snapshot(
-            {*stakes, *also, *view.about(staging.present)}.union(*self._recalled.values()), staging.present
+        told = (
+            Secrets(view.snapshot(), situations, {}).sharing_a_word(beat.description) if beat and beat.dictated else []
         )
-        for record in view.notes(around):
+        told = sorted(told, key=lambda secret: -coverage(secret.statement, self._cue))[:DICTATED_SECRETS]
+        self._recalled = {id: view.recall(id, self._cue, around, recall_limit(rules)) for id in minds}
+        wanted = {*stakes, *also, *plot.facts, *view.about(staging.present), *(secret.id for secret in told)}
+        wanted = wanted.union(*self._recalled.values())
+        self._snapshot = view.snapshot(wanted, staging.present)
+        for record in view.notes({*around, *self._bible.people, *self._bible.places}):
             self._snapshot.load(record)
         self.secrets = Secrets.of(view, self._snapshot)
-        self._eyes = {staging.viewpoint: view.familiar(staging.viewpoint)} if staging.viewpoint else {}
-        self._earlier: Sequence[tuple[Scene, Account | None]] = [(scene, None) for scene in recent[-EARLIER_SCENES:]]
-        if staging.viewpoint:
-            self._earlier = view.attended(staging.viewpoint, story.id, EARLIER_SCENES)
+        once_common = view.once_common(id for id in plot.facts if id in situations and situations[id].truth == "past")
+        seeing = staging.present if beat else filter(None, [staging.viewpoint])
+        self._familiar = {id: view.familiar(id) | once_common for id in seeing}
+        self._eyes = {staging.viewpoint: self._familiar[staging.viewpoint]} if staging.viewpoint else {}
 
     def briefing(self) -> Briefing:
-        story, staging, snapshot = self._story, self._staging, self._snapshot
+        story, staging, snapshot, beat = self._story, self._staging, self._snapshot, self._staging.beat
         sight = Sight(self.secrets, self._eyes, self._disclosed)
-        minds, shown = self._minds(sight)
+        remembered = self._memory.through(sight, self._cue)
+        facts = self._bible.fixed(sight, staging.viewpoint, remembered.complete)
+        minds, shown = self._minds(sight, facts, remembered)
         said = " ".join([story.setting, *(snapshot.situations[id].statement for id in shown)])
-        players = [id for id in snapshot.names.people_in(said) if snapshot.entities[id].player]
+        players = [id for id in snapshot.names.people_in(said, staging.present) if snapshot.entities[id].player]
         place = snapshot.entities[staging.location] if staging.location else None
         voice = max(texts.voices(story), key=lambda passage: coverage(said, passage.words), default=None)
-        beat, (least, most) = staging.beat, story.scene_words
         actor = snapshot.entities[staging.viewpoint or beat.characters[0]] if beat else None
         out = staging.focus in shown and all(snapshot.holds(id, staging.focus or "") for id in staging.present)
         brief = Brief(
@@ -90,17 +124,21 @@ class Briefer:
             setting=sight.show(texts.setting(story)),
             style=sight.show(texts.direct(story.style) if story.style else texts.manner(story)),
             language=sight.show(texts.direct(story.language)),
-            words=(min(least, 100), min(most, 250)) if staging.role == "closing" else (least, most),
+            words=self._length(),
             role=staging.role,
-            ends=staging.ends,
+            ends=staging.ends and not (beat and beat.dictated),
             place=sight.show(texts.name_of(place)) if place else NOTHING,
-            atmosphere=self._atmosphere(sight),
+            atmosphere=atmosphere(sight, place) if place else NOTHING,
             viewpoint=sight.name(staging.viewpoint) if staging.viewpoint else None,
             people=tuple(self._figure(sight, id) for id in staging.present),
             minds=minds,
             silent=tuple(map(sight.name, players)),
-            earlier=tuple(self._recap(sight, scene, account) for scene, account in self._earlier),
-            ending=self._ending(sight),
+            cast=self._bible.cast(sight, " ".join(fact.statement for fact in facts.values())),
+            places=self._bible.settings(sight),
+            facts=tuple(facts.values()),
+            terse=not self._memory.budget,
+            first=staging.number == 1 and staging.role != "closing",
+            **vars(remembered),
             happenings=tuple(self._happening(sight, step) for step in staging.steps),
             quiet=self._quiet(sight),
             seeker=sight.name(staging.seeker),
@@ -110,37 +148,89 @@ class Briefer:
             note=sight.show(self.note),
             form=story.form,
             voice=sight.show(voice) if voice else NOTHING,
-            direction=sight.in_guises(sight.show(texts.card(beat))) if beat else NOTHING,
+            direction=self._direction(sight, beat) if beat else NOTHING,
+            card=self._card(sight, beat) if beat and beat.description else None,
+            old=sight.show(texts.direct(self._old.text)) if self._old and self._memory.budget else NOTHING,
+            old_note=sight.show(texts.direct(self._old.note)) if self._old else NOTHING,
             feeling=sight.in_guises(sight.show(texts.feeling(beat)))
             if beat and actor and actor.id == beat.characters[0]
             else NOTHING,
             need=sight.in_guises(sight.show(texts.inner(actor, "need"))) if actor else NOTHING,
             actor=sight.name(actor.id) if actor else None,
         )
-        return Briefing(brief, sight, shown)
+        return Briefing(brief, sight, tuple(dict.fromkeys((*shown, *facts))))
 
-    def _minds(self, sight: Sight) -> tuple[tuple[Mindset, ...], Ids]:
-        """Also the situations that the brief then holds."""
+    def once_held(self) -> frozenset[tuple[str, str]]:
+        """What those present can still speak of, though it is over and they hold it no longer."""
+        ended = {id for id, situation in self._snapshot.situations.items() if situation.truth == "past"}
+        return frozenset((person, id) for person, familiar in self._familiar.items() for id in familiar & ended)
+
+    def given_away(self, beat: Beat) -> set[str]:
+        """The statements that its card tells, and that someone there lacks."""
+        sights = (Sight(self.secrets, {id: familiar}) for id, familiar in self._familiar.items())
+        spoilers = (found for sight in sights for _, found in sight.spoilers(texts.card(beat)))
+        return {statement for found in spoilers if found.reason != "unscreened" for statement in found.situations}
+
+    def unknowable(self, beat: Beat) -> list[tuple[Sentence, str, Withheld]]:
+        return list(unknowable(self.secrets, texts.card(beat), self._familiar))
+
+    def _length(self) -> tuple[int, int]:
+        (least, most), beat = self._story.scene_words, self._staging.beat
+        if wanted := len(words(self._old.text)) if self._old and self._memory.budget else beat and beat.words:
+            return round(wanted * 0.9), round(wanted * 1.1)
+        return (min(least, 100), min(most, 250)) if self._staging.role == "closing" else (least, most)
+
+    def _direction(self, sight: Sight, beat: Beat) -> Seen:
+        """The author's own words stand whole. Any other card loses what the gate would only turn down."""
+        if beat.dictated:
+            return sight.show(texts.card(beat))
+        impossible = {line: found for line, _, found in self.unknowable(beat)}
+        return sight.in_guises(sight.show(texts.card(beat), impossible))
+
+    def _card(self, sight: Sight, beat: Beat) -> Card:
+        def shown(details: Iterable[str]) -> tuple[Seen, ...]:
+            return tuple(filter(None, (sight.in_guises(sight.show(texts.on_card(beat, text))) for text in details)))
+
+        return Card(
+            when=sight.show(texts.direct(beat.when) if beat.dictated else texts.on_card(beat, beat.when)),
+            outcome=sight.in_guises(sight.show(texts.outcome(beat))),
+            plants=shown((*beat.plants, *beat.deadlines)),
+            pays_off=shown(beat.pays_off),
+            in_summary=beat.in_summary,
+            dictated=beat.dictated,
+            opens_chapter=self._staging.pacing.chapter_first == self._staging.number,
+            part=beat.part,
+        )
+
+    def _minds(self, sight: Sight, facts: Collection[str], remembered: Remembered) -> tuple[tuple[Mindset, ...], Ids]:
+        """Also the situations that they hold. What the bible or the pages already say isn't said again."""
         snapshot, focus = self._snapshot, self._staging.focus
+
+        pages = "\n".join(page.text for page in remembered.pages)
+
+        def is_news(situation: Situation) -> bool:
+            if (situation.id in facts and situation.common) or (situation.quote and situation.quote in pages):
+                return False
+            from_a_scene = situation.invented and situation.id not in self._bible.facts
+            return not (remembered.complete and from_a_scene and coverage(situation.statement, pages) >= 0.6)
+
         pressing = [focus, *(rival.id for rival in snapshot.rivals(focus))] if focus in snapshot.situations else []
         budget, shown, minds = self._rules.brief_tokens // len(self._recalled), dict.fromkeys(self._disclosed), []
         for character, recalled in self._recalled.items():
-            found = thoughts(sight, character, [*pressing, *recalled], self._staging.present, budget)
+            news = [id for id in recalled if id in snapshot.situations and is_news(snapshot.situations[id])]
+            found = thoughts(sight, character, [*pressing, *news], self._staging.present, budget)
             kept = list(found)[: max(self._rules.brief_situations - len(shown), 0)]
             shown |= dict.fromkeys(kept)
-            minds.append(mindset(sight, snapshot.entities[character], (found[id] for id in kept)))
+            # A mood is only as fresh as the last reading that noted one, and the pages show it better.
+            person = snapshot.entities[character].model_copy(update={"mood": ""} if pages else {})
+            minds.append(mindset(sight, person, (found[id] for id in kept)))
         return tuple(minds), tuple(shown)
-
-    def _atmosphere(self, sight: Sight) -> Seen:
-        if not self._staging.location:
-            return NOTHING
-        place = self._snapshot.entities[self._staging.location]
-        return sight.show(texts.atmosphere(place) if place.atmosphere else texts.description(place, self._snapshot))
 
     def _figure(self, sight: Sight, character: str) -> Figure:
         """With something to play, and never the reason for it."""
         staging, intention = self._staging, NOTHING
-        if character == staging.keeper and character != staging.viewpoint:
+        has_card = staging.beat and staging.beat.description
+        if character == staging.keeper and character != staging.viewpoint and not has_card:
             if staging.move == "conceal":
                 topic = clue(sight, staging.focus) or worded("anything personal")
                 intention = worded("steer the talk away from {}", topic)
@@ -149,18 +239,6 @@ class Briefer:
             elif staging.move == "confront":
                 intention = worded("hold out as long as possible")
         return figure(sight, self._snapshot.entities[character]).model_copy(update={"intention": intention})
-
-    def _recap(self, sight: Sight, scene: Scene, account: Account | None) -> Seen:
-        if self._staging.viewpoint:
-            return recap(sight, self._staging.viewpoint, scene, account)
-        return sight.show(Text(scene.summary, Provenance.READ)) or worded("{}.", list(map(sight.name, scene.present)))
-
-    def _ending(self, sight: Sight) -> Seen:
-        """How their own last scene ended. Its words came from their brief, or from the author."""
-        viewpoint = self._staging.viewpoint
-        own = [scene.text for scene, _ in self._earlier if viewpoint in (None, scene.viewpoint)]
-        ending = excerpt(own[-1], sentences(own[-1], self._story.form)[-2:]) if own else ""
-        return sight.show(texts.direct(" ".join(ending[-ENDING_CHARACTERS:].split())))
 
     def _quiet(self, sight: Sight) -> Quiet | None:
         staging = self._staging

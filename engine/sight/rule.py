@@ -66,8 +66,8 @@ class Sight:
     def is_disguised(self, character: str) -> bool:
         return self.name(character) != self.snapshot.name(character)
 
-    def show(self, text: Text) -> Seen:
-        """As much of a text as these eyes may see. What is left out is noted in `withheld`."""
+    def show(self, text: Text, without: Mapping[Sentence, Withheld] | None = None) -> Seen:
+        """As much of a text as these eyes may see, less any sentences `without`. What is left out is in `withheld`."""
         if not text.written:
             return NOTHING
         if text.provenance is Provenance.DIRECT:
@@ -84,7 +84,7 @@ class Sight:
             return NOTHING
         for part in text.marked.private:
             self.withhold(text.source, part, "private")
-        spoilers = dict(self.spoilers(text))
+        spoilers = {**dict(self.spoilers(text)), **(without or {})}
         self.withheld += spoilers.values()
         if not spoilers:
             return Seen(text.words.strip())

@@ -1,7 +1,7 @@
 """All of a world's secrets, and which texts have yet to be screened against which."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from untold.engine.sight.floor import terms_of
@@ -37,6 +37,11 @@ class Secrets:
         """Only those that Untold made up."""
         situations = {secret.id: secret for secret in self.hidden if secret.invented}
         return Secrets(self.snapshot, situations, self.screenings)
+
+    def without(self, ids: Collection[str]) -> "Secrets":
+        return Secrets(
+            self.snapshot, {id: each for id, each in self.situations.items() if id not in ids}, self.screenings
+        )
 
     def tagged(self, id: str) -> Situation | None:
         """The situation that a tag means, which may have been merged into another since."""

@@ -93,7 +93,7 @@ def title(written: str) -> Text:
 
 
 def premise(story: Story) -> Text:
-    return Text(story.premise, Provenance.PREMISE, "the premise")
+    return Text(story.premise, Provenance.DIRECT if story.upfront else Provenance.PREMISE, "the premise")
 
 
 def setting(story: Story) -> Text:
@@ -111,7 +111,18 @@ def voices(story: Story) -> list[Text]:
 
 
 def card(beat: Beat) -> Text:
+    if beat.dictated:
+        return direct(beat.description, "your scene")
     return Text(beat.description, Provenance.INFORMED, f'the beat "{beat.name}"')
+
+
+def outcome(beat: Beat) -> Text:
+    return Text(beat.outcome, Provenance.INFORMED, f'the outcome of the beat "{beat.name}"')
+
+
+def on_card(beat: Beat, written: str) -> Text:
+    """Its time, or one of its plants."""
+    return Text(written, Provenance.INFORMED, f'a detail of the beat "{beat.name}"')
 
 
 def feeling(beat: Beat) -> Text:
@@ -127,6 +138,8 @@ def of_entities(entities: Iterable[Entity], snapshot: Snapshot) -> Iterator[Text
 
 
 def of_story(story: Story, beats: Iterable[Beat]) -> Iterator[Text]:
-    yield from (premise(story), setting(story), manner(story), *voices(story))
+    yield from () if story.upfront else [premise(story)]
+    yield from (setting(story), manner(story), *voices(story))
     for beat in beats:
-        yield from (card(beat), feeling(beat))
+        yield from (card(beat), outcome(beat), feeling(beat))
+        yield from (on_card(beat, written) for written in (beat.when, *beat.plants, *beat.deadlines))

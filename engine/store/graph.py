@@ -17,6 +17,7 @@ from untold.schema.records import (
     Disclosure,
     Entity,
     Node,
+    Plant,
     Record,
     Scene,
     Situation,
@@ -66,6 +67,8 @@ def caption(node: Node) -> str:
             return node.name
         case Situation():
             return node.statement
+        case Plant():
+            return node.text
         case Story():
             return node.title
         case Scene():

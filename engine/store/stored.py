@@ -143,15 +143,16 @@ class Supposed(StoredWorld):
 
     def __init__(self, store: StoredWorld, first: Callable[[View], Pending]) -> None:
         super().__init__(store.connection, store.name, store.cache)
+        self._store = store
         self._first: Callable[[View], Pending] | None = first
 
     def commit(self, work: Callable[[Editor], T]) -> T:
-        result = super().commit(self._after_first(work))
+        result = self._store.commit(self._after_first(work))
         self._first = None
         return result
 
     def suppose(self, work: Callable[[Editor], T]) -> T:
-        return super().suppose(self._after_first(work))
+        return self._store.suppose(self._after_first(work))
 
     def _after_first(self, work: Callable[[Editor], T]) -> Callable[[Editor], T]:
         def both(editor: Editor) -> T:
@@ -167,16 +168,16 @@ class Sketch(StoredWorld):
 
     def __init__(self, store: StoredWorld) -> None:
         super().__init__(store.connection, store.name, store.cache)
-        self._made: list[Pending] = []
+        self.made: list[Pending] = []
 
     def suppose(self, work: Callable[[Editor], T]) -> T:
         def after_the_rest(editor: Editor) -> T:
-            for pending in self._made:
+            for pending in self.made:
                 editor.apply(pending)
             return work(editor)
 
         return super().suppose(after_the_rest)
 
     def commit(self, work: Callable[[Editor], T]) -> T:
-        result, self._made = self.suppose(lambda editor: (work(editor), editor.applied))
+        result, self.made = self.suppose(lambda editor: (work(editor), editor.applied))
         return result

@@ -31,6 +31,7 @@ from untold.schema.records import (
     Source,
     StoredStep,
     Story,
+    Treatment,
 )
 from untold.schema.results import Knowledge, Lead, StoryInfo, Thread
 from untold.schema.screening import Screening
@@ -118,12 +119,21 @@ class View:
         (row,) = self.run("read/familiar", character=character, at=self.tick if at is None else at)
         return frozenset(row["ids"])
 
+    def once_common(self, ended: Iterable[str]) -> frozenset[str]:
+        """Of some situations that have ended, those that everyone knew until then."""
+        keys = [f"situation:{id}" for id in ended]
+        records = (version.record for version in self.versions(keys)) if keys else ()
+        last_true = {record.id: record for record in records if isinstance(record, Situation) and record.true}
+        return frozenset(id for id, situation in last_true.items() if situation.public)
+
     def notes(self, entities: Iterable[str]) -> list[Note]:
         return [Note(**row["record"]) for row in self.run("read/nodes", keys=[f"note:{id}" for id in entities])]
 
-    def attended(self, character: str, story: str | None, last: int) -> list[tuple[Scene, Account | None]]:
+    def attended(
+        self, character: str | None, story: str | None, last: int, before: str | None = None
+    ) -> list[tuple[Scene, Account | None]]:
         """The last scenes that someone was in, oldest first. Those from before format 3 have no account."""
-        rows = self.run("read/attended", character=character, story=story, limit=last)
+        rows = self.run("read/attended", character=character, story=story, limit=last, before=before)
         return [
             (Scene(**row["scene"]), Account(**row["account"]) if row["account"] else None) for row in reversed(rows)
         ]
@@ -221,12 +231,11 @@ class View:
         if not plan:
             if required:
                 raise InputError(f'"{story}" has no plan.', "make_plan", story=story)
-            return Plot(story=story)
+            return Plot(story=story, written=self.written(story))
         beats = sorted((record for record in records if isinstance(record, Beat)), key=lambda beat: beat.number)
         return Plot(
+            **plan.model_dump(include=set(Treatment.model_fields)),
             story=story,
-            theme=plan.theme,
-            elements=plan.elements,
             beats=tuple(beats),
             written=self.written(story),
             rounds=tuple(map(Round.model_validate_json, plan.rounds)),

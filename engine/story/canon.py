@@ -1,5 +1,7 @@
 """Makes an admitted draft a scene of its story."""
 
+from dataclasses import replace
+
 from untold.engine.context import Context
 from untold.engine.llm.asking import Asker
 from untold.engine.llm.prose import SceneInputs
@@ -10,16 +12,18 @@ from untold.engine.sight.brief import Briefing
 from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.engine.story.drafting import Draft
+from untold.engine.story.ready import Ready, timing_of
 from untold.engine.world.snapshot import Snapshot
 from untold.schema.progress import Committed
-from untold.schema.records import Ids, Scene, scene_id
+from untold.schema.records import Ids, Prompt, Scene, scene_id
+from untold.schema.sight import NOTHING, Brief
 from untold.schema.staging import Staging
 from untold.schema.steps import Disclosing
 
 
-def commit_scene(
-    store: StoredWorld, outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft, context: Context
-) -> Scene:
+def commit_scene(store: StoredWorld, ready: Ready, briefing: Briefing, draft: Draft, context: Context) -> Admitted:
+    """Gives what was committed, with the scene as it was placed."""
+    outlook, staging = ready.outlook, ready.staging
     story, verdict, briefed, last = outlook.story, draft.verdict, briefing.snapshot, outlook.last
     scene = _scene(outlook, staging, briefing, draft, context.writer)
     disclosed = [step.situation for step in verdict.steps if isinstance(step, Disclosing)]
@@ -39,7 +43,18 @@ def commit_scene(
 
     relied = frozenset([story.key, f"plan:{story.id}", *([last.key] if last else [])])
     summary = f'{scene.heading} of "{story.title}"'
-    text = Admitted(verdict, briefed.tick, "scene", summary, context.label, scene, rests_on, relied, story.cast or None)
+    text = Admitted(
+        verdict,
+        briefed.tick,
+        "scene",
+        summary,
+        context.label,
+        scene,
+        rests_on,
+        relied,
+        story.cast or None,
+        timing_of(staging.beat),
+    )
     outcome = commit_text(store, text, context.rules, refuse_if_moved, mend_plan)
     scene = outcome.scene or scene
     context.report(verdict.dropped)
@@ -49,7 +64,7 @@ def commit_scene(
     context.listen(Committed(story.title, scene, outcome.learned))
     for mend in outcome.notes:
         context.say(f"The story left its plan, so that is mended at {mend}")
-    return scene
+    return replace(text, scene=scene)
 
 
 def _ground(snapshot: Snapshot, situations: Ids, present: Ids) -> list[object] | None:
@@ -67,7 +82,10 @@ def _ground(snapshot: Snapshot, situations: Ids, present: Ids) -> list[object] |
 def _scene(outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft, writer: Asker) -> Scene:
     story, verdict, closing = outlook.story, draft.verdict, staging.role == "closing"
     climaxed = staging.pacing.climaxed or (staging.role == "climax" and verdict.happened)
-    ends = (staging.ends and (verdict.happened or story.leave_open)) or (verdict.fulfils and story.leave_open)
+    beat, last = staging.beat, outlook.last
+    settled = verdict.happened or story.leave_open or bool(beat and beat.outcome)
+    ends = (staging.ends and settled) or (verdict.fulfils and story.leave_open)
+    title = last.title if last and last.chapter == staging.pacing.chapter else ""
     return Scene(
         **{**staging.pacing.model_dump(), "climaxed": climaxed},
         **staging.model_dump(include={"number", "role", "move", "focus", "why", "viewpoint", "present", "location"}),
@@ -80,5 +98,15 @@ def _scene(outlook: Outlook, staging: Staging, briefing: Briefing, draft: Draft,
         fulfils=verdict.fulfils or (closing and outlook.recent[-1].fulfils),
         ends=closing or ends,
         model=writer.model.name,
-        prompt=writer.prompt(SceneInputs(brief=briefing.brief)),
+        prompt=kept_prompt(writer, briefing.brief),
+        note=outlook.note,
+        title=(beat and beat.title) or title,
+        departs=bool(beat and (beat.part[0] == beat.part[1] if beat.dictated else not verdict.as_planned)),
+        continues=bool(beat and beat.part[0] > 1),
     )
+
+
+def kept_prompt(writer: Asker, brief: Brief) -> Prompt:
+    """With only the last of its pages, or every scene would store the whole story again."""
+    shorter = {"pages": brief.pages[-1:], "earlier": brief.earlier[-4:], "recalled": (), "old": NOTHING}
+    return writer.prompt(SceneInputs(brief=brief.model_copy(update=shorter)))

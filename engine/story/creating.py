@@ -1,15 +1,17 @@
-"""Starts a story, and draws its world from a premise if it has one."""
+"""Starts a story, with its treatment, and with a world from its premise if it has one."""
 
 from untold.engine.context import Context
+from untold.engine.planning.board import Board
 from untold.engine.planning.focus.outlook import look
 from untold.engine.planning.focus.pacing import chapter_end, roles, seekers
 from untold.engine.planning.inputs import PremiseInputs
 from untold.engine.planning.inventions import MOST_SECRETS, Invention, admit_world
+from untold.engine.planning.planner import bare_treatment
+from untold.engine.planning.treatments import conceive
 from untold.engine.store.catalogue import Catalogue, unused
 from untold.engine.store.history.replaying import StoredOrder
 from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
-from untold.engine.world.from_file import opening
 from untold.engine.world.names import slug
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import passages
@@ -17,8 +19,10 @@ from untold.schema.changes import Edits, Pending
 from untold.schema.errors import InputError
 from untold.schema.names import OMNISCIENT, fold
 from untold.schema.options import SCENES, StoryOptions
+from untold.schema.plots import PlanOptions, Plot
 from untold.schema.proposals import ProposedSmallWorld, ProposedWorld
-from untold.schema.records import Entity, Ids, Story
+from untold.schema.records import Entity, Ids, Plan, Story, Treatment
+from untold.schema.results import Lead
 from untold.schema.settings import Rules
 
 KNOWN_PEOPLE = 12
@@ -35,19 +39,18 @@ def create_story(
 ) -> tuple[StoredWorld, Story]:
     """Add a story to a world. With no world, make one called `world_name`, or after the story."""
     known = store.read(lambda view: check(view, options)) if store else Snapshot()
-    invention = drawn
-    if invention is None and options.premise:
-        invention = invent(options, known, context)
+    invention = drawn or conceived(store, known, options, context)
 
     def begin(snapshot: Snapshot, taken: set[str], lead: str | None, view: View | None = None) -> tuple[Story, Pending]:
         if invention:
-            for record in opening(invention.novel_in(snapshot), snapshot, context.rules).values():
-                snapshot.put(record)
+            invention.put_into(snapshot, context.rules)
         if invention and view:
             order = StoredOrder(view, context.rules)
             order.absorb(snapshot, order.latest())
         story = _story(options, invention, snapshot, taken, lead, whole_world=store is None)
         snapshot.put(story)
+        if treatment := _treatment(options, invention, Board(story, context, snapshot, Plot(story=story.id))):
+            snapshot.put(Plan(id=story.id, **dict(treatment)))
         snapshot.put(Entity(id=story.reader, kind="reader", name="Reader"))
         return story, Pending("story", f'Began "{story.title}"', snapshot.take(), context.label)
 
@@ -83,6 +86,52 @@ def check(view: View, options: StoryOptions) -> Snapshot:
     return snapshot
 
 
+def conceived(store: StoredWorld | None, known: Snapshot, options: StoryOptions, context: Context) -> Invention | None:
+    """With a treatment if the story is to be planned, and the model can write one."""
+    if not options.plain and not context.weak_planner:
+        if invention := _with_treatment(store, known, options, context):
+            return invention
+        context.say(
+            "With no treatment to go by, "
+            + ("the plan is a bare one." if options.plan else "the plain loop writes this.")
+        )
+    return invent(options, known, context) if options.premise else None
+
+
+def _with_treatment(
+    store: StoredWorld | None, known: Snapshot, options: StoryOptions, context: Context
+) -> Invention | None:
+    named = tuple(name for name in (*options.cast, options.pov) if name and fold(name) != OMNISCIENT)
+    if known.entities:
+        story, wanted = _story(options, None, known, set(), None, whole_world=False), Ids()
+    else:  # The model has to bring in the people who were named.
+        story = _story(options.model_copy(update={"cast": (), "pov": ""}), None, known, set(), None, whole_world=True)
+        story, wanted = story.model_copy(update={"pov": fold(options.pov) or None}), named
+    story, plot = story.model_copy(update={"id": "", "title": options.story}), Plot(story="")
+
+    def gather(view: View) -> tuple[Board, list[Lead]]:
+        return Board.of(view, story, plot, context), [] if options.premise else view.latent(story.cast, ())
+
+    board, leads = store.read(gather) if store else (Board(story, context, known, plot), [])
+    scenes = min(options.target, SCENES) if options.until else options.target
+    return conceive(
+        board,
+        max(scenes - bool(options.opening), 1),
+        options.plan or PlanOptions(),
+        leads,
+        wanted,
+        opening=options.opening,
+    )
+
+
+def _treatment(options: StoryOptions, invention: Invention | None, board: Board) -> Treatment | None:
+    if options.plain:
+        return None
+    if invention and invention.treatment:
+        return invention.treatment
+    return bare_treatment(board, options.plan) if options.plan else None
+
+
 def invent(options: StoryOptions, snapshot: Snapshot, context: Context) -> Invention:
     parts = list(roles(1, chapter_end(1, options.target, context.rules), context.rules).values())
     side_scenes = parts[: parts.index("climax")].count("side")
@@ -100,10 +149,10 @@ def invent(options: StoryOptions, snapshot: Snapshot, context: Context) -> Inven
 
     def attempt(number: int) -> Invention:
         inputs = PremiseInputs(premise=options.premise, language=options.language, secrets=secrets, known=tuple(known))
-        proposal = context.writer.proposal(inputs, shape, 600 + 130 * secrets, 0.6, options.seed + number)
-        return admit_world(proposal, options.premise, snapshot, wanted, context.weak_writer)
+        proposal = context.planner.proposal(inputs, shape, 600 + 130 * secrets, 0.6, options.seed + number)
+        return admit_world(proposal, options.premise, snapshot, wanted, context.weak_planner)
 
-    invention = context.writer.insist("draw a world from the premise", attempt)
+    invention = context.planner.insist("draw a world from the premise", attempt)
     context.report(invention.dropped)
     return invention
 
@@ -122,12 +171,16 @@ def _story(
         lead = pov
     elif invention:
         lead = invention.cast[0]
+    everyone = whole_world or not (options.premise or options.cast)
     return Story(
         id=unused(slug(title), taken, "-"),
         title=title,
         premise=options.premise,
         setting=invention.setting if invention else "",
-        cast=() if whole_world else cast,
+        voice=invention.voice if invention else "",
+        upfront=bool(invention and invention.upfront),
+        plain=options.plain,
+        cast=() if everyone else cast,
         lead=lead,
         pov=pov,
         target=options.target,

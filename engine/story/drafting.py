@@ -1,5 +1,6 @@
 """Write, read and admit, for one staging."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from untold.engine.context import Context
@@ -8,7 +9,9 @@ from untold.engine.reading.gate.prose import faults_of, unwrapped
 from untold.engine.reading.weak import mending
 from untold.engine.reading.weak.lines import with_lines
 from untold.engine.sight.brief import Briefing
+from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.fountain import is_script
+from untold.engine.world.text.words import coverage
 from untold.schema.errors import ReplyError
 from untold.schema.progress import Drafting
 from untold.schema.readings import Fault, Passage, Verdict
@@ -16,6 +19,7 @@ from untold.schema.records import Ids
 from untold.schema.sight import Redraft
 
 REWRITES = 2
+STATEMENTS = 12
 
 
 @dataclass(frozen=True)
@@ -25,14 +29,45 @@ class Draft:
     trouble: str | None = None  # Why it can't be admitted.
 
 
-def compose(context: Context, briefing: Briefing, passage: Passage, earlier: list[str], seed: int) -> Draft:
-    """Up to three passages, each read once. If the move doesn't happen, one of them carries on from the last."""
-    redraft, standing, draft = Redraft(), None, Draft("", Verdict())
+@dataclass(frozen=True)
+class Task:
+    """What a scene's drafts are read against."""
+
+    passage: Passage  # With no text yet. Its situations are those at stake.
+    snapshot: Snapshot
+    others: Ids  # Further situations, of which the reader is shown those that a draft comes nearest to.
+    earlier: Sequence[str]  # Scenes that it mustn't repeat.
+    dictated: Collection[str] = ()  # Secrets that the author's own account of it tells.
+
+    def read(self, context: Context, text: str, seed: int) -> Verdict:
+        situations = self.snapshot.situations
+        others = sorted(
+            (id for id in self.others if id in situations), key=lambda id: -coverage(situations[id].statement, text)
+        )
+        listed = [id for id in dict.fromkeys((*self.passage.situations, *others)) if id in situations][:STATEMENTS]
+        return context.read(replace(self.passage, text=text, situations=tuple(listed)), self.snapshot, seed)
+
+    def required_leak(self, draft: Draft) -> str | None:
+        """Who would have to know what, if the fault is the author's and no new draft could cure it."""
+        for fault in draft.verdict.faults:
+            secret = self.snapshot.situations.get(fault.situation or "")
+            if fault.kind == "leak" and fault.character and secret and secret.statement in self.dictated:
+                return f"{self.snapshot.name(fault.character)} to know what they don't: {secret.statement}"
+        return None
+
+
+def compose(context: Context, briefing: Briefing, task: Task, seed: int) -> Draft:
+    """Up to three passages, each read once. If a bare move doesn't happen, one of them carries on from the last."""
+    redraft, standing, draft, brief = Redraft(), None, Draft("", Verdict()), briefing.brief
+    # A capable writer with a card or an old text has told a whole scene, which a passage tacked on would spoil.
+    insists = context.weak_writer or not (brief.card or brief.old)
     for attempt in range(REWRITES + 1):
         so_far = standing.text if standing and redraft.so_far else ""
-        written = _attempt(context, briefing, replace(passage, text=so_far), redraft, earlier, seed + attempt)
+        written = _attempt(context, briefing, task, so_far, redraft, seed + attempt)
         draft = replace(written, text=written.text or draft.text)
-        if not draft.trouble and (draft.verdict.happened or standing or attempt == REWRITES):
+        if not draft.trouble and (draft.verdict.happened or not insists or standing or attempt == REWRITES):
+            return draft
+        if task.required_leak(draft):
             return draft
         if draft.trouble:
             context.say(f"Turned a draft down: {draft.trouble}.")
@@ -43,10 +78,8 @@ def compose(context: Context, briefing: Briefing, passage: Passage, earlier: lis
     return standing or draft
 
 
-def _attempt(
-    context: Context, briefing: Briefing, passage: Passage, redraft: Redraft, earlier: list[str], seed: int
-) -> Draft:
-    weak, before = context.weak_writer, f"{passage.text}\n\n".lstrip()
+def _attempt(context: Context, briefing: Briefing, task: Task, so_far: str, redraft: Redraft, seed: int) -> Draft:
+    weak, before = context.weak_writer, f"{so_far}\n\n".lstrip()
     brief = with_lines(briefing.brief) if weak else briefing.brief
     inputs = (PassageInputs if redraft.so_far else SceneInputs)(brief=brief, redraft=redraft)
     try:
@@ -59,14 +92,12 @@ def _attempt(
         return Draft((before + reply.text).strip(), Verdict(faults=(fault,)), fault.explanation)
     text = unwrapped(reply.text, brief.form, reply.cut_off)
     if weak:
-        text = _mended(text, reply.cut_off, briefing, passage.present, before)
+        text = _mended(text, reply.cut_off, briefing, task.passage.present, before)
     text = (before + text).strip()
-    faults = faults_of(text, brief.form, brief.words[0], earlier) or (
+    faults = faults_of(text, brief.form, brief.words[0], task.earlier) or (
         mending.narrated_instructions(text) if weak else []
     )
-    verdict = (
-        Verdict(faults=tuple(faults)) if faults else context.read(replace(passage, text=text), briefing.snapshot, seed)
-    )
+    verdict = Verdict(faults=tuple(faults)) if faults else task.read(context, text, seed)
     return Draft(text, verdict, "; ".join(fault.explanation for fault in verdict.faults) or None)
 
 

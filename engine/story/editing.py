@@ -1,12 +1,14 @@
-"""Reads a scene again after its author has edited it, and swaps its old effects for the new."""
+"""Puts a new text in a scene's place, and swaps its old effects for those of the new reading."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from untold.engine.context import Context
-from untold.engine.reading.path import Admitted, commit_text
+from untold.engine.reading.path import Admitted, Outcome, commit_text
+from untold.engine.store.history.rewinding import refuse_if_locked
 from untold.engine.store.history.timeline import numbered, story_text
-from untold.engine.store.stored import StoredWorld
+from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.beliefs.scenes import Placed, play_text
 from untold.engine.world.snapshot import Snapshot
@@ -15,6 +17,7 @@ from untold.engine.world.time.cells import is_readers
 from untold.engine.world.time.chronicle import Chronicle
 from untold.engine.world.time.order import Spot, just_before
 from untold.engine.world.time.replacing import replace_everywhere
+from untold.schema.changes import ChangeKind, Edits, Pending
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.happenings import Happening, happening_of, verb_of
 from untold.schema.links import references
@@ -32,57 +35,95 @@ def scene_of(view: View, story: str, number: int | str, at: str | int | None = N
     return numbered(story_text(view, story, at), number)
 
 
-def edit(store: StoredWorld, story: str, number: int | str, text: str, context_for: Callable[[], Context]) -> Revision:
+@dataclass(frozen=True)
+class Replaceable:
+    """A scene, with the world as it is today, as it was recorded before the scene, and as it stood just before it."""
+
+    story: Story
+    scene: Scene
+    today: Snapshot
+    as_told: Snapshot
+    rules: Rules
+
+    @classmethod
+    def of(cls, view: View, story: str, number: int | str, rules: Rules) -> "Replaceable":
+        scene, today = scene_of(view, story, number), view.whole()
+        refuse_if_locked([scene])
+        return cls(view.story(story), scene, today, view.whole(_steps_of(scene, today)[0].tick - 1), rules)
+
+    @property
+    def moment(self) -> str:
+        return just_before(_steps_of(self.scene, self.today)[0].sequence)
+
+    @cached_property
+    def before(self) -> Snapshot:
+        """Without the situations that the scene itself, or a later one, brings in."""
+        chronicle = Chronicle(self.today.copy(), self.rules)
+        chronicle.go_to(self.moment)
+        to_come = {key for step in chronicle.rewound.values() for key in step.brings if key.startswith("situation:")}
+        records = chronicle.snapshot.records.values()
+        return Snapshot((record for record in records if record.subject not in to_come), self.today.tick)
+
+    @cached_property
+    def disclosures(self) -> tuple[Disclosing, ...]:
+        happenings = (happening_of(step) for step in _steps_of(self.scene, self.today))
+        return tuple(
+            step for step in happenings if isinstance(step, Disclosing) and step.situation in self.before.situations
+        )
+
+    def swap(self, store: StoredWorld, scene: Scene, verdict: Verdict, kind: ChangeKind, context: Context) -> Outcome:
+        """Put a new text in its place, with the effects of its reading in place of the old ones."""
+        old = self.scene
+        verdict = _steadied(verdict, self.disclosures, scene.text, old.text, self.today)
+        context.report(verdict.dropped)
+
+        def effects(view: View) -> tuple[Snapshot, Chronicle]:
+            today = view.whole()
+            if today.records.get(old.key) != old:
+                raise ConflictError("That scene was changed by someone else meanwhile.")
+            chronicle = Chronicle(today.copy(), context.rules)
+            _replace(chronicle, scene, verdict, self.as_told)
+            return today, chronicle
+
+        summary = f'{"Edited" if kind == "edit" else "Rewrote"} {old.heading} of "{self.story.title}"'
+        admitted = Admitted(verdict, self.today.tick, kind, summary, context.label, scene)
+        return commit_text(store, admitted, context.rules, effects=effects)
+
+
+def edit(
+    store: StoredWorld, story: str, number: int | str, text: str, rules: Rules, context_for: Callable[[], Context]
+) -> Revision:
     # In Fountain, a line of two spaces keeps a speech together.
     text = "\n".join(line if line == "  " else line.rstrip() for line in text.splitlines()).strip()
     if not text or len(text) > MOST_CHARACTERS:
         raise InputError(f"A scene needs from 1 to {MOST_CHARACTERS:,} characters. Nothing was changed.")
-
-    def gather(view: View) -> tuple[Story, Scene, Snapshot, Snapshot]:
-        scene, today = scene_of(view, story, number), view.whole()
-        return view.story(story), scene, today, view.whole(_steps_of(scene, today)[0].tick - 1)
-
-    told, old, now, as_told = store.read(gather)
-    if text == old.text:
-        return Revision(scene=old, changed=False)
+    old = store.read(lambda view: Replaceable.of(view, story, number, rules))
+    if text == old.scene.text:
+        return Revision(scene=old.scene, changed=False)
     context = context_for()
-    steps = _steps_of(old, now)
-    before = _just_before(steps[0], now, context.rules)
-    happenings = (happening_of(step) for step in steps)
-    planned = tuple(step for step in happenings if isinstance(step, Disclosing) and step.situation in before.situations)
-    passage = _passage(text, old, told, planned, before)
-    verdict = _steadied(context.read(passage, before, told.seed), planned, text, old.text, now)
-    context.report(verdict.dropped)
+    verdict = context.read(
+        _passage(text, old.scene, old.story, old.disclosures, old.before), old.before, old.story.seed
+    )
     for fault in verdict.faults:
         context.say(f"Kept as you wrote it, though {fault.explanation}.")
-    scene = old.model_copy(update={"text": text, "summary": "" if verdict.faults else verdict.summary})
-
-    def effects(view: View) -> tuple[Snapshot, Chronicle]:
-        today = view.whole()
-        if today.records.get(old.key) != old:
-            raise ConflictError("That scene was changed by someone else meanwhile.")
-        chronicle = Chronicle(today.copy(), context.rules)
-        _replace(chronicle, scene, verdict, as_told)
-        return today, chronicle
-
-    admitted = Admitted(verdict, now.tick, "edit", f'Edited {old.heading} of "{told.title}"', context.label, scene)
-    outcome = commit_text(store, admitted, context.rules, effects=effects)
+    scene = old.scene.model_copy(update={"text": text, "summary": "" if verdict.faults else verdict.summary})
+    outcome = old.swap(store, scene, verdict, "edit", context)
     return Revision(scene=scene, changed=True, learned=outcome.learned, breaks=outcome.breaks)
+
+
+def lock(editor: Editor, story: str, number: int | str, locked: bool, label: str) -> Scene:
+    scene = scene_of(editor, story, number)
+    if scene.locked != locked:
+        scene = scene.model_copy(update={"locked": locked})
+        summary = f'{"Locked" if locked else "Unlocked"} {scene.heading} of "{editor.story(story).title}"'
+        editor.apply(Pending("lock", summary, Edits(put=(scene,)), label, scene.id))
+    return scene
 
 
 def _steps_of(scene: Scene, snapshot: Snapshot) -> list[StoredStep]:
     """Its gathering comes first."""
     steps = [step for step in snapshot.every(StoredStep) if step.scene == scene.id]
     return sorted(steps, key=lambda step: (step.verb != "gather", step.sequence))
-
-
-def _just_before(gathering: StoredStep, today: Snapshot, rules: Rules) -> Snapshot:
-    """Without the situations that the scene itself, or a later one, brings in."""
-    chronicle = Chronicle(today.copy(), rules)
-    chronicle.go_to(just_before(gathering.sequence))
-    to_come = {key for step in chronicle.rewound.values() for key in step.brings if key.startswith("situation:")}
-    records = chronicle.snapshot.records.values()
-    return Snapshot((record for record in records if record.subject not in to_come), today.tick)
 
 
 def _passage(text: str, old: Scene, story: Story, planned: tuple[Disclosing, ...], before: Snapshot) -> Passage:

@@ -69,7 +69,8 @@ class Writing:
     def scene(self, request):
         brief = request.inputs.brief
         people = sorted((person.name for person in brief.people), key=lambda name: (name != brief.viewpoint, name))
-        opening = [f"{' and '.join(people)} came in.", filler(f"{request.seed} {brief.model_dump_json()}")]
+        body = filler(f"{request.seed} {brief.model_dump_json()}", max(16, brief.words[0] // 9))
+        opening = [f"{' and '.join(people)} came in.", body]
         return "\n\n".join([*opening, *spoken(brief), filler(request.seed - 1, 2)])
 
     def passage(self, request):
@@ -80,16 +81,40 @@ class Writing:
 
 
 class Planning:
-    def plan_cast(self, request):
-        people = [{"person": number, "conflict": "Duty or love", "need": "To be trusted"} for number in (1, 2)]
-        ties = [{"person": 1, "other": 2, "kind": "conflict"}]
-        return {"elements": ["bad water"], "theme": "What is owed?", "people": people, "ties": ties}
+    def telling(self, request):
+        return filler(request.seed, 2)
+
+    def treatment(self, request):
+        """In a new world, the story of WORLD. In any other, one about its first people and its heaviest secret."""
+        inputs = request.inputs
+        people = [{"name": person.name} for person in inputs.people[:3]]
+        made_up = {"people": people, "threads": [1]}
+        if not people:
+            secrets = [secret | {"statement": secret["did"], "by": [secret["who"]]} for secret in WORLD["secrets"][:2]]
+            people = [*WORLD["characters"], *({"name": name} for name in inputs.wanted)]
+            made_up = WORLD | {"people": people, "secrets": secrets, "facts": WORLD["common_knowledge"]}
+        return made_up | {
+            "treatment": filler(request.seed, 4),
+            "chapters": [filler(request.seed + number, 1) for number in range(inputs.chapters)],
+            "elements": ["bad water"],
+            "theme": "What is owed?",
+            "voice": "Dry and exact.",
+            "people": [person | {"conflict": "Duty or love", "need": "To be trusted"} for person in people],
+            "ties": [
+                {"person": people[0]["name"], "other": other["name"], "kind": "conflict"} for other in people[1:2]
+            ],
+        }
 
     def plan_beats(self, request):
+        """Its first secret is opened at once, and comes out at the last climax."""
         chance, inputs = random.Random(request.seed), request.inputs
-        count = len(inputs.stages) if request.template == "plan_beats" else inputs.count
-        quarrels = (f"They quarrel over the {word(chance)}." for _ in range(count))
-        return {"beats": [{"what": what, "people": [1, 2], "feels": "uneasy"} for what in quarrels]}
+        stages = inputs.stages if request.template == "plan_beats" else ["rising"] * inputs.count
+        cards = [
+            {"what": f"They quarrel over the {word(chance)}.", "people": [1, 2], "feels": "uneasy"} for _ in stages
+        ]
+        if stages[0] == "beginning":
+            cards[0]["opens"] = [1]
+        return {"title": f"The {word(chance)}", "beats": cards}
 
     plan_split = plan_suspense = plan_beats
 
@@ -112,6 +137,9 @@ class Evaluating:
         secret = file.situations[-1]
         other = next(person.name for person in file.characters if person.name not in secret.by)
         return f'{filler(request.seed)}\n\n{other} said, "{secret.statement}"'
+
+    def baseline_alone(self, request):
+        return filler(request.seed)
 
     def baseline_outline(self, request):
         return {f"scene_{number}": "They talk." for number in range(1, 9)}

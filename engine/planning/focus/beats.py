@@ -1,15 +1,16 @@
 """Stages the scene that a beat calls for. The beat restricts the focus; only the scene makes facts."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from untold.engine.planning.check import cast_of, steps_of
-from untold.engine.planning.focus.moves import Option, with_viewpoint
+from untold.engine.planning.focus.moves import Option
 from untold.engine.planning.focus.outlook import Outlook
 from untold.engine.planning.focus.pacing import Focus, pace
 from untold.engine.planning.focus.staging import locations, staging_of
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.text.words import coverage
-from untold.schema.records import Beat, Ids, Move, Role, Stage
+from untold.engine.world.text.words import coverage, one_line
+from untold.schema.records import Beat, Ids, Move, Pacing, Role, Stage, Story
 from untold.schema.staging import Staging
 from untold.schema.steps import Disclosing, Speech, learners
 
@@ -24,19 +25,42 @@ _ROLES: dict[Stage, Role] = {
 
 def stage_beat(outlook: Outlook, beat: Beat) -> Staging | None:
     snapshot = outlook.snapshot
-    cast = [id for id in cast_of(beat, snapshot) if not snapshot.entities[id].player]
-    pacing = pace(outlook, 0.0) if cast else None
+    present = present_at(beat, outlook.story, snapshot)
+    pacing = _pacing(outlook, beat) if present else None
     if not pacing:
         return None
-    present = with_viewpoint(outlook, *cast)
     steps = tuple(steps_of(beat, snapshot, present))
     about = [id for id in (*(step.situation for step in steps), *beat.opens, *beat.relies) if id in snapshot.situations]
     option = option_for(beat, snapshot, present, steps)
     role = "side" if beat.stage == "beginning" and outlook.recent else _ROLES[beat.stage]
     focus = Focus(about[0] if about else None, role, bool(steps), "", beat.stage == "ending")
     staging = staging_of(outlook, pacing, focus, option, _location(outlook, beat, locations(outlook, focus, option)))
-    why = f'The beat "{beat.name}" ({beat.stage}). {beat.description}'
-    return staging.model_copy(update={"steps": steps, "beat": beat, "why": why})
+    what = "Your scene" if beat.dictated else f'The beat "{beat.name}" ({beat.stage})'
+    update = {"steps": steps, "beat": beat, "why": f"{what}. {one_line(beat.description, 200)}"}
+    return staging.model_copy(update=update | ({"viewpoint": beat.viewpoint} if beat.viewpoint in present else {}))
+
+
+def present_at(beat: Beat, story: Story, snapshot: Snapshot) -> Ids:
+    """A story's one viewpoint is in every scene that names no other."""
+    cast = [id for id in cast_of(beat, snapshot) if not snapshot.entities[id].player]
+    fixed = [story.pov] if cast and not beat.viewpoint and story.pov in snapshot.living() else []
+    return tuple(dict.fromkeys(filter(None, (*cast, *fixed))))
+
+
+def _pacing(outlook: Outlook, beat: Beat) -> Pacing | None:
+    """The cards say where a chapter begins. A scene that is dictated into a story with none keeps the loop's pace."""
+    pacing, last = pace(outlook, 0.0), outlook.last
+    if not pacing or (not beat.title and all(other.dictated for other in outlook.beats) and not (last and last.title)):
+        return pacing
+    before = last.pacing if last else Pacing()
+    opens = not last or last.ends or beat.title not in ("", last.title)
+    own = takewhile(lambda other: other.title in ("", beat.title), outlook.beats)
+    chapter = {
+        "chapter": before.chapter + 1 if opens else before.chapter,
+        "chapter_first": outlook.number if opens else before.chapter_first,
+        "chapter_last": max(other.number for other in (beat, *own)),
+    }
+    return pacing.model_copy(update=chapter)
 
 
 def option_for(beat: Beat, snapshot: Snapshot, present: Ids, steps: Sequence[Disclosing]) -> Option:

@@ -1,5 +1,6 @@
 """All that the choice of a scene depends on, read at one tick."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,12 +45,19 @@ class Outlook:
         return next((thread for thread in self.threads if thread.id == id), None)
 
 
-def look(view: View, story: Story, rules: Rules, note: str = "", also: Ids = (), everything: bool = False) -> Outlook:
+def look(
+    view: View,
+    story: Story,
+    rules: Rules,
+    recent: Sequence[Scene] = (),
+    note: str = "",
+    also: Ids = (),
+    everything: bool = False,
+) -> Outlook:
     """The heaviest threads, and those that the story is committed to however light they have become.
 
     Threads that only bystanders lack are weighed only with `everything`.
     """
-    recent = view.scenes(story.id, RECENT)
     threads = view.threads(rules, story.cast, THREADS, unsettled=not everything)
     mains = set(also)
     if recent:

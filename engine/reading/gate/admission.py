@@ -29,7 +29,7 @@ from untold.schema.readings import Fault, FaultKind, Passage, Reading, Verdict
 from untold.schema.records import Record, Stance, StanceKind
 from untold.schema.screening import Screening, Tag
 from untold.schema.settings import Rules
-from untold.schema.steps import Dies, Disclosing, Step, learners
+from untold.schema.steps import Dies, Disclosing, Discover, Step, learners
 
 MOST_NEW, MOST_AUTHORED = 2, 6
 
@@ -89,6 +89,7 @@ class _Admission:
             screened=_screened(proposal),
             happened=all(fulfilled(planned, self._disclosed) for planned in passage.planned),
             fulfils=proposal.condition_met and bool(passage.condition),
+            as_planned=proposal.as_planned or not passage.outcome,
             judged=self._reading.judged,
         )
 
@@ -107,11 +108,13 @@ class _Admission:
             raise DroppedError(f"a disclosure by {snapshot.name(speaker)}, who is dead")
         if speaker and candidate.thought:
             return self._thought(speaker, situation.id, candidate.thought)
+        if speaker and self._is_to_find(speaker, situation.id) and not candidate.against:
+            candidate, speaker = replace(candidate, speaker=None, to=(speaker, *candidate.to), used=False), None
         # To have just heard a thing denied is no way to know that it is so.
         informed = (
             not speaker or snapshot.holds(speaker, situation.id) or could_know(self._before, speaker, situation.id)
         )
-        if not candidate.against and not informed:
+        if not candidate.against and not informed and (speaker, situation.id) not in self._passage.once_held:
             if slight(situation, self._rules) or (incidental(situation) and not authored):
                 raise DroppedError(f'a use of "{situation.statement}", a detail whose witnesses were never sure')
             self._fault("leak", candidate.sentence, speaker, situation.id)
@@ -134,6 +137,11 @@ class _Admission:
             self._disclosed.append(step)
             self._play(step)
         return None
+
+    def _is_to_find(self, character: str, situation: str) -> bool:
+        """Whoever a scene has work a thing out may do so aloud."""
+        finds = (step for step in self._passage.planned if isinstance(step, Discover) and step.situation == situation)
+        return not self._snapshot.stance(character, situation) and any(character in step.by for step in finds)
 
     def _thought(self, character: str, situation: str, kind: StanceKind) -> None:
         refutes = kind == "disbelieves" and not self._before.records.get(

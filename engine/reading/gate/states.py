@@ -18,7 +18,11 @@ from untold.schema.steps import Dies, Discover, Step, Witness
 
 YEAR = 365 * DAY
 
-_PLACING = re.compile(r"(?:in|inside|on|at|under|behind|beneath|among|with|by|near|beside|over|hidden|buried)\b", re.I)
+_PLACING = re.compile(
+    r"(?:in|inside|on|at|under|behind|beneath|among|with|by|near|beside|over|down|up|a?round|hidden|buried"
+    r"|\w{2,}ed to)\b",
+    re.I,
+)
 
 
 @dataclass

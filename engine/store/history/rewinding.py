@@ -1,4 +1,6 @@
-"""Winds a world back to look at it, or takes a story's last scene back so that it can be written again."""
+"""Winds a world back to look at it, or takes a book's later scenes back so that they can be read again."""
+
+from collections.abc import Iterable
 
 from untold.engine.store.history.imports import as_corrections
 from untold.engine.store.history.timeline import Timeline
@@ -6,8 +8,8 @@ from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
 from untold.schema.changes import Change, Edits, Pending
 from untold.schema.errors import ConflictError, InputError, WouldLoseError
-from untold.schema.names import bulleted
-from untold.schema.records import Correction, Scene
+from untold.schema.names import bulleted, listed
+from untold.schema.records import Correction, Scene, as_typed
 
 
 def rewind(editor: Editor, timeline: Timeline, to_tick: int, from_tick: int) -> None:
@@ -18,9 +20,9 @@ def rewind(editor: Editor, timeline: Timeline, to_tick: int, from_tick: int) -> 
 
 
 def unedited(view: View, scenes: list[Scene]) -> dict[str, str]:
-    """The text that each scene first had, by its id, for those that their author has edited since."""
+    """The text that each scene first had, by its id, for those that have been edited or rewritten since."""
     timeline = Timeline(view)
-    edited = {change.scene for change in timeline.standing() if change.kind == "edit"}
+    edited = {change.scene for change in timeline.standing() if change.kind in ("edit", "rewrite")}
     originals = {}
     for scene in (scene for scene in scenes if scene.id in edited):
         for version in view.versions([scene.subject], timeline.written(scene.id).tick):
@@ -29,41 +31,44 @@ def unedited(view: View, scenes: list[Scene]) -> dict[str, str]:
     return originals
 
 
-def refuse_if_authored(view: View, story: str) -> None:
-    """For a story whose last scene is about to be replaced."""
-    last = view.scenes(story, 1)
-    losses = [f"Your edit to {scene.heading}" for scene in last if unedited(view, last)]
-    losses += [f"{scene.heading}, which you wrote" for scene in last if scene.source or not scene.model]
-    if losses:
-        raise WouldLoseError(
-            f"That would take back:{bulleted(losses, 2)}\nNothing was changed.", "take_back", losses=losses
+def refuse_if_locked(scenes: Iterable[Scene]) -> None:
+    if locked := [as_typed(scene.id) for scene in scenes if scene.locked]:
+        raise InputError(
+            f"That would change {listed(locked, 3)}, which you have locked. Nothing was changed.", "unlock"
         )
 
 
-def take_back(view: View, story: str, expected: str | None = None, since: str | None = None) -> Pending:
-    """The reversal of a story's last scene, or of all from the scene `since`, and of any edits to them.
+def refuse_if_authored(view: View, scene: Scene) -> None:
+    """For a scene that is about to be replaced."""
+    kinds = [change.kind for change in Timeline(view).standing() if change.scene == scene.id]
+    last = [kind for kind in kinds if kind in ("scene", "edit", "rewrite")][-1]
+    if last == "edit":
+        losses = [f"Your edit to {scene.heading}"]
+    elif last == "scene" and (scene.source or not scene.model):
+        losses = [f"{scene.heading}, which you wrote"]
+    else:
+        return
+    raise WouldLoseError(
+        f"That would take back:{bulleted(losses, 2)}\nNothing was changed.", "take_back", losses=losses
+    )
 
-    With `since`, the author's corrections that rest on them are taken back too, and wait to be made again.
+
+def take_back(view: View, story: str, since: str) -> Pending:
+    """The reversal of a story's scenes from the one `since` on, and of any edits to them.
+
+    The author's corrections that rest on them are taken back too, and wait to be made again.
     """
-    last = view.last_scene(view.story(story).id)
-    if not last:
-        raise InputError(f'"{story}" has no scene to rewrite yet.', "continue_story", story=story)
-    if expected and last.id != expected:
-        raise ConflictError(f'"{story}" has been continued meanwhile.')
-    timeline = Timeline(view)
-    scenes = {scene.id for scene in view.scenes(last.story) if scene.id >= since} if since else {last.id}
+    later = [scene for scene in view.scenes(story) if scene.id >= since]
+    if not later:
+        raise ConflictError(f'"{story}" has been changed meanwhile.')
+    refuse_if_locked(later)
+    timeline, scenes = Timeline(view), {scene.id for scene in later}
     written = timeline.written(min(scenes))
     own = [change for change in timeline.standing() if change.scene in scenes and change.tick >= written.tick]
-    if since:
-        edits = _with_corrections(view, timeline, own, last.story)
-    else:
-        touched = timeline.subjects(own, "touched")
-        edits = timeline.reversal(tuple(range(written.tick, view.tick + 1)), touched)
-        timeline.refuse_if_built_on(written.summary, written.tick, touched, edits, {change.write for change in own})
     summary = f"Took back {written.summary}"
     if len(scenes) > 1:
         summary += ", and those after it"
-    return Pending("edit", summary, edits, scene=written.scene)
+    return Pending("edit", summary, _with_corrections(view, timeline, own, story), scene=written.scene)
 
 
 def _with_corrections(view: View, timeline: Timeline, own: list[Change], story: str) -> Edits:

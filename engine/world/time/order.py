@@ -60,6 +60,12 @@ class Spot:
         return f"{self.start(tick)}.{number:05}"
 
 
+def at_tick(step: StoredStep, tick: int) -> StoredStep:
+    """The same step in the same place, as part of another change."""
+    spot = Spot(step.sequence[: -len(Spot("").sequence(0, 0))])
+    return step.model_copy(update={"id": f"{tick}.{step.number}", "sequence": spot.sequence(tick, step.number)})
+
+
 @dataclass(frozen=True)
 class Timing:
     """What a text says of when it is set."""

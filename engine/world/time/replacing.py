@@ -36,11 +36,11 @@ _FIELDS = {
         *("at", "groups", *BONDS.values(), "links", "involves", "concerns", "by", "kept_by", "who", "of", "about"),
         *("holder", "place", "cast", "lead", "pov", "viewpoint", "present", "location", "character", "noticed"),
         *("characters", "other", "speaker", "perceivers", "unseen", "in_on_it", "staged_for", "to", "giver", "give"),
-        *("dies", "set", "unnoticed", "crowd", "origins", "trusts", "mistaken"),
+        *("dies", "set", "unnoticed", "crowd", "origins", "trusts", "mistaken", "viewpoints"),
     },
     "situation": {
         *("secret", "contradicts", "caused_by", "focus", "shown", "opens", "discloses", "relies", "situation"),
-        *("witness", "discover", "tell", "deny", "forget", "settle", "situations", "mistaken"),
+        *("witness", "discover", "tell", "deny", "forget", "settle", "situations", "mistaken", "facts", "learns"),
     },
 }
 # Without one of these, the rest means nothing.
