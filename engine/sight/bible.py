@@ -1,5 +1,6 @@
 """What stays the same from one of a viewpoint's scenes to the next: the people, the places and the fixed details."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from untold.engine.sight import texts
@@ -27,17 +28,17 @@ class Bible:
         places = dict.fromkeys(beat.location for beat in beats if beat.location)
         return cls(tuple(people)[:PEOPLE], tuple(places)[:PLACES], plot.facts)
 
-    def fixed(self, sight: Sight, viewpoint: str | None, with_ended: bool) -> dict[str, Thought]:
+    def fixed(self, sight: Sight, viewpoint: str | None, ended: Collection[str]) -> dict[str, Thought]:
         """What everyone knows, and what the viewpoint has always known. What they learn is told with each scene.
 
-        A writer who has every page sees what has ended there, so that can stay, and the prompt's start with it.
+        `ended` was common knowledge, and stays, so that the prompt's start does. The pages show how it ended.
         """
         snapshot, found = sight.snapshot, {}
         for id in self.facts:
             stance = snapshot.stance(viewpoint, id) if viewpoint and id in snapshot.situations else None
             always_known = stance and stance.stance == "knows" and not stance.via and snapshot.situations[id].true
             situation = sight.secrets.situations[id] if sight.may_see(id) else None
-            if situation and (situation.common or always_known or (with_ended and situation.truth == "past")):
+            if situation and (situation.common or always_known or id in ended):
                 found[id] = Thought(statement=sight.statement(id), certainty="sure")
         return found
 

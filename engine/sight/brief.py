@@ -102,16 +102,17 @@ class Briefer:
         for record in view.notes({*around, *self._bible.people, *self._bible.places}):
             self._snapshot.load(record)
         self.secrets = Secrets.of(view, self._snapshot)
-        once_common = view.once_common(id for id in plot.facts if id in situations and situations[id].truth == "past")
+        ended = (id for id in plot.facts if id in situations and situations[id].truth == "past")
+        self._once_common = view.once_common(ended)
         seeing = staging.present if beat else filter(None, [staging.viewpoint])
-        self._familiar = {id: view.familiar(id) | once_common for id in seeing}
+        self._familiar = {id: view.familiar(id) | self._once_common for id in seeing}
         self._eyes = {staging.viewpoint: self._familiar[staging.viewpoint]} if staging.viewpoint else {}
 
     def briefing(self) -> Briefing:
         story, staging, snapshot, beat = self._story, self._staging, self._snapshot, self._staging.beat
         sight = Sight(self.secrets, self._eyes, self._disclosed)
         remembered = self._memory.through(sight, self._cue)
-        facts = self._bible.fixed(sight, staging.viewpoint, remembered.complete)
+        facts = self._bible.fixed(sight, staging.viewpoint, self._once_common if remembered.complete else ())
         minds, shown = self._minds(sight, facts, remembered)
         said = " ".join([story.setting, *(snapshot.situations[id].statement for id in shown)])
         players = [id for id in snapshot.names.people_in(said, staging.present) if snapshot.entities[id].player]
