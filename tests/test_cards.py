@@ -166,6 +166,11 @@ def test_a_long_story_is_planned_a_chapter_at_a_time_and_exported_as_a_book(hear
     assert (tallies[-1].scenes, tallies[-1].target, tallies[-1].usage) == (19, 19, run.usage)
 
 
+def test_the_chapters_are_those_of_the_outline(engine):
+    planned(engine, None, model := Puppet(), premise=PREMISE, words=15_000)
+    assert [inputs.chapter for inputs in model.inputs("plan_beats")] == [(1, 4), (2, 4), (3, 4), (4, 4)]
+
+
 @pytest.mark.parametrize("template", ["treatment", "plan_beats"])
 def test_a_model_that_cannot_plan_falls_back_to_the_plain_loop_with_a_notice(heard, template):
     engine, progress = heard

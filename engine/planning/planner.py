@@ -134,7 +134,10 @@ def _deal(store: StoredWorld, board: Board, room: int, note: str = "") -> None:
         board.plot = plot = plot.model_copy(update={"beats": ()})
     options, left = PlanOptions.model_validate_json(plot.options), _left(board.story, plot)
     each = plot.chapter_scenes or chapter_scenes(board, left)
-    chapters, done = chapters_in(left, each), len([title for title, _ in groupby(b.title for b in plot.beats) if title])
+    done = len([title for title, _ in groupby(beat.title for beat in plot.beats) if title])
+    chapters, outlined = chapters_in(left, each), len(plot.outline) - done
+    if outlined > 0 and abs(outlined - chapters) == 1:  # Rounding mustn't part the chapters from their outline.
+        chapters = min(outlined, left)
     count, chapter = round(left / chapters), (done + 1, done + chapters) if each else None
     ways = min(WAYS_OUT, count // 3) if options.suspense and chapters == 1 else 0
     context.say(f"Planning chapter {chapter[0]} of {chapter[1]}." if chapter else "Planning the scenes.")
