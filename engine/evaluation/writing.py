@@ -58,10 +58,8 @@ class EvaluationRunner:
             raise InputError(
                 f"The evaluation in {self.folder} was begun with {was}. Keep to that, or use another folder."
             )
-        plant = not set(self.options.methods) <= {
-            "untold",
-            "alone",
-        }  # A secret that only one side has measures nothing.
+        # A secret that only one side has measures nothing.
+        plant = not set(self.options.methods) <= {"untold", "alone"}
         for number, premise in enumerate(self.options.premises, 1):
             options = StoryOptions(
                 premise=premise,
@@ -76,6 +74,8 @@ class EvaluationRunner:
                 continue
             if trial.premise != premise:
                 raise InputError(f"The evaluation in {self.folder} has another premise {number}. Use another folder.")
+            if plant and not trial.planted:
+                self.context().say(f"World {number} was drawn by a run that planted no secret, so it counts no leaks.")
             for method in self._methods(number):
                 _once(self._path(number, method), Entry, partial(self._entry, trial, options, method))
 
