@@ -212,6 +212,7 @@ class _Target(Proposed):
 class ProposedEdit(ProposedBeat, _Target):
     """Its target's keys come first."""
 
+    clears: Strings = ()
     secret: Annotated[tuple[ProposedSecret, ...], at_most(1)] = ()
 
 

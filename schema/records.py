@@ -192,6 +192,10 @@ class Story(Node):
     examples: Ids = ()  # The writer's own passages, for voice.
 
     @property
+    def usual_words(self) -> int:
+        return sum(self.scene_words) // 2
+
+    @property
     def reader(self) -> str:
         return reader_of(self.id)
 
@@ -353,6 +357,11 @@ class Beat(Node):
     @property
     def subject(self) -> str:
         return f"plan:{self.story}"
+
+    @property
+    def omniscient(self) -> bool:
+        """A dictated scene is given its viewpoint, unless its author wants none."""
+        return self.dictated and not self.viewpoint
 
 
 class Plant(Node):

@@ -9,8 +9,10 @@ from test_sight import CANARIES
 
 from scripted import Puppet, filler, number_of
 from untold.engine.api import Models, Untold, typed_manuscript
+from untold.schema.changes import Edits, Pending
 from untold.schema.errors import InputError
 from untold.schema.options import StoryOptions
+from untold.schema.plots import ProposedEdit
 from untold.schema.progress import Notice, Tally
 
 PREMISE = "A surveyor comes to a town with bad water."
@@ -364,3 +366,51 @@ def test_a_story_with_no_plan_stays_so_and_any_other_can_go_on_without_one(engin
     assert lighthouse.resume("carded", 1, models=unplanned, no_plan=True).scenes
     assert lighthouse.resume("carded", 2, models=Models(model := Puppet())).finished
     assert len(model.inputs("treatment")) == 1
+
+
+@pytest.mark.parametrize(
+    ("given", "left"),
+    [
+        ({}, (("the pen",), ("light-out",), (), True)),
+        ({"clears": ["plants", "in_summary", "what"]}, ((), ("light-out",), (), False)),
+        ({"learns": [1]}, (("the pen",), (), ("light-out",), True)),
+    ],
+)
+def test_an_edit_that_has_to_give_every_key_changes_only_what_it_fills_or_clears(engine, lighthouse, given, left):
+    first = {"plants": ["the pen"], "discloses": [1], "people": [1, 2, 3], "in_summary": True}
+    edit = ProposedEdit(issue=1, operation="revise", beat=1, outcome="The lamp is lit.").model_dump() | given
+    model = Puppet(
+        plan_beats=cards(first, {"pays_off": ["the pen"]}),
+        plan_critic=[{"issues": [{"kind": "unclear", "beat": 1}]}],
+        plan_editor=[{"edits": [edit]}],
+    )
+    engine.plan(StoryOptions(scenes=2, seed=1), lighthouse.name, Models(model))
+    card = lighthouse.plan().plan.beats[0]
+    assert (card.outcome, card.what) == ("The lamp is lit.", filler(0, 1))
+    assert (card.plants, card.discloses, card.learns, card.in_summary) == left
+
+
+def test_planning_keeps_what_was_changed_about_its_story_meanwhile(engine, lighthouse):
+    engine.plan(StoryOptions(scenes=2, seed=1, cast=["Maren", "Pell", "Corwin"]), lighthouse.name, Models(Puppet()))
+
+    def meanwhile(_):
+        def recast(editor):
+            story = editor.stories()[0]
+            changed = editor.story(story.id).model_copy(update={"cast": (*editor.story(story.id).cast, "captain rusk")})
+            editor.apply(Pending("story", "Recast", Edits(put=(changed,))))
+
+        lighthouse._stored.commit(recast)
+        return {"issues": []}
+
+    lighthouse.revise_plan(models=Models(Puppet(plan_critic=[meanwhile])))
+    assert "captain rusk" in lighthouse.query("MATCH (s:Story {world: $world}) RETURN s.cast AS cast").rows[0]["cast"]
+
+
+def test_a_plain_story_takes_nothing_vague_for_common_knowledge(engine):
+    def premise(request):
+        known = ["Everyone in the town hides something.", "The last caravan leaves on Sunday."]
+        return Puppet().premise(request) | {"common_knowledge": known}
+
+    planned(engine, None, Puppet(premise=[premise]), premise=PREMISE, scenes=1, no_plan=True)
+    found = engine.world().query("MATCH (s:Situation {world: $world, public: true}) RETURN s.statement AS fact").rows
+    assert found == ({"fact": "The last caravan leaves on Sunday."},)

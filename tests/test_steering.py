@@ -205,3 +205,16 @@ def test_the_commands(cli, begun):
         assert "--off" in cli("rewrite", "fog", 2, status=1, env=env).stderr
         assert "## Scene 1" in cli("rewrite", "fog", 1, "--note", "Colder.", env=env).stdout
         assert "--place is for a scene" in cli("continue", "--place", "Kitchen", status=2, env=env).stderr
+
+
+def test_a_dictated_scene_can_have_an_all_knowing_narrator_in_a_story_of_one_viewpoint(begun):
+    (scene,) = dictate(begun, "Rusk and Pell mend a net.", model := Puppet(), pov="omniscient").scenes
+    assert (scene.viewpoint, scene.present) == (None, ("captain rusk", "pell harker"))
+    assert model.briefs()[0].viewpoint is None
+
+
+def test_every_passage_of_a_dictated_flashback_has_the_pages_so_far(engine, lighthouse):
+    lighthouse.record({"wait": "9 days"})
+    planned(engine, lighthouse, Puppet(plan_beats=cards({}, {})), scenes=2, pov="Maren")
+    dictate(lighthouse, "Maren packs for the rock.", model := Puppet(), date="Day 3", words=2000)
+    assert [[page.later for page in brief.pages] for brief in model.briefs()] == [[True, True], [True, True, False]]

@@ -33,6 +33,7 @@ class Board:
     scenes: tuple[Scene, ...] = ()
     screenings: Mapping[str, Screening] = field(default_factory=dict)
     stored: tuple[Beat, ...] = ()  # The beats that the world has, which a commit replaces.
+    story_changes: dict[str, Any] = field(default_factory=dict)  # Those that are still to be committed.
     calls: int = 0
 
     @classmethod
@@ -61,9 +62,9 @@ class Board:
         self.calls += 1
         return self.story.seed + self.snapshot.tick * 1000 + self.calls
 
-    @property
-    def usual_words(self) -> int:
-        return sum(self.story.scene_words) // 2
+    def change_story(self, **fields: Any) -> None:
+        self.story_changes |= {name: value for name, value in fields.items() if value != getattr(self.story, name)}
+        self.story = self.story.model_copy(update=fields)
 
     def inputs(self, beats: tuple[Beat, ...] = ()) -> dict[str, Any]:
         """The fields of `PlanInputs`."""
@@ -130,7 +131,7 @@ class Board:
         place = self.snapshot.name(beat.location) if beat.location in self.snapshot.entities else ""
         notes = [
             "written" if beat.number <= self.plot.written else beat.stage,
-            "the author's own" if beat.authored or beat.dictated else "",
+            "the author's own" if beat.authored else "",
             "in summary" if beat.in_summary else "",
             beat.when,
             place,

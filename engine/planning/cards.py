@@ -4,13 +4,15 @@ import re
 from typing import Any
 
 from untold.engine.planning.board import Board
+from untold.engine.planning.inventor import is_free_name
 from untold.engine.reading.gate.evidence import items
 from untold.engine.world.text.words import one_line, words
-from untold.schema.names import OMNISCIENT, RESERVED, fold
-from untold.schema.plots import MOST_SCENE_WORDS, ProposedBeat
+from untold.schema.names import OMNISCIENT, fold
+from untold.schema.plots import MOST_SCENE_WORDS, ProposedBeat, ProposedEdit
 from untold.schema.records import Beat, Entity, Ids
 
 CARD_CHARACTERS, LEAST_WORDS = 2000, 50
+_SECRET_PARTS = ("discloses", "learns", "relies")  # On one card, a secret plays only one of them.
 
 # A planner moves time only forward, and never names a day, which could put a scene before all that the world has.
 _LATER = re.compile(r"(?:that|next) (?:morning|afternoon|evening|night)|\d{1,3} (?:hour|day|week|month|year)s? later")
@@ -21,16 +23,18 @@ def new_card(board: Board, proposed: ProposedBeat, taken: Ids = ()) -> Beat:
     return board.plot.new_beat(taken, stage="rising", **fields)
 
 
-def revised_card(board: Board, proposed: ProposedBeat, old: Beat) -> Beat:
-    """A text that is left empty stays as it was, and so does a list that isn't given."""
-    given = proposed.model_fields_set
-    update = {
+def revised_card(board: Board, proposed: ProposedEdit, old: Beat) -> Beat:
+    """Whatever is left empty stays as it was, since some servers make a model give every key."""
+    fields = _fields(board, proposed)
+    moved = {id for key in _SECRET_PARTS for id in fields[key]}
+    kept = {key: tuple(id for id in getattr(old, key) if id not in moved) for key in _SECRET_PARTS}
+    given = {
         key: value
-        for key, value in _fields(board, proposed).items()
-        if value or (isinstance(value, tuple | bool) and key in given)
+        for key, value in fields.items()
+        if value or (isinstance(value, tuple | bool) and key in proposed.clears)
     }
     people = items(board.people, proposed.people)
-    return old.model_copy(update=update | (_cast(board, people) if people else {}))
+    return old.model_copy(update=kept | given | (_cast(board, people) if people else {}))
 
 
 def _fields(board: Board, proposed: ProposedBeat) -> dict[str, Any]:
@@ -77,11 +81,9 @@ def _cast(board: Board, people: Ids) -> dict[str, Any]:
 
 def _place(board: Board, name: str) -> str | None:
     snapshot = board.snapshot
-    if not words(name):
-        return None
-    if known := snapshot.names.find(name, "location"):
+    if known := words(name) and snapshot.names.find(name, "location"):
         return known.id
-    if not board.story.invent or fold(name) in (*RESERVED, *snapshot.entities):
+    if not board.story.invent or not is_free_name(name, snapshot):
         return None
     snapshot.put(Entity(id=fold(name), kind="location", name=name, invented=True))
     return fold(name)

@@ -50,7 +50,7 @@ def draft_beats(board: Board, options: PlanOptions, count: int, chapter: tuple[i
         **shown,
         stages=_stages(count, not before, final),
         options=options,
-        words=count * board.usual_words,
+        words=count * board.story.usual_words,
         chapter=chapter,
         note=note,
     )
@@ -81,7 +81,7 @@ def draft_beats(board: Board, options: PlanOptions, count: int, chapter: tuple[i
 def card_tokens(board: Board, cards: int) -> int:
     if board.context.weak_planner:
         return 200 + TERSE_CARD_TOKENS * cards
-    return 800 + (CARD_TOKENS + board.usual_words // 8) * cards
+    return 800 + (CARD_TOKENS + board.story.usual_words // 8) * cards
 
 
 def _stages(count: int, begins: bool, final: bool) -> tuple[Stage, ...]:
@@ -115,7 +115,7 @@ def share_words(board: Board, total: int) -> None:
     """Scale the unwritten cards' lengths so that they come to the total. With no lengths, each has the usual one."""
     cards = board.plot.ahead
     if any(card.words for card in cards):
-        lengths = [card.words or board.usual_words for card in cards]
+        lengths = [card.words or board.story.usual_words for card in cards]
         for card, length in zip(cards, lengths, strict=True):
             words = min(max(round(length * total / sum(lengths), -1), LEAST_WORDS), MOST_SCENE_WORDS)
             board.plot = board.plot.with_beat(card.model_copy(update={"words": int(words)}))

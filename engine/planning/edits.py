@@ -12,7 +12,7 @@ def edited(plot: Plot, operation: Operation, at: Beat, to: Beat | None, content:
     """`content` is the beat as revised, or the new one. A bridge or a twist goes in just before `at`."""
     if at.number <= plot.written:
         raise BeatError(at, "has been written already")
-    if (at.authored or at.dictated) and operation not in ("bridge", "twist"):
+    if at.authored and operation not in ("bridge", "twist"):
         raise BeatError(at, "is in the author's own words")
     match operation:
         case "revise":

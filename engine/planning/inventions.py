@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from untold.engine.planning.inventor import MAIN, SIDE, Inventor
+from untold.engine.planning.inventor import MAIN, SIDE, Inventor, is_vague
 from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import one_line
@@ -11,7 +11,7 @@ from untold.schema.names import fold
 from untold.schema.proposals import ProposedCharacter, ProposedSecret, ProposedWorld
 from untold.schema.records import BONDS, Entity, Ids, Situation, Treatment
 from untold.schema.settings import Rules
-from untold.schema.worldfile import CharacterEntry, LocationEntry, WorldFile
+from untold.schema.worldfile import LocationEntry, WorldFile
 
 PART = {"conflict", "need", "secret", *BONDS.values()}  # The planner's fields of a character.
 MOST_CHARACTERS, MOST_PLACES, MOST_SECRETS = 7, 5, 8  # With a clue for each secret, 20 entities.
@@ -68,15 +68,9 @@ def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wante
         raise ReplyError(f"it leaves out {absent[0]}")
     cast = tuple(people)
     for secret in proposal.secrets[:MOST_SECRETS]:
-        draft.secret(secret, cast, SIDE - 0.02 * len(draft.secrets) if draft.secrets else MAIN)
+        draft.secret(secret, cast, draft.next_importance)
     characters = [
-        CharacterEntry(
-            name=draft.snapshot.name(id),
-            aliases=tuple(draft.snapshot.names.spellings(id)[1:3]),
-            description=draft.text(person.description),
-            goal=draft.text(person.goal),
-            invented=True,
-        )
+        draft.newcomer(id, person.description, person.goal)
         for id, person in people.items()
         if id not in snapshot.entities
     ]
@@ -86,7 +80,8 @@ def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wante
         if (name := draft.new_name(place.name, "location"))
     ]
     for fact in proposal.common_knowledge[:3]:
-        draft.common(fact)
+        if not is_vague(fact):
+            draft.common(fact)
     file = WorldFile(
         characters=tuple(characters),
         locations=tuple(places),

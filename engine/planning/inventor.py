@@ -11,13 +11,21 @@ from untold.schema.names import RESERVED, fold
 from untold.schema.proposals import Proposed, ProposedSecret
 from untold.schema.records import Entity, EntityKind, Ids, Situation
 from untold.schema.settings import IMPORTANCE
-from untold.schema.worldfile import ObjectEntry, SituationEntry
+from untold.schema.worldfile import CharacterEntry, ObjectEntry, SituationEntry
 
 MAIN, SIDE = 0.95, 0.7
 
 _SUBJECT = re.compile(r"^(?:he|she|they|I) ", re.I)
 _NO_VERB = re.compile(r"(?:the|a|an|it|his|her|their|this|to)\b|\w+['’]s\b", re.I)
 _VAGUE = re.compile(r"\bsecrets?(?:[.,]| that| about| from|$)|\bsomething\b|\bprotagonist\b", re.I)
+
+
+def is_vague(statement: str) -> bool:
+    return bool(_VAGUE.search(statement))
+
+
+def is_free_name(name: str, snapshot: Snapshot) -> bool:
+    return bool(words(name)) and fold(name) not in (*RESERVED, *snapshot.entities)
 
 
 class Inventor:
@@ -39,7 +47,7 @@ class Inventor:
 
     def new_name(self, name: str, kind: EntityKind) -> str | None:
         name = one_line(name, 60).rstrip(".")
-        if not words(name) or fold(name) in (*RESERVED, *self.snapshot.entities) or self._is_copied(name):
+        if not is_free_name(name, self.snapshot) or self._is_copied(name):
             return None
         self.snapshot.put(Entity(id=fold(name), kind=kind, name=name))
         return name
@@ -54,27 +62,50 @@ class Inventor:
         if not doer or not fact:
             self.dropped.append(f'"{one_line(proposed.did, 80)}", which is no deed of one of the characters')
             return
-        if reason := "doesn't say what the secret is" if _VAGUE.search(fact) else self.unusable(fact):
+        if reason := "doesn't say what the secret is" if is_vague(fact) else self.unusable(fact):
             self.dropped.append(f'"{fact}", which {reason}')
             return
         named = [id for id in cast if id == doer or id in self.people(fact, cast)]
         victim = next(id for id in (*self.people(proposed.hidden_from, cast), *cast) if id != doer)
         clue = fold(proposed.clue) if fold(proposed.clue) in self.snapshot.entities else self._clue(proposed.clue)
-        entry = self.declare(
+        secret = self.hide(
             fact,
-            kind=fold(proposed.kind) if fold(proposed.kind) in IMPORTANCE else "deception",
-            importance=round(importance, 2),
+            proposed.kind,
+            importance,
             by=[doer],
             involves=[*(id for id in named if id == victim or importance == MAIN), *filter(None, [clue])],
             concerns=[victim, *([cast[0]] if importance == MAIN and cast[0] != doer else [])],
             knows=[id for id in self.people(proposed.also_known_by, cast) if id not in (victim, cast[0])],
         )
+        if not is_vague(proposed.lie):
+            self.cover(secret, proposed.lie)
+
+    @property
+    def next_importance(self) -> float:
+        """The first secret is the main one, and each after it weighs a little less."""
+        return SIDE - 0.02 * len(self.secrets) if self.secrets else MAIN
+
+    def hide(self, fact: str, kind: str, importance: float, **fields: object) -> SituationEntry:
+        kind = fold(kind) if fold(kind) in IMPORTANCE else "deception"
+        entry = self.declare(fact, kind=kind, importance=round(importance, 2), **fields)
         self.secrets.append(self.snapshot.situation(fact))
-        lie = one_line(proposed.lie)
-        if not _VAGUE.search(lie) and not self.unusable(lie) and not self.restates_a_secret(lie):
-            self.declare(
-                lie, kind="deception", importance=round(importance * 0.8, 2), truth="false", contradicts=[entry.id]
-            )
+        return entry
+
+    def cover(self, secret: SituationEntry, written: str, **fields: object) -> None:
+        """The lie that is told in a secret's place, if it is a usable one."""
+        lie, importance = one_line(written), round((secret.importance or SIDE) * 0.8, 2)
+        if not self.unusable(lie) and not self.restates_a_secret(lie):
+            self.declare(lie, kind="deception", importance=importance, truth="false", contradicts=[secret.id], **fields)
+
+    def newcomer(self, id: str, description: str, goal: str, pronouns: str = "") -> CharacterEntry:
+        return CharacterEntry(
+            name=self.snapshot.name(id),
+            aliases=tuple(self.snapshot.names.spellings(id)[1:3]),
+            pronouns=one_line(pronouns, 30),
+            description=self.text(description),
+            goal=self.text(goal),
+            invented=True,
+        )
 
     def common(self, written: str) -> None:
         fact = one_line(written)

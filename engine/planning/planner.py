@@ -33,16 +33,15 @@ def make(
 
     def start(view: View) -> Board:
         told, written = view.story(story), view.written(view.story(story).id)
-        planned = told.model_copy(update={"target": written + (scenes or SCENES), "plain": False})
-        return Board.of(view, planned, Plot(story=told.id, written=written), context)
+        return Board.of(view, told, Plot(story=told.id, written=written), context)
 
     board = store.read(start)
+    board.change_story(target=board.plot.written + (scenes or SCENES), plain=False)
     if not board.people:
         raise InputError("A plan needs a living character who isn't a player.")
     _treat(store, board, options, note)
-    if not any(
-        beat.number > board.plot.written for beat in board.stored
-    ):  # Else the old cards stand until there are new.
+    has_old_cards = any(beat.number > board.plot.written for beat in board.stored)
+    if not has_old_cards:  # Those stand until there are new ones.
         _commit(store, board, "Conceived")
     _deal(store, board, room=0 if scenes else FREE_ROOM)
 
@@ -119,12 +118,11 @@ def _adopt(board: Board, invention: Invention) -> None:
     board.people = tuple(dict.fromkeys((*invention.cast, *board.people)))[:PEOPLE]
     own = [id for id in invention.treatment.facts if not snapshot.situations[id].common]
     board.secrets = list(dict.fromkeys((*own, *board.secrets)))
-    update = {
-        "setting": invention.setting or story.setting,
-        "voice": story.voice if board.scenes else invention.voice,
-        "cast": tuple(dict.fromkeys((*story.cast, *invention.cast))) if story.cast else (),
-    }
-    board.story = story.model_copy(update=update)
+    board.change_story(
+        setting=invention.setting or story.setting,
+        voice=story.voice if board.scenes else invention.voice,
+        cast=tuple(dict.fromkeys((*story.cast, *invention.cast))) if story.cast else (),
+    )
 
 
 def _deal(store: StoredWorld, board: Board, room: int, note: str = "") -> None:
@@ -151,7 +149,7 @@ def _deal(store: StoredWorld, board: Board, room: int, note: str = "") -> None:
             close_ways_out(board, ways)
         _revise(board, options.rounds if count > 1 else 0, count if each else count + room)
         grow(board, count)
-        share_words(board, len(board.plot.ahead) * board.usual_words)
+        share_words(board, len(board.plot.ahead) * board.story.usual_words)
         _screen(store, board)
 
 
@@ -195,10 +193,9 @@ def _kept(store: StoredWorld, board: Board, verb: str) -> Iterator[None]:
 
 def _commit(store: StoredWorld, board: Board, verb: str, mend: bool = True) -> None:
     added, rules = board.snapshot.take().put, board.context.rules
-    own = board.story.model_dump(include={"target", "plain", "setting", "voice", "cast"})
 
     def commit(editor: Editor) -> tuple[Story, Plot, list[str]]:
-        story, stored = editor.story(board.story.id).model_copy(update=own), editor.plot(board.story.id)
+        story, stored = editor.story(board.story.id).model_copy(update=board.story_changes), editor.plot(board.story.id)
         if stored.written != board.plot.written or stored.beats != board.stored:
             raise ConflictError(f'"{story.id}" was continued or replanned while it was being planned. Plan it again.')
         snapshot = editor.snapshot({*situations_of(board.plot), *board.secrets}, None)
@@ -214,7 +211,7 @@ def _commit(store: StoredWorld, board: Board, verb: str, mend: bool = True) -> N
         return editor.story(story.id), plot, mends
 
     board.story, board.plot, mends = store.commit(commit)
-    board.stored = board.plot.beats
+    board.stored, board.story_changes = board.plot.beats, {}
     _report(board, mends)
 
 

@@ -93,7 +93,7 @@ def reword_spoilers(store: StoredWorld, board: Board) -> None:
             said=found.reason == "unknowable",
         )
         for beat, name, found in preview.withheld(plot)
-        if found.reason in ("restated", "screened", "unknowable") and not (beat.authored or beat.dictated)
+        if found.reason in ("restated", "screened", "unknowable") and not beat.authored
     ]
     beats = {beat.number: beat for beat in plot.ahead if any(spoiler.beat == beat.number for spoiler in spoilers)}
     if not beats:

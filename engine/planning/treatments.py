@@ -6,11 +6,11 @@ from dataclasses import replace
 from untold.engine.planning.board import PEOPLE, Board
 from untold.engine.planning.inputs import TellingInputs, TreatmentInputs
 from untold.engine.planning.inventions import MOST_SECRETS, Invention
-from untold.engine.planning.inventor import MAIN, SIDE, Inventor
+from untold.engine.planning.inventor import Inventor
 from untold.engine.reading.gate.evidence import items
 from untold.engine.world.text.words import coverage, one_line, words
 from untold.schema.errors import NoUsableReplyError, ReplyError
-from untold.schema.names import OMNISCIENT, fold
+from untold.schema.names import OMNISCIENT
 from untold.schema.plots import (
     PlanOptions,
     ProposedHidden,
@@ -19,8 +19,7 @@ from untold.schema.plots import (
 )
 from untold.schema.records import BONDS, Entity, Ids, Treatment
 from untold.schema.results import Lead
-from untold.schema.settings import IMPORTANCE
-from untold.schema.worldfile import CharacterEntry, LocationEntry, WorldFile
+from untold.schema.worldfile import LocationEntry, WorldFile
 
 TRIES = 2
 TELLINGS, TELLING_TOKENS = 3, 2000
@@ -33,9 +32,9 @@ SHORT_SCENES, SHORT_WORDS, CHAPTER_WORDS, MOST_CHAPTER_SCENES = 15, 7500, 4500, 
 def chapter_scenes(board: Board, scenes: int) -> int:
     """How many scenes a chapter has, or 0 if so many need none. A story that has chapters goes on in them."""
     has_chapters = any(scene.title for scene in board.scenes)
-    if scenes <= SHORT_SCENES and scenes * board.usual_words <= SHORT_WORDS and not has_chapters:
+    if scenes <= SHORT_SCENES and scenes * board.story.usual_words <= SHORT_WORDS and not has_chapters:
         return 0
-    return min(max(round(CHAPTER_WORDS / board.usual_words), 2), MOST_CHAPTER_SCENES)
+    return min(max(round(CHAPTER_WORDS / board.story.usual_words), 2), MOST_CHAPTER_SCENES)
 
 
 def chapters_in(scenes: int, each: int) -> int:
@@ -67,7 +66,7 @@ def conceive(
     asked = TellingInputs(
         **shown,
         scenes=scenes,
-        words=scenes * board.usual_words,
+        words=scenes * board.story.usual_words,
         chapters=chapters if each else 0,
         options=options,
         wanted=wanted,
@@ -133,7 +132,11 @@ class _Admission:
             and not draft.snapshot.names.find(place.name, "location")
             and (name := draft.new_name(place.name, "location"))
         ]
-        newcomers = [self._entry(id, part) for id, part in people.items() if id not in board.snapshot.entities]
+        newcomers = [
+            draft.newcomer(id, part.description, part.goal, part.pronouns)
+            for id, part in people.items()
+            if id not in board.snapshot.entities
+        ]
         viewpoints = self._viewpoints(tuple(people))
         treatment = Treatment(
             treatment=proposal.treatment.strip()[:MOST_CHARACTERS],
@@ -177,17 +180,6 @@ class _Admission:
             raise ReplyError(f"it leaves out {absent[0]}")
         return people
 
-    def _entry(self, id: str, part: ProposedPart) -> CharacterEntry:
-        draft = self._draft
-        return CharacterEntry(
-            name=draft.snapshot.name(id),
-            aliases=tuple(draft.snapshot.names.spellings(id)[1:3]),
-            pronouns=one_line(part.pronouns, 30),
-            description=draft.text(part.description),
-            goal=draft.text(part.goal),
-            invented=True,
-        )
-
     def _viewpoints(self, people: Ids) -> Ids:
         pov = self._board.story.pov
         if pov == OMNISCIENT:
@@ -201,36 +193,24 @@ class _Admission:
     def _secret(self, hidden: ProposedHidden, cast: Ids) -> None:
         draft, fact = self._draft, one_line(hidden.statement)
         if reason := draft.unusable(fact):
-            return draft.dropped.append(f'"{one_line(fact, 80)}", which {reason}')
-        importance = SIDE - 0.02 * len(draft.secrets) if draft.secrets else MAIN
+            draft.dropped.append(f'"{one_line(fact, 80)}", which {reason}')
+            return
         lacking = self._named(hidden.hidden_from, cast)
         by, knows = (
             [id for id in self._named(names, cast) if id not in lacking] for names in (hidden.by, hidden.known_to)
         )
-        entry = draft.declare(
+        secret = draft.hide(
             fact,
-            kind=fold(hidden.kind) if fold(hidden.kind) in IMPORTANCE else "deception",
-            importance=round(importance, 2),
+            hidden.kind,
+            draft.next_importance,
             by=by,
             involves=list(dict.fromkeys((*by, *draft.people(fact, cast)))),
             concerns=lacking,
             knows=[id for id in knows if id not in by],
         )
-        draft.secrets.append(draft.snapshot.situation(fact))
-        lie = one_line(hidden.lie)
-        if lie and not draft.unusable(lie) and not draft.restates_a_secret(lie):
-            dupes = [id for id in self._named(hidden.believed_by, cast) if id not in (*by, *knows)]
-            weight = round(importance * 0.8, 2)
-            draft.declare(
-                lie,
-                kind="deception",
-                importance=weight,
-                truth="false",
-                contradicts=[entry.id],
-                believes=dupes,
-                disbelieves=list(dict.fromkeys((*by, *knows))),
-            )
-        return None
+        in_the_know = list(dict.fromkeys((*by, *knows)))
+        dupes = [id for id in self._named(hidden.believed_by, cast) if id not in in_the_know]
+        draft.cover(secret, hidden.lie, believes=dupes, disbelieves=in_the_know)
 
     def _parts(self, people: dict[str, ProposedPart]) -> tuple[Entity, ...]:
         """Each one's inner conflict, need, secret and ties."""

@@ -101,7 +101,7 @@ class Briefer:
         self._snapshot = view.snapshot(wanted, staging.present)
         for record in view.notes({*around, *self._bible.people, *self._bible.places}):
             self._snapshot.load(record)
-        self.secrets = Secrets.of(view, self._snapshot)
+        self.secrets = Secrets(self._snapshot, situations | self._snapshot.situations, view.screenings())
         ended = (id for id in plot.facts if id in situations and situations[id].truth == "past")
         self._once_common = view.once_common(ended)
         seeing = staging.present if beat else filter(None, [staging.viewpoint])

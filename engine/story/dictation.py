@@ -36,7 +36,7 @@ class Dictation:
         people, viewpoint = _people(view, story, scene, snapshot)
         named_places = snapshot.names.named(scene.what, "location")
         place = _found_or_made(scene.place, "location", snapshot) if scene.place else next(iter(named_places), None)
-        length = scene.words or max(sum(story.scene_words) // 2, 3 * len(words(scene.what)))
+        length = scene.words or max(story.usual_words, 3 * len(words(scene.what)))
         passages = math.ceil(length / PASSAGE_WORDS)
         card: dict[str, object] = {
             "description": scene.what,

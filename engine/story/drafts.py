@@ -60,6 +60,10 @@ def listing(view: View) -> list[SavedDraft]:
 
 def find(view: View, number: int | None) -> SavedDraft:
     """No number is needed where there is only one."""
+    return _described(view, *_numbered(view, number))
+
+
+def _numbered(view: View, number: int | None) -> tuple[int, _Draft]:
     drafts = _all(view)
     if number is None and len(drafts) == 1:
         (number,) = drafts
@@ -67,7 +71,7 @@ def find(view: View, number: int | None) -> SavedDraft:
         raise InputError("This world has no drafts.")
     if number is None or number not in drafts:
         raise InputError("Say which draft." if number is None else f"There is no draft {number}.", "see_drafts")
-    return _described(view, number, drafts[number])
+    return number, drafts[number]
 
 
 def discard(editor: Editor, number: int | None) -> SavedDraft:
@@ -77,11 +81,12 @@ def discard(editor: Editor, number: int | None) -> SavedDraft:
 
 
 def accept(editor: Editor, number: int | None, rules: Rules, label: str) -> tuple[SavedDraft, list[Outcome]]:
-    found = find(editor, number)
+    number, draft = _numbered(editor, number)
+    found = _described(editor, number, draft)
     if found.moved:
         raise ConflictError(f"Draft {found.number} rests on what has changed since:{bulleted(found.moved, 5)}")
     outcomes = []
-    for made in _all(editor)[found.number].made:
+    for made in draft.made:
         if made.text:
             outcomes.append(apply_text(editor, replace(made.text, read_at=None, label=label), rules))
         else:

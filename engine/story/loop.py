@@ -144,7 +144,7 @@ class Loop:
             def memory(viewpoint: str | None) -> Memory:
                 return Memory.of(view, story, viewpoint, budget, moment)
 
-            if beat and beat.date:  # In a flashback, the story's later scenes are about to be wound away.
+            if beat and timing_of(beat):  # In a flashback, the story's later scenes are about to be wound away.
                 memory(beat.viewpoint)
             # Another story may have gone on ahead of this one, and nobody here knows yet what happens there.
             behind = moments.wind_to(view, moment)

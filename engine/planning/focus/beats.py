@@ -37,13 +37,15 @@ def stage_beat(outlook: Outlook, beat: Beat) -> Staging | None:
     staging = staging_of(outlook, pacing, focus, option, _location(outlook, beat, locations(outlook, focus, option)))
     what = "Your scene" if beat.dictated else f'The beat "{beat.name}" ({beat.stage})'
     update = {"steps": steps, "beat": beat, "why": f"{what}. {one_line(beat.description, 200)}"}
-    return staging.model_copy(update=update | ({"viewpoint": beat.viewpoint} if beat.viewpoint in present else {}))
+    has_its_own = beat.viewpoint in present or beat.omniscient
+    return staging.model_copy(update=update | ({"viewpoint": beat.viewpoint} if has_its_own else {}))
 
 
 def present_at(beat: Beat, story: Story, snapshot: Snapshot) -> Ids:
     """A story's one viewpoint is in every scene that names no other."""
     cast = [id for id in cast_of(beat, snapshot) if not snapshot.entities[id].player]
-    fixed = [story.pov] if cast and not beat.viewpoint and story.pov in snapshot.living() else []
+    names_no_other = not beat.viewpoint and not beat.omniscient
+    fixed = [story.pov] if cast and names_no_other and story.pov in snapshot.living() else []
     return tuple(dict.fromkeys(filter(None, (*cast, *fixed))))
 
 

@@ -46,7 +46,7 @@ class Spot:
 
     @classmethod
     def of(cls, scene: Scene) -> "Spot":
-        return cls(scene.sequence[: -len(cls("").sequence(0, 0))], scene.date, scene.flashback, scene.behind)
+        return cls(_prefix_of(scene.sequence), scene.date, scene.flashback, scene.behind)
 
     @property
     def minute(self) -> int:
@@ -60,9 +60,13 @@ class Spot:
         return f"{self.start(tick)}.{number:05}"
 
 
+def _prefix_of(sequence: str) -> str:
+    return sequence[: -len(Spot("").sequence(0, 0))]
+
+
 def at_tick(step: StoredStep, tick: int) -> StoredStep:
     """The same step in the same place, as part of another change."""
-    spot = Spot(step.sequence[: -len(Spot("").sequence(0, 0))])
+    spot = Spot(_prefix_of(step.sequence))
     return step.model_copy(update={"id": f"{tick}.{step.number}", "sequence": spot.sequence(tick, step.number)})
 
 
