@@ -49,7 +49,7 @@ def test_two_first_starts_a_crash_a_stale_pid_file_and_someone_elses_database(ho
     # The same server, as if it were a user's own cluster that holds other data.
     connection = Connection(service["uri"], "neo4j", password)
     with connection.session() as session:
-        session.run("DROP INDEX untold_statements").consume()
+        session.run("DROP INDEX untold_situations").consume()
         session.run("CREATE (:Invoice)").consume()
     connection.close()
     own = home | {"NEO4J_URI": service["uri"].replace("bolt", "neo4j"), "NEO4J_PASSWORD": password}

@@ -3,7 +3,7 @@
 // The language is pinned, since later versions of it deprecate this way of searching.
 CYPHER 5
 CALL () {
-  CALL db.index.fulltext.queryNodes('untold_statements', $search, {limit: 50}) YIELD node
+  CALL db.index.fulltext.queryNodes('untold_situations', $search, {limit: 50}) YIELD node
   RETURN collect(node) AS matching
 }
 CALL () {

@@ -1,4 +1,4 @@
-// How are Untold's nodes found? Everything here is on the label Untold, so it never binds anyone else's nodes.
+// How are Untold's nodes found? Every constraint is on the label Untold, so none binds anyone else's nodes.
 CREATE CONSTRAINT untold_key IF NOT EXISTS FOR (n:Untold) REQUIRE (n.world, n.key) IS UNIQUE;
 CREATE CONSTRAINT untold_label IF NOT EXISTS FOR (n:Untold) REQUIRE n.world_label IS UNIQUE;
 CREATE INDEX untold_subject IF NOT EXISTS FOR (n:Untold) ON (n.world, n.subject);
@@ -10,6 +10,7 @@ CREATE INDEX untold_lead IF NOT EXISTS FOR (n:Untold) ON (n.world, n.grew_from);
 CREATE INDEX untold_relation IF NOT EXISTS FOR (n:Untold) ON (n.world, n.relation);
 CREATE INDEX untold_ceiling IF NOT EXISTS FOR (n:Untold) ON (n.world, n.ceiling);
 CREATE INDEX untold_position IF NOT EXISTS FOR (n:Untold) ON (n.world, n.position);
-CREATE FULLTEXT INDEX untold_statements IF NOT EXISTS FOR (n:Untold) ON EACH [n.world, n.statement]
+DROP INDEX untold_statements IF EXISTS;
+CREATE FULLTEXT INDEX untold_situations IF NOT EXISTS FOR (n:Situation) ON EACH [n.world, n.statement]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
 CALL db.awaitIndexes(300)

@@ -10,11 +10,12 @@ from uuid import uuid4
 from slugify import slugify
 
 from untold.engine.store.builders import is_dead, new_builder
+from untold.engine.store.bulk import made_ahead
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
 from untold.engine.store.stored import StoredWorld, bound, keep_screenings, now, send
 from untold.engine.store.view import View
-from untold.schema.changes import FORMAT, History, Pending
+from untold.schema.changes import FORMAT, History, Pending, Version
 from untold.schema.errors import ConflictError, InputError
 from untold.schema.names import fold, unknown
 from untold.schema.records import Situation
@@ -23,7 +24,7 @@ from untold.schema.screening import Screening
 
 T = TypeVar("T")
 
-BATCH = 10_000
+BATCH, DELETED_AT_ONCE = 5000, 1000
 
 
 class Catalogue:
@@ -67,19 +68,9 @@ class Catalogue:
             raise ConflictError(f'There is already a world "{world_name}". Choose another name.')
         self._clear(store, builder)
         current = [version for version in history.versions if version.until is None]
-        closed = [version for version in history.versions if version.until is not None]
         layout = self._as_builder(store, builder, lambda _, layout: layout)
-        self._send(store, builder, "put_nodes", layout.slots(current))
-        parts = (
-            ("new_nodes", layout.nodes, current),
-            ("put_edges", layout.edges, current),
-            ("put_closed", layout.closed, closed),
-        )
-        for part, rows_of, versions in parts:
-            for batch in _batches(versions):
-                self._send(store, builder, part, rows_of(batch))
-        for changes in _batches(history.changes):
-            self._send(store, builder, "put_changes", layout.changes(changes))
+        for part, rows in made_ahead(_rows(history, current, layout)):
+            self._send(store, builder, part, rows)
         for keys in _batches([version.record.key for version in current if isinstance(version.record, Situation)]):
             self._as_builder(store, builder, partial(_bound, keys))
         for screenings in _batches(history.screenings):
@@ -122,7 +113,7 @@ class Catalogue:
 
     def _clear(self, store: StoredWorld, builder: str) -> None:
         def delete_batch(view: View, _: Layout) -> bool:
-            return bool(view.run("worlds/clear", limit=BATCH // 10)[0]["deleted"])
+            return bool(view.run("worlds/clear", limit=DELETED_AT_ONCE)[0]["deleted"])
 
         while self._as_builder(store, builder, delete_batch):
             pass
@@ -139,6 +130,22 @@ class Catalogue:
         if not stem or not stem[0].isalpha():
             stem = f"world_{stem}".rstrip("_")
         return unused(stem, {row["label"] for row in self.connection.run("worlds/labels")}, "_")
+
+
+def _rows(history: History, current: list[Version], layout: Layout) -> Iterator[tuple[str, list[Row]]]:
+    """Each batch, with the part of the commit query that takes it. Nodes come before their edges."""
+    closed = [version for version in history.versions if version.until is not None]
+    yield "put_nodes", layout.slots(current)
+    parts = (
+        ("new_nodes", layout.nodes, current),
+        ("put_edges", layout.edges, current),
+        ("put_closed", layout.closed, closed),
+    )
+    for part, rows_of, versions in parts:
+        for batch in _batches(versions):
+            yield part, rows_of(batch)
+    for changes in _batches(history.changes):
+        yield "put_changes", layout.changes(changes)
 
 
 def _bound(keys: Sequence[str], view: View, _: Layout) -> None:
