@@ -145,7 +145,6 @@ class ProposedTreatment(Proposed):
     """The first keys are only there to be thought through."""
 
     promise: str = ""
-    choice: str = ""
     grants: Strings = ()
     cures: str = ""
     treatment: str

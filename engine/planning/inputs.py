@@ -54,6 +54,7 @@ class PlanInputs(Inputs):
 class TellingInputs(PlanInputs):
     template: ClassVar[str] = "telling"
     tellings: Ids = ()
+    last: bool = False
     scenes: int
     words: int
     chapters: int
