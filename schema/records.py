@@ -341,6 +341,7 @@ class Beat(Node):
     pays_off: Ids = ()  # Of the plants and deadlines of earlier beats.
     authored: bool = False  # The author has worded it, so no model changes it unasked.
     dictated: bool = False  # It is the author's own account of a scene, for its writer.
+    omniscient: bool = False  # Its author has asked for no viewpoint, whatever its story's is.
     part: tuple[int, int] = (1, 1)  # Which passage of a long dictated scene it is, and of how many.
     feels: str = ""
     opens: Ids = ()
@@ -357,11 +358,6 @@ class Beat(Node):
     @property
     def subject(self) -> str:
         return f"plan:{self.story}"
-
-    @property
-    def omniscient(self) -> bool:
-        """A dictated scene is given its viewpoint, unless its author wants none."""
-        return self.dictated and not self.viewpoint
 
 
 class Plant(Node):

@@ -6,7 +6,7 @@ from typing import Any
 from untold.engine.planning.board import Board
 from untold.engine.planning.inventor import is_free_name
 from untold.engine.reading.gate.evidence import items
-from untold.engine.world.text.words import one_line, words
+from untold.engine.world.text.words import one_line
 from untold.schema.names import OMNISCIENT, fold
 from untold.schema.plots import MOST_SCENE_WORDS, ProposedBeat, ProposedEdit
 from untold.schema.records import Beat, Entity, Ids
@@ -81,7 +81,7 @@ def _cast(board: Board, people: Ids) -> dict[str, Any]:
 
 def _place(board: Board, name: str) -> str | None:
     snapshot = board.snapshot
-    if known := words(name) and snapshot.names.find(name, "location"):
+    if known := snapshot.names.find(name, "location"):
         return known.id
     if not board.story.invent or not is_free_name(name, snapshot):
         return None

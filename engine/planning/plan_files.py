@@ -151,7 +151,7 @@ def _check(plot: Plot, done: list[Beat]) -> None:
 def _beat(entry: BeatEntry, story: str, snapshot: Snapshot, old: Plot) -> Beat:
     """It is the author's own once they have worded it."""
     was = next((beat for beat in old.beats if beat.name == entry.id), None)
-    kept = was.model_dump(include={"ancestors", "twist", "dictated", "part"}) if was else {}
+    kept = was.model_dump(include={"ancestors", "twist", "dictated", "omniscient", "part"}) if was else {}
     authored = not was or was.authored or (was.description, was.outcome) != (entry.what, entry.outcome)
     try:
         viewpoint = snapshot.entity(entry.viewpoint, "character").id if entry.viewpoint else None

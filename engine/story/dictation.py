@@ -42,6 +42,7 @@ class Dictation:
             "description": scene.what,
             "characters": people,
             "viewpoint": viewpoint,
+            "omniscient": not viewpoint,
             "location": place,
             "when": scene.date,
             "date": scene.date,
