@@ -144,7 +144,7 @@ class ProposedHidden(Proposed):
 class ProposedTreatment(Proposed):
     """The first keys are only there to be thought through."""
 
-    promise: str = ""
+    choice: str = ""
     grants: Strings = ()
     cures: str = ""
     treatment: str

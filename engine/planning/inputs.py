@@ -54,7 +54,6 @@ class PlanInputs(Inputs):
 class TellingInputs(PlanInputs):
     template: ClassVar[str] = "telling"
     tellings: Ids = ()
-    last: bool = False
     scenes: int
     words: int
     chapters: int

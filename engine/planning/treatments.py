@@ -22,7 +22,7 @@ from untold.schema.results import Lead
 from untold.schema.worldfile import LocationEntry, WorldFile
 
 TRIES = 2
-TELLINGS, TELLING_TOKENS = 3, 2500
+TELLINGS, TELLING_TOKENS = 3, 2000
 LEAST_WORDS, MOST_CHARACTERS = 20, 12_000
 MOST_FACTS, MOST_PLACES, MOST_CHAPTERS = 16, 8, 40
 # A story of more scenes or more words than these has chapters, of about this many words.
@@ -92,11 +92,10 @@ def conceive(
 
 
 def _with_tellings(board: Board, inputs: TellingInputs) -> TellingInputs:
-    """A story in brief, a rival to it, and the better one mended. A model invents better in prose than in JSON."""
-    for number in range(1, TELLINGS + 1):
-        asked = inputs.model_copy(update={"last": number == TELLINGS})
+    """Several stories in brief, each trying to beat those before. A model invents better in prose than in JSON."""
+    for _ in range(TELLINGS):
         try:
-            reply = board.context.planner.text(asked, TELLING_TOKENS, 1.0, board.seed)
+            reply = board.context.planner.text(inputs, TELLING_TOKENS, 1.0, board.seed)
         except ReplyError as error:
             board.context.say(f"Dropped a telling of the story: {error}.")
             break
