@@ -25,6 +25,7 @@ from untold import (
     Witness,
     typed_manuscript,
 )
+from untold.engine.reading.gate.states import placed
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.time.chronicle import Chronicle
 from untold.engine.world.time.order import OPENING
@@ -399,3 +400,20 @@ def test_reading_records_a_cause(engine, town):
         {"s": "Cole Rudd sells the grey horses."},
         {"s": "Cole is ruined by the loss."},
     )
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ("On the table", "on the table"),
+        ("folded in her pocket", "folded in her pocket"),
+        ("gone from its nail", "gone from its nail"),
+        ("left in the corner", "left in the corner"),
+        ("tied to the rail", "tied to the rail"),
+        ("the shed by the gate", "at the shed by the gate"),
+        ("back door", "at back door"),
+        ("Nell's table", "at Nell's table"),
+    ],
+)
+def test_a_place_in_words_reads_as_a_sentence(given, said):
+    assert placed(given) == said

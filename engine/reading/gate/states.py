@@ -18,9 +18,12 @@ from untold.schema.steps import Dies, Discover, Step, Witness
 
 YEAR = 365 * DAY
 
+# It opens with a preposition, or with a participle, as in "folded in her pocket" or "gone".
 _PLACING = re.compile(
-    r"(?:in|inside|on|at|under|behind|beneath|among|with|by|near|beside|over|down|up|a?round|hidden|buried"
-    r"|\w{2,}ed to)\b",
+    r"(?:in|inside|on|at|under|behind|beneath|among|with|by|near|beside|over|down|up|a?round|against|outside|upside"
+    r"|hidden|buried|gone|lost|missing|eaten|taken|worn)\b"
+    r"|(?:\w{3,}(?:ed|ing)|back|left|put|set|spread|hung|laid|tied|lying|still),? "
+    r"(?:in|inside|on|at|to|under|behind|among|with|by|beside|over|up|a?round|against|across|from)\b",
     re.I,
 )
 
@@ -132,9 +135,12 @@ def _whereabouts(proposed: ProposedState, thing: Entity, evidence: Evidence, rul
     if place := snapshot.names.find(value, "location"):
         return state_of(snapshot, thing, WHEREABOUTS, rules, place=place.id)
     within = next(iter(reversed(snapshot.names.named(value, "location"))), None)
-    return state_of(
-        snapshot, thing, WHEREABOUTS, rules, place=within, value=value if _PLACING.match(value) else f"at {value}"
-    )
+    return state_of(snapshot, thing, WHEREABOUTS, rules, place=within, value=placed(value))
+
+
+def placed(where: str) -> str:
+    """A place in words, as it goes after "is"."""
+    return where[0].lower() + where[1:] if _PLACING.match(where) else f"at {where}"
 
 
 def _detail(proposed: ProposedState, about: Entity, evidence: Evidence, rules: Rules) -> Situation:
