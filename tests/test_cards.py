@@ -414,3 +414,8 @@ def test_a_plain_story_takes_nothing_vague_for_common_knowledge(engine):
     planned(engine, None, Puppet(premise=[premise]), premise=PREMISE, scenes=1, no_plan=True)
     found = engine.world().query("MATCH (s:Situation {world: $world, public: true}) RETURN s.statement AS fact").rows
     assert found == ({"fact": "The last caravan leaves on Sunday."},)
+
+
+def test_a_treatment_may_hit_on_a_name_from_another_prompts_example(engine):
+    model = Puppet(treatment=[treated(people=[{"name": "Osric Tull"}, {"name": "Hesper"}], viewpoints=["Osric Tull"])])
+    assert planned(engine, None, model, premise=PREMISE, scenes=1).scenes[0].viewpoint == "osric tull"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from untold.engine.planning.inventor import MAIN, SIDE, Inventor, is_vague
+from untold.engine.reading.weak.examples import copied_phrases
 from untold.engine.world.from_file import opening
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import one_line
@@ -57,7 +58,7 @@ class Invention:
 
 
 def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wanted: list[str], weak: bool) -> Invention:
-    draft = Inventor(snapshot, premise, proposal, weak)
+    draft = Inventor(snapshot, copied_phrases(proposal, premise, snapshot, weak))
     people: dict[str, ProposedCharacter] = {}
     for person in proposal.characters:
         if len(people) < MOST_CHARACTERS and (id := draft.character(person.name)):
@@ -92,7 +93,7 @@ def admit_world(proposal: ProposedWorld, premise: str, snapshot: Snapshot, wante
 
 
 def admit_complication(proposal: ProposedSecret, cast: Ids, snapshot: Snapshot, major: bool, weak: bool) -> Invention:
-    draft = Inventor(snapshot, "", proposal, weak)
+    draft = Inventor(snapshot, copied_phrases(proposal, "", snapshot, weak))
     draft.secret(proposal, cast, MAIN if major else SIDE)
     if not draft.secrets:
         raise ReplyError("; ".join(draft.dropped))

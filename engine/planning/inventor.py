@@ -1,14 +1,14 @@
 """Turns the people, places and secrets that a model makes up into entries of a world file, dropping the unusable."""
 
 import re
+from collections.abc import Sequence
 
-from untold.engine.reading.weak.examples import copied_phrases
 from untold.engine.sight.floor import restatements
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import content, coverage, has_phrase, negated, one_line, words
 from untold.engine.world.things import situation_id
 from untold.schema.names import RESERVED, fold
-from untold.schema.proposals import Proposed, ProposedSecret
+from untold.schema.proposals import ProposedSecret
 from untold.schema.records import Entity, EntityKind, Ids, Situation
 from untold.schema.settings import IMPORTANCE
 from untold.schema.worldfile import CharacterEntry, ObjectEntry, SituationEntry
@@ -29,14 +29,14 @@ def is_free_name(name: str, snapshot: Snapshot) -> bool:
 
 
 class Inventor:
-    def __init__(self, snapshot: Snapshot, premise: str, proposal: Proposed, weak: bool) -> None:
+    def __init__(self, snapshot: Snapshot, copied: Sequence[str] = ()) -> None:
+        """`copied` are phrases of a prompt's example. Whatever has one is unusable."""
         self.snapshot = snapshot.copy()
         self.objects: list[ObjectEntry] = []
         self.situations: list[SituationEntry] = []
         self.secrets: list[Situation] = []
         self.dropped: list[str] = []
-        own = [premise, *(entity.name for entity in snapshot.entities.values())]
-        self._copied = copied_phrases(proposal.model_dump_json(), own, weak)
+        self._copied = copied
 
     def character(self, name: str) -> str | None:
         known = self.snapshot.entities.get(self.snapshot.names.id_for(name))

@@ -112,7 +112,7 @@ class _Admission:
         self._inputs = inputs
         self._fresh = fresh
         self._invents = fresh or board.story.invent
-        self._draft = Inventor(board.snapshot, board.story.premise, proposal, weak=False)
+        self._draft = Inventor(board.snapshot)
 
     def invention(self) -> Invention:
         board, proposal, draft = self._board, self._proposal, self._draft
