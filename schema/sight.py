@@ -139,7 +139,8 @@ class Objection(Frozen):
     kind: FaultKind
     sentence: int | None
     quote: Seen
-    against: Seen = NOTHING  # The fact that it contradicted, if the writer may see that.
+    against: Seen = NOTHING  # The fact that it contradicted or let out, if the writer may see that.
+    who: Seen = NOTHING  # Who couldn't have known that fact.
 
 
 class Redraft(Frozen):

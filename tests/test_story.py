@@ -238,3 +238,24 @@ def test_a_premise_whose_secrets_are_all_vague_gets_one_as_a_complication(engine
     run = write(engine, model=(model := Puppet(premise=[vague])), premise="Bad water.", scenes=1)
     assert model.inputs("complication")[0].premise == "Bad water."
     assert run.finished
+
+
+def _speaking_of_the_well(model, name):
+    def read(request):
+        claim = {"statement": number_of(request, "the well"), "sentence": 1, "how": "used"}
+        return model.reading(request, events=[claim | {"by": number_of(request, name), "to": [1]}])
+
+    return read
+
+
+def test_a_redraft_is_told_who_could_not_know_what_if_its_viewpoint_knows(engine, make):
+    world = make("""
+        characters: [Ada, Bram]
+        situations: [{id: well, statement: Bram poisoned the well., by: [Bram], concerns: [Ada], kind: crime}]
+    """)
+    model = Puppet(scene=[f'Ada said to Bram, "You poisoned the well." {filler(1)}', ...])
+    model.script["reading"] = [_speaking_of_the_well(model, "Ada"), ...]
+    write(engine, world, model, scenes=4, pov="Bram")
+    (fault,) = model.inputs("scene")[1].redraft.faults
+    assert (fault.kind, fault.who, fault.against) == ("leak", "Ada", "Bram poisoned the well.")
+    assert "Ada hasn't learned this" in model.asked("scene")[1]

@@ -7,7 +7,8 @@ from untold.engine.reading.weak.lines import as_spoken
 from untold.engine.reading.weak.plain import plain_reading
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import sentences
-from untold.schema.readings import Passage
+from untold.schema.proposals import Claim, ProposedReading
+from untold.schema.readings import Passage, Reading
 from untold.schema.records import Entity, Situation, Stance
 from untold.schema.settings import Rules
 from untold.schema.steps import Tell
@@ -80,3 +81,26 @@ def test_the_viewpoints_secret_in_another_head_is_a_leak(lighthouse, text, leaks
     world = lighthouse._stored.read(lambda view: view.whole())
     passage = Passage(text, ("pell harker", "maren ostby"), "pell harker", situations=("oil-sold",))
     assert [each.character for each in admit(passage, plain_reading(passage, world), world, Rules()).faults] == leaks
+
+
+@pytest.mark.parametrize(
+    ("present", "kept_from", "invented", "leaks"),
+    [(False, False, True, False), (True, False, True, True), (False, True, True, True), (False, False, False, True)],
+)
+def test_a_correspondent_may_know_what_the_engine_made_up_about_them(present, kept_from, invented, leaks):
+    secret = Situation(
+        id="mother",
+        statement="Edie is Jean's mother.",
+        kind="kinship",
+        importance=0.9,
+        involves=("edie", "jean"),
+        concerns=("jean",) if kept_from else (),
+        invented=invented,
+    )
+    world = Snapshot([secret, *(Entity(id=name.lower(), kind="character", name=name) for name in ("Edie", "Jean"))])
+    text = 'Edie read it out: "You are my mother, Edie." It was from Jean.'
+    passage = Passage(text, ("edie", "jean") if present else ("edie",), situations=("mother",))
+    claim = Claim(statement=1, sentence=1, how="told", by=2, to=(1,))
+    reading = Reading(ProposedReading(first="", second="", events=(claim,)), ("edie", "jean"), ("mother",))
+    verdict = admit(passage, reading, world, Rules())
+    assert (bool(verdict.faults), bool(verdict.steps)) == (leaks, not leaks)

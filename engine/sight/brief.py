@@ -57,9 +57,10 @@ class Briefing:
         for fault in faults:
             confirms = fault.kind == "leak" and not (fault.situation and self.sight.may_see(fault.situation))
             quote = NOTHING if confirms else self.sight.show(Text(fault.quote, Provenance.READ, "a draft"))
-            fact = fault.situation if fault.kind == "contradiction" else None
+            fact = fault.situation
             known = self.sight.statement(fact) if fact and self.sight.may_see(fact) else NOTHING
-            objections.append(Objection(kind=fault.kind, sentence=fault.sentence, quote=quote, against=known))
+            who = self.sight.name(fault.character) if known and fault.character else NOTHING
+            objections.append(Objection(kind=fault.kind, sentence=fault.sentence, quote=quote, against=known, who=who))
         return Redraft(faults=tuple(objections))
 
     def carrying_on(self, draft: str) -> Redraft:

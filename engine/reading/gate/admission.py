@@ -139,9 +139,17 @@ class _Admission:
         return None
 
     def _is_to_find(self, character: str, situation: str) -> bool:
-        """Whoever a scene has work a thing out may do so aloud."""
-        finds = (step for step in self._passage.planned if isinstance(step, Discover) and step.situation == situation)
-        return not self._snapshot.stance(character, situation) and any(character in step.by for step in finds)
+        """Whoever a scene has work a thing out may do so aloud.
+
+        And whoever writes or rings from elsewhere may know a thing about themselves that the engine made up and never
+        kept from them, since no scene follows them there.
+        """
+        passage, found = self._passage, self._snapshot.situations[situation]
+        finds = (step for step in passage.planned if isinstance(step, Discover) and step.situation == situation)
+        own = found.invented and found.true and character in found.involves and character not in found.concerns
+        writes_in = own and not passage.authored and character not in passage.present
+        planned = any(character in step.by for step in finds)
+        return not self._snapshot.stance(character, situation) and (planned or writes_in)
 
     def _thought(self, character: str, situation: str, kind: StanceKind) -> None:
         refutes = kind == "disbelieves" and not self._before.records.get(
