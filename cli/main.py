@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from untold.cli import (
+    checking,
     drafts,
     editing,
     editors,
@@ -29,7 +30,7 @@ from untold.schema.errors import UntoldError
 
 SECTIONS = {
     "Stories": stories.COMMANDS + drafts.COMMANDS + plans.COMMANDS,
-    "Your own text": manuscripts.COMMANDS,
+    "Your own text": [*manuscripts.COMMANDS, *checking.COMMANDS],
     "Who knows what": questions.COMMANDS + sight.COMMANDS,
     "Seeing a world": views.COMMANDS,
     "At the table": table.COMMANDS,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from untold.cli import options as shared
-from untold.cli.advice import advised, explained
+from untold.cli.advice import explained
 from untold.cli.asking import asking
 from untold.cli.options import (
     force_option,
@@ -16,17 +16,12 @@ from untold.cli.options import (
     label_option,
     model_options,
     models_of,
-    world_option,
     yes_option,
 )
 from untold.cli.output import (
-    FAILED,
-    INTERRUPTED,
-    OK,
     columns,
     counted,
     exit_after,
-    exit_with,
     note,
     report,
     spent,
@@ -36,14 +31,12 @@ from untold.cli.session import open_untold
 
 if TYPE_CHECKING:
     from untold.schema.manuscripts import IfChanged, Manuscript, Preview
-    from untold.schema.results import Checked, Finding, Read
-
-UNJUDGED = 2  # The exit status of a check that found nothing, but couldn't judge it all.
+    from untold.schema.results import Read
 
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True), default="-")
 
 
-def _opened(file: Path) -> "Path | Manuscript":
+def opened(file: Path) -> "Path | Manuscript":
     from untold.engine.api import piped_manuscript
 
     if str(file) != "-":
@@ -113,7 +106,7 @@ def read(
     """
     if yes and add:
         raise click.UsageError("Give --yes or --add, not both.")
-    untold, models, text = open_untold(), models_of(given), _opened(file)
+    untold, models, text = open_untold(), models_of(given), opened(file)
     if dry_run:
         report(untold.preview(text), as_json, _cut)
         return
@@ -132,58 +125,4 @@ def read(
     exit_after(done)
 
 
-def _findings(findings: "tuple[Finding, ...]") -> Iterator[str]:
-    for finding in findings:
-        where = f"{finding.chapter}, line {finding.line}" if finding.chapter else f"Line {finding.line}"
-        yield f"{where}: {finding.message}  [{finding.kind} {finding.id}]"
-        yield f"  | {finding.quote}\n  Against it: {finding.evidence}\n"
-
-
-@click.command()
-@file_argument
-@click.option("--at", metavar="WHEN", help="Start from the world as it was after a tick, a label or STORY:SCENE.")
-@click.option("--ignore", multiple=True, metavar="ID", help="Leave this finding out, from now on. Repeat it.")
-@click.option("--all", "everything", is_flag=True, help="Show the ignored findings too.")
-@model_options
-@world_option
-@json_option
-def check(
-    file: Path,
-    at: str | None,
-    ignore: tuple[str, ...],
-    everything: bool,
-    world_name: str | None,
-    as_json: bool,
-    **given: Any,
-) -> None:
-    """Find the slips in who knew what. The world isn't changed.
-
-    The exit status is 1 if there are findings, and 2 if there are none but the model couldn't judge it all.
-    """
-    ids = [id for listed in ignore for id in shared.names(listed)]
-    checked = open_untold().check(_opened(file), world_name, at, ids, models_of(given))
-    findings = (*checked.findings, *checked.ignored) if everything else checked.findings
-    report(findings, as_json, _findings)
-    for id in {id.lower() for id in ids} - {finding.id for finding in checked.ignored}:
-        warn(f'No finding has the id "{id}".')
-    _sum_up(checked)
-    if checked.cause == "interrupt":
-        exit_with(INTERRUPTED)
-    if findings:
-        exit_with(FAILED)
-    exit_with(UNJUDGED if checked.judged < checked.parts else OK)
-
-
-def _sum_up(checked: "Checked") -> None:
-    tally, scenes = counted(len(checked.findings), "finding"), counted(checked.parts, "scene")
-    if checked.ignored:
-        tally = f"{tally}, and {len(checked.ignored):,} ignored"
-    if checked.judged < checked.parts:
-        why = explained(checked.error) if checked.error else advised("The model is too weak to judge.", "name_model")
-        warn(f"{tally}, but this is no clean bill: {checked.parts - checked.judged:,} of {scenes} went unjudged. {why}")
-    else:
-        note(f"{tally} in {scenes}.", fg="green")
-    note(spent(checked.usage))
-
-
-COMMANDS = [read, check]
+COMMANDS = [read]

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         read_step,
         typed_manuscript,
     )
+    from untold.schema.continuity import Cost, Finding
     from untold.schema.errors import (
         AmbiguousNameError,
         BudgetError,
@@ -66,7 +67,6 @@ if TYPE_CHECKING:
         Checkup,
         Dossier,
         Failure,
-        Finding,
         Gap,
         Happened,
         Holding,
@@ -126,6 +126,7 @@ _MODULES = (
     "untold.schema.plots",
     "untold.schema.evaluations",
     "untold.schema.manuscripts",
+    "untold.schema.continuity",
     "untold.engine.api",
 )
 
@@ -143,6 +144,7 @@ __all__ = [
     "Committed",
     "Comparison",
     "ConflictError",
+    "Cost",
     "DatabaseError",
     "Deny",
     "Dies",

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from untold.schema.continuity import Finding
 from untold.schema.links import references
 from untold.schema.records import Frozen, Ids, Record, StoredStep
 from untold.schema.screening import Screening
 
-FORMAT = 4
+FORMAT = 5
 
 ChangeKind = Literal[
     "import",
@@ -130,6 +131,7 @@ class History(Frozen):
     changes: tuple[Change, ...]
     versions: tuple[Version, ...]
     screenings: tuple[Screening, ...] = ()
+    findings: tuple[Finding, ...] = ()
 
     @classmethod
     def of(cls, pending: list[Pending], write: str, time: str) -> "History":
@@ -153,4 +155,5 @@ class History(Frozen):
                 if version.since <= tick
             ),
             screenings=self.screenings,
+            findings=self.findings,
         )

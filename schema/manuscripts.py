@@ -1,6 +1,7 @@
 """A writer's text, in the parts that it is read in."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from untold.schema.records import Form, Frozen, Ids
@@ -29,6 +30,7 @@ class Block:
     text: str = ""  # With the line ends that it has in the file. A break has none.
     level: int = 0  # A heading's, from 1.
     matter: Matter | None = None  # What it is, if it is no part of the story.
+    file: str = ""  # Which of a folder's files it is in.
 
 
 class LeftOut(Frozen):
@@ -70,6 +72,7 @@ class Manuscript:
     parts: tuple[Part, ...]
     left_out: tuple[LeftOut, ...] = ()
     remarks: tuple[str, ...] = ()  # What had to be assumed.
+    path: Path | None = None
 
 
 class PreviewScene(Frozen):
@@ -95,9 +98,8 @@ class Setup:
     viewpoint: str | None = None
     first_person: bool = False
     location: str | None = None
-    when: str = ""  # A day and an hour, if the text gives both.
     date: str | None = None
     then_passes: str | None = None  # Time that the text lets go by after it.
-    timing: Literal["later", "meanwhile", "flashback"] = "later"
+    timing: Literal["later", "flashback"] = "later"
     voice: str = ""
     language: str = ""

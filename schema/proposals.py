@@ -152,7 +152,6 @@ class ReadingWithScreening(ProposedReading):
 
 class AuthoredClaim(Claim):
     how: Literal["told", "denied", "found", "disproved", "used", "believed", "suspected"]  # type: ignore[assignment]
-    news: bool = False
 
 
 class AuthoredFault(Alleged):
@@ -199,10 +198,9 @@ class ProposedSetup(Proposed):
     viewpoint: str = ""
     first_person: bool = False
     place: str = ""
-    when: str = ""
     date: str = ""
     then_passes: str = ""
-    timing: Literal["later", "meanwhile", "flashback"] = "later"
+    timing: Literal["later", "flashback"] = "later"
     voice: str = ""
     language: str = ""
 

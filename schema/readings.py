@@ -30,6 +30,7 @@ class Fault(Frozen):
     character: str | None = None
     situation: str | None = None
     against: str = ""  # Another sentence that it can't hold together with.
+    seen_by: str | None = None  # The viewpoint of that sentence's scene.
 
     @property
     def explanation(self) -> str:
@@ -86,7 +87,6 @@ class Verdict:
     steps: tuple[Step, ...] = ()
     new: tuple[Record, ...] = ()
     settled: tuple[tuple[str, bool], ...] = ()  # Each open situation that the text proves or disproves.
-    surprised: tuple[tuple[str, str], ...] = ()  # Each situation that is news to someone, and to whom.
     aired: tuple[tuple[str, str], ...] = ()  # Each situation that the text conveys, with whose view of it that is.
     faults: tuple[Fault, ...] = ()
     dropped: tuple[str, ...] = ()

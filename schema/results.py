@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from untold.schema.continuity import Cost, Finding
 from untold.schema.errors import Remedy
-from untold.schema.records import Form, Frozen, How, Scene, StanceKind
+from untold.schema.records import Form, Frozen, How, Ids, Scene, StanceKind
 
 Dataset = Literal["preferences", "scenes", "plans"]
 
@@ -193,23 +194,17 @@ class Read(Stoppable):
     usage: Usage
 
 
-class Finding(Frozen):
-    id: str
-    kind: str
-    chapter: str
-    line: int
-    quote: str
-    evidence: str
-    message: str
-
-
 class Checked(Stoppable):
     """No findings is a clean bill only if every part was judged."""
 
     findings: tuple[Finding, ...]
-    ignored: tuple[Finding, ...]
+    ignored: tuple[Finding, ...]  # Also those that are marked as meant.
+    remarks: tuple[Finding, ...] = ()  # Loose ends, which are no faults.
     parts: int
     judged: int
+    unjudged: Ids = ()  # Where the other parts are.
+    world: str | None = None  # What it was checked against, besides itself.
+    expected: Cost | None = None
     usage: Usage
 
 

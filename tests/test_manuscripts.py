@@ -1,4 +1,4 @@
-"""Reading a writer's text into a world, and checking it."""
+"""Reading a writer's text into a world."""
 
 import json
 import os
@@ -48,11 +48,6 @@ def read(engine, text, world=None, model=None, max_tokens=None, **options):
     name = world.name if world else uuid4().hex
     done = engine.read(text, name, models=Models(model or Puppet(), max_tokens=max_tokens), **options)
     return done, engine.world(name)
-
-
-def check(engine, text, world, model=None, **options):
-    text = typed_manuscript(text) if isinstance(text, str) else text
-    return engine.check(text, world.name, models=Models(model or Puppet()), **options)
 
 
 def held(world, character, **options):
@@ -241,120 +236,10 @@ def test_a_proposal_changes_nothing_and_imports_to_the_same_knowledge(engine, bo
             assert stances(lighthouse, name, at=at) == stances(world, name, at=at)
 
 
-def test_knowledge_used_before_it_is_learned(engine, book, empty):
-    before = empty.log()
-    (found,) = check(engine, book, empty).findings
-    assert (found.kind, found.chapter, found.line) == ("leak", "Chapter 2", 13)
-    assert found.quote == 'David Harrow said, "What a pity he forged the old will."'
-    assert found.message.startswith("David Harrow knows this, but doesn't learn it until Chapter 3")
-    assert found.evidence == 'Chapter 3, line 19: Silas Crane said, "I forged the old will."'
-    assert empty.log() == before
-    read(engine, book, empty)
-    assert check(engine, book, empty).findings == (found,)
-
-
-def test_a_fact_that_first_comes_up_in_the_wrong_mouth(engine, lighthouse):
-    text = """Chapter 9\n\nPell Harker sat with Isolde Dace. Pell Harker claimed that Corwin Dace pawned the brass telescope.
-\nChapter 14\n\nCorwin Dace sat with Pell Harker.\n\nCorwin Dace said, "I pawned the brass telescope."\n\nGood heavens."""
-    (found,) = check(engine, text, lighthouse).findings
-    assert (found.kind, found.chapter) == ("leak", "Chapter 9")
-    assert "until Chapter 14" in found.message
-    assert check(engine, text.replace("Good heavens.", "He nodded."), lighthouse).findings == ()
-
-
-def test_what_is_no_secret_may_be_learned_between_scenes(engine, empty):
-    def openly(request):
-        answer = Puppet().study(request)
-        return answer | {"new_facts": [each | {"reach": "private"} for each in answer["new_facts"]]}
-
-    assert check(engine, BOOK, empty, Puppet(study=[None, openly, ...])).findings == ()
-    assert len(check(engine, f"{BOOK}\nGood heavens.", empty).findings) == 1
-
-
-def test_contradictions_the_dead_and_two_places(engine, lighthouse):
-    text = """In the kitchen, Captain Rusk sat with Pell Harker. In truth, not: Corwin is going blind. Captain Rusk fell dead.
-
-* * *
-
-Meanwhile in the landing, Pell Harker waited.
-
-* * *
-
-Years before, all was well. Captain Rusk walked in.
-
-* * *
-
-Night fell. Captain Rusk walked in."""
-    found = check(engine, text, lighthouse).findings
-    assert [(each.kind, each.line) for each in found] == [("contradiction", 1), ("place", 5), ("dead", 13)]
-    assert found[2].evidence == "Line 1: Captain Rusk fell dead."
-
-
-def test_a_lie_is_no_fault_and_at_rewinds(engine, lighthouse):
-    lie = 'Isolde Dace sat with Captain Rusk.\n\nIsolde Dace said, "Rusk was too drunk to see the light."'
-    done = check(engine, lie, lighthouse)
-    assert (done.findings, done.judged) == ((), 1)
-    text = 'Pell Harker sat alone.\n\nPell Harker said, "The log book is behind the drums in the oil store."'
-    assert check(engine, text, lighthouse).findings == ()
-    assert (
-        len(
-            check(
-                engine,
-                text.replace("behind the drums in the oil store", "on the lamp room desk").replace(
-                    "Pell Harker", "Captain Rusk"
-                ),
-                lighthouse,
-                at="Before the inspector",
-            ).findings
-        )
-        == 1
-    )
-
-
-def test_hearing_it_denied_is_no_way_to_know_it(engine, lighthouse):
-    text = 'Corwin Dace sat with Captain Rusk.\n\nCorwin Dace said, "It is not true that I am going blind."\n\nCaptain Rusk said, "You are going blind."'
-    assert [each.line for each in check(engine, text, lighthouse).findings] == [5]
-
-
-def test_an_id_outlasts_edits_and_can_be_ignored(engine, empty):
-    (found,) = check(engine, BOOK, empty).findings
-    edited = BOOK.replace("sat alone.", "sat quite alone.\n\n\n")
-    assert check(engine, edited, empty, ignore=[found.id]).findings == ()
-    assert [each.id for each in check(engine, BOOK, empty).ignored] == [found.id]
-
-
-def chapters(count, edited=None):
-    def chapter(number):
-        text = "\n\n".join(filler(number * 100 + index + 50 * (number == edited), 5) for index in range(20))
-        return f"# Chapter {number}\n\nPell Harker sat down. Secretly, Pell Harker stole item{number} from room{number}.\n\n{text}"
-
-    return "\n\n".join(map(chapter, range(count)))
-
-
-def test_calls_grow_with_length_and_an_edit_is_all_that_is_read_again(engine, lighthouse):
-    short, long = (check(engine, chapters(count), lighthouse) for count in (2, 8))
-    assert short.usage.calls == 2 * short.parts + 1
-    assert long.usage.calls == 2 * (long.parts - short.parts)
-    assert 0 < check(engine, chapters(8, edited=3), lighthouse).usage.calls <= 2 * 3
-
-
-@pytest.mark.parametrize("weak", [gullible, lambda request: Puppet().reading(request, events=[]), "No idea."])
-def test_a_weak_model_never_gives_a_clean_bill(cli, lighthouse, monkeypatch, weak):
-    with served(Puppet(study=[weak] * 9)) as (url, _):
-        monkeypatch.setenv("OPENAI_BASE_URL", url)
-        result = cli("check", "--world", lighthouse.name, "--model", "weak", "--json", input="Pell sat.", status=2)
-    assert json.loads(result.stdout) == []
-    assert "too weak to judge" in result.stderr
-
-
 def test_the_commands(cli, book, empty, monkeypatch):
     with served() as (url, _):
         monkeypatch.setenv("OPENAI_BASE_URL", url)
         common = ("--world", empty.name, "--model", "puppet")
-        (found,) = json.loads(cli("check", book, *common, "--json", status=1).stdout)
-        assert set(found) == {"id", "kind", "chapter", "line", "quote", "evidence", "message"}
-        assert "Chapter 2, line 13: David Harrow knows this" in cli("check", book, *common, status=1).stdout
-        cli("check", book, *common, "--ignore", found["id"])
         assert "Read 3 of 3 scenes" in cli("read", "-", *common, "--label", "Draft", input=f"\ufeff{BOOK}").stdout
         assert "already has all" in cli("read", book, *common).stdout
     assert held(empty, "Davy", at="Draft")

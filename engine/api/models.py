@@ -50,6 +50,13 @@ class ModelPool:
     def writer(self) -> Asker:
         return self.asker(self._writer)
 
+    @cached_property
+    def memory(self) -> Memory:
+        """The answers about writers' own texts that have been paid for."""
+        settings = self._services.settings
+        scope = "" if self.local else settings.openai_base_url
+        return Memory(settings.untold_home / "readings.sqlite", scope, self._services.listen)
+
     def reader(self, memory: Memory | None = None) -> Reader:
         """With a memory, for a writer's own text, nothing is asked twice."""
         asker, listen = self.asker(self._reader or self.writer.model, memory), self._services.listen

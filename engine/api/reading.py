@@ -1,7 +1,6 @@
 """One sitting with a writer's own text."""
 
-import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,18 +10,14 @@ from untold.engine.api.screening import screen_world
 from untold.engine.api.stopping import Stop, stopped_by
 from untold.engine.api.wiring import Wiring
 from untold.engine.correcting.lasting import correct_again
-from untold.engine.llm.memory import Memory
 from untold.engine.manuscript.adopting import adopt
-from untold.engine.manuscript.bookmarks import at_end, bookmark
-from untold.engine.manuscript.checking import Checker
-from untold.engine.manuscript.exam import examine
+from untold.engine.manuscript.bookmarks import at_end, bookmark, world_before
 from untold.engine.manuscript.lore import draw_out
 from untold.engine.manuscript.proposing import proposal
 from untold.engine.manuscript.study import Studied, Study
 from untold.engine.reading.reader import Reader
-from untold.engine.store.history.moments import Moments
 from untold.engine.store.history.timeline import Timeline
-from untold.engine.store.stored import Editor, StoredWorld
+from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.to_file import as_file
@@ -31,7 +26,7 @@ from untold.schema.manuscripts import IfChanged, Manuscript
 from untold.schema.names import bulleted
 from untold.schema.progress import Notice, PartRead
 from untold.schema.records import Situation, Story
-from untold.schema.results import Checked, Imported, Read
+from untold.schema.results import Imported, Read
 
 
 @dataclass
@@ -62,10 +57,7 @@ class ManuscriptReader:
 
     @cached_property
     def _reader(self) -> Reader:
-        settings = self._wiring.settings
-        scope = "" if self._pool.local else settings.openai_base_url
-        memory = Memory(settings.untold_home / "readings.sqlite", scope, self._wiring.listen)
-        reader = self._pool.reader(memory)
+        reader = self._pool.reader(self._pool.memory)
         self._wiring.listen(Notice(f"Model: {reader.name}"))
         return reader
 
@@ -103,7 +95,7 @@ class ManuscriptReader:
         return stopped_by(report.model_copy(update={"kept": kept, "lapsed": lapsed}), stop)
 
     def propose(self, store: StoredWorld | None, world_name: str, book: Manuscript, path: Path, force: bool) -> Read:
-        study, tally = self._study(store, book, None), Tally()
+        study, tally = self._study(store, book), Tally()
 
         def counting() -> Iterator[Studied]:
             for studied in self._parts(study, book):
@@ -112,28 +104,6 @@ class ManuscriptReader:
 
         self._wiring.files.write(path, as_file(proposal(study, counting(), world_name), path.suffix), force)
         return self._report(book, tally, world_name, story=None)
-
-    def check(
-        self, store: StoredWorld | None, book: Manuscript, at: str | int | None, ignore: Iterable[str]
-    ) -> Checked:
-        study, checker, tally = self._study(store, book, at), Checker(), Tally()
-        stop: Stop | None = None
-        try:
-            examine(self._reader, self._rules)
-            for studied in self._parts(study, book):
-                checker.note(studied, study.snapshot)
-                tally.add(studied)
-        except (UntoldError, KeyboardInterrupt) as error:
-            stop = error
-        findings, ignored = list(checker.findings()), self._ignored(store, ignore)
-        result = Checked(
-            findings=tuple(finding for finding in findings if finding.id not in ignored),
-            ignored=tuple(finding for finding in findings if finding.id in ignored),
-            parts=len(book.parts),
-            judged=tally.judged,
-            usage=self._pool.meter.usage,
-        )
-        return stopped_by(result, stop)
 
     def extract(self, store: StoredWorld, imported: Imported) -> Imported:
         """Draw situations out of the notes, and then screen every text against them, on the one budget."""
@@ -155,18 +125,8 @@ class ManuscriptReader:
             return result.model_copy(update=ending)
         return stopped_by(result, stop)
 
-    def _study(self, store: StoredWorld | None, book: Manuscript, at: str | int | None) -> Study:
-        """A book that has been read into the world is set against the world as it was before that."""
-
-        def start(view: Editor) -> tuple[Snapshot, bool]:
-            first_scene = bookmark(view, book).first if at is None else None
-            if first_scene:
-                return view.whole(Timeline(view).written(first_scene.id).tick - 1), True
-            return view.whole(Moments(view, self._rules, self._say).wind(view, at, bare=True)), False
-
-        snapshot, rewound = store.suppose(start) if store else (Snapshot(), False)
-        if rewound:
-            self._wiring.listen(Notice("This text has been read into the world, so it starts from just before that."))
+    def _study(self, store: StoredWorld | None, book: Manuscript) -> Study:
+        snapshot = world_before(store, book, None, self._rules, self._say) if store else Snapshot()
         return Study(snapshot, Story(id="scratch", title=book.title), self._reader, self._rules)
 
     def _say(self, text: str) -> None:
@@ -190,16 +150,6 @@ class ManuscriptReader:
         for done, part in enumerate(book.parts, 1):
             yield study.read(part, book.source)
             self._wiring.listen(PartRead(part.chapter, done, len(book.parts)))
-
-    def _ignored(self, store: StoredWorld | None, more: Iterable[str]) -> set[str]:
-        """The ids of the findings to leave out. They are kept beside the world, since a check never changes that."""
-        digest = hashlib.sha256(store.name.encode() if store else b"").hexdigest()
-        path = self._wiring.settings.untold_home / f"ignored-{digest[:8]}.txt"
-        old = set(path.read_text(encoding="utf-8").split()) if path.exists() else set()
-        ids = old | {id.strip().lower() for id in more}
-        if ids != old:
-            self._wiring.files.write(path, "\n".join(sorted(ids)).encode(), force=True)
-        return ids
 
     def _report(self, book: Manuscript, tally: Tally, world_name: str, story: str | None, skipped: int = 0) -> Read:
         return Read(

@@ -8,8 +8,10 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from untold.engine.api.checking import Checking, check_output, marked_up, world_for
 from untold.engine.api.editing import When
 from untold.engine.api.evaluating import evaluate
+from untold.engine.api.marks import Marks
 from untold.engine.api.models import Models
 from untold.engine.api.reading import ManuscriptReader
 from untold.engine.api.services import Services
@@ -28,8 +30,10 @@ from untold.engine.manuscript.preview import omissions, preview
 from untold.engine.store.archive import unpack
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.stored import StoredWorld
+from untold.engine.store.view import View
 from untold.engine.world.names import slug
 from untold.schema.changes import History
+from untold.schema.continuity import Finding, FindingMark
 from untold.schema.errors import InputError
 from untold.schema.evaluations import EvalOptions, Evaluation
 from untold.schema.manuscripts import IfChanged, Manuscript, Preview
@@ -177,13 +181,44 @@ class Untold:
         at: When = None,
         ignore: Iterable[str] = (),
         models: Models | None = None,
+        *,
+        meant: Iterable[str] = (),
+        alone: bool = False,
+        output: Path | str | None = None,
+        force: bool = False,
+        dry_run: bool = False,
     ) -> Checked:
-        """Find a manuscript's slips, on a copy of a world, or with no world at all. `ignore` holds from then on."""
-        book, world_name = self._opened(text), self._name_or_current(world)
-        store = self._open(world_name) if world_name or at is not None else None
-        if not store:
-            self._listen(Notice("No world is chosen, so the text is checked against itself alone."))
-        return ManuscriptReader(self._wiring, models).check(store, book, at, ignore)
+        """Find a manuscript's slips. `ignore` and `meant` hold from then on. `output` is a .docx or .html to write.
+
+        With no `world`, the current one counts only if the text was read into it or shares its people, and not if
+        it is to be checked `alone`. A dry run gives only what the check is `expected` to cost.
+        """
+        if alone and (world or at is not None):
+            raise InputError("A text that is checked alone has no world, and no moment of one.")
+        if output:
+            check_output(Path(output))
+            self.files.check(Path(output), force)
+        book = self._opened(text)
+        if world or at is not None:
+            store: StoredWorld | None = self._open(self._name_or_current(world))
+        else:
+            store = world_for(book, None if alone or not self.current else self._open(None), self._listen)
+        sitting = Checking(self._wiring, models, store, book)
+        if dry_run:
+            return sitting.estimate(at)
+        checked = sitting.check(at, {**dict.fromkeys(ignore, "ignored"), **dict.fromkeys(meant, "meant")})
+        if output:
+            self.files.write(Path(output), marked_up(book, checked, Path(output).suffix.lower()), force)
+        return checked
+
+    def findings(self, world: str | None = None) -> list[Finding]:
+        """What the checks against a world last found, with whatever has been ignored or marked as meant."""
+        return self._open(world).read(View.findings)
+
+    def mark(self, ids: Iterable[str], mark: FindingMark, world: str | None = None) -> None:
+        """Ignore some findings, mark them as meant, or make them "open" again."""
+        store = self._open(world) if world or self.current else None
+        Marks(self._wiring, store).set(dict.fromkeys(ids, mark))
 
     def write(
         self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str | None = None

@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +23,7 @@ from untold.schema.progress import Listener, Notice
 from untold.schema.records import Prompt
 
 P = TypeVar("P", bound=BaseModel)
+Q = TypeVar("Q")
 T = TypeVar("T")
 
 PROMPTS = Path(__file__).parent / "prompts"
@@ -67,6 +70,28 @@ class Asker:
     def window(self) -> int | None:
         """How many tokens the model holds, if it tells. A `Model` of a user's own needn't."""
         return getattr(self.model, "window", None)
+
+    def each(self, ask: Callable[[Q], T], questions: Sequence[Q]) -> Iterator[T]:
+        """In order, and several at once if the model says that it takes them so.
+
+        After an error no more is begun, and what was under way is still given before the error is raised.
+        """
+        workers, errors = min(getattr(self.model, "at_once", 1), len(questions)), list[Exception]()
+        if workers <= 1:
+            yield from map(ask, questions)
+            return
+
+        def guarded(question: Q) -> list[T]:
+            try:
+                return [] if errors else [ask(question)]
+            except Exception as error:
+                errors.append(error)
+                return []
+
+        with ThreadPool(workers) as pool:  # Unlike an executor's, its threads don't hold up Ctrl-C.
+            yield from chain.from_iterable(pool.imap(guarded, questions))
+        if errors:
+            raise errors[0]
 
     def prose(self, inputs: ProseInputs, seed: int, on_text: Callable[[str], None]) -> Reply:
         """The way to ask for a story's prose, or a character's speech."""

@@ -1,7 +1,9 @@
 """What the engine asks of a model, and the meter on it."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from threading import RLock
 from typing import Any, ClassVar, Protocol
 
 from untold.engine.world.text.words import tokens
@@ -57,11 +59,16 @@ class Meter:
 
     limit: int | None = None
     usage: Usage = field(default_factory=Usage)
+    _turn: RLock = field(default_factory=RLock)
 
     def call(self, model: Model, request: Request) -> Reply:
-        spent = self.usage.prompt_tokens + self.usage.completion_tokens
-        if self.limit is not None and spent + request.size * 1.2 + request.max_tokens > self.limit:
-            raise BudgetError(f"The next call could pass the limit of {self.limit:,} tokens.")
-        reply = model.complete(request)
-        self.usage += Usage(calls=1, prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
+        """Under a limit, calls go one at a time, since each must know what the last one cost."""
+        with nullcontext() if self.limit is None else self._turn:
+            spent = self.usage.prompt_tokens + self.usage.completion_tokens
+            if self.limit is not None and spent + request.size * 1.2 + request.max_tokens > self.limit:
+                raise BudgetError(f"The next call could pass the limit of {self.limit:,} tokens.")
+            reply = model.complete(request)
+            cost = Usage(calls=1, prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
+            with self._turn:
+                self.usage += cost
         return reply

@@ -1,15 +1,20 @@
 """How far a manuscript has been read into a world. A text is known by its words, since files get moved and reused."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from untold.engine.store.history.moments import Moments
 from untold.engine.store.history.rewinding import unedited
+from untold.engine.store.history.timeline import Timeline
+from untold.engine.store.stored import Editor, StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.names import slug
+from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import likeness, runs
 from untold.schema.manuscripts import Manuscript
 from untold.schema.names import fold
 from untold.schema.records import Scene, Story
+from untold.schema.settings import Rules
 
 # How much of a text must be left for it to be an edit: in the same file, and in another.
 SAME_FILE, OTHER_FILE = 0.2, 0.5
@@ -44,6 +49,23 @@ def bookmark(view: View, book: Manuscript, title: str = "", model: str = "") -> 
 def at_end(view: View, story: Story, book: Manuscript) -> Bookmark:
     """For all of the text to follow what the story has."""
     return Bookmark(story, f"{book.source}:{view.written(story.id)}")
+
+
+def world_before(
+    store: StoredWorld, book: Manuscript, at: str | int | None, rules: Rules, say: Callable[[str], None]
+) -> Snapshot:
+    """The world that a text starts from. If the text has been read into it, that is how it was just before."""
+
+    def start(view: Editor) -> tuple[Snapshot, bool]:
+        first_scene = bookmark(view, book).first if at is None else None
+        if first_scene:
+            return view.whole(Timeline(view).written(first_scene.id).tick - 1), True
+        return view.whole(Moments(view, rules, say).wind(view, at, bare=True)), False
+
+    snapshot, rewound = store.suppose(start)
+    if rewound:
+        say("This text has been read into the world, so it starts from just before that.")
+    return snapshot
 
 
 def _in_story(view: View, story: Story, book: Manuscript, model: str) -> Iterator[Bookmark]:

@@ -32,8 +32,9 @@ class GroundMovedError(ConflictError):
 
 
 def read_text(passage: Passage, snapshot: Snapshot, reader: Reader, rules: Rules, seed: int) -> Verdict:
-    """What may be recorded of a text, and what is wrong with it."""
-    return read_well(passage, snapshot, reader, rules, seed) or read_weakly(passage, snapshot, reader, rules)
+    """What may be recorded of a text, and what is wrong with it. A reader that has read well may slip once."""
+    tries = 2 if reader.proven else 1
+    return read_well(passage, snapshot, reader, rules, seed, tries) or read_weakly(passage, snapshot, reader, rules)
 
 
 def read_well(
@@ -48,6 +49,7 @@ def read_well(
 
 
 def read_weakly(passage: Passage, snapshot: Snapshot, reader: Reader, rules: Rules) -> Verdict:
+    reader.say_weak()
     return admit(passage, reader.weak.read(passage, snapshot), snapshot, rules)
 
 

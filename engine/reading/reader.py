@@ -147,6 +147,16 @@ class Reader:
     def given_up(self) -> bool:
         return self._standing <= -GIVE_UP_AT
 
+    @property
+    def proven(self) -> bool:
+        """Whether it would still be trusted after one bad reply."""
+        return self._standing > 0
+
+    def say_weak(self) -> None:
+        """A reader that has been given up has said so already."""
+        if not self.given_up:
+            self._listen(Notice("The reader is asked only small questions here, so much may be missed."))
+
     def give_up(self, why: str) -> None:
         """For a reader that has misread."""
         self._standing = -GIVE_UP_AT
@@ -244,8 +254,8 @@ class Reader:
 
     def _failed(self, how: str, misses: int = 1) -> None:
         self._standing -= misses
-        scope = "for the rest of this run" if self.given_up else "here"
-        self._listen(Notice(f"The reader {how}. It is asked only small questions {scope}, so much may be missed."))
+        then = " It is asked only small questions for the rest of this run, so much may be missed."
+        self._listen(Notice(f"The reader {how}.{then if self.given_up else ''}"))
 
 
 def _person(snapshot: Snapshot, id: str, narrates: bool = False, in_party: bool = False) -> Person:

@@ -59,6 +59,8 @@ class Briefing:
             quote = NOTHING if confirms else self.sight.show(Text(fault.quote, Provenance.READ, "a draft"))
             fact = fault.situation
             known = self.sight.statement(fact) if fact and self.sight.may_see(fact) else NOTHING
+            if fault.against:
+                known = self.sight.show(Text(fault.against, Provenance.INNER, "an earlier scene", fault.seen_by))
             who = self.sight.name(fault.character) if known and fault.character else NOTHING
             objections.append(Objection(kind=fault.kind, sentence=fault.sentence, quote=quote, against=known, who=who))
         return Redraft(faults=tuple(objections))

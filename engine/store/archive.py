@@ -12,6 +12,7 @@ from untold.engine.files.zips import opened_zip
 from untold.engine.store.migration import PRIVATE_PROSE_FORMAT, migrated
 from untold.engine.store.rebuilding import STEPS_FORMAT, with_steps
 from untold.schema.changes import FORMAT, Change, History, Version, newer_format
+from untold.schema.continuity import Finding
 from untold.schema.errors import InputError
 from untold.schema.fields import Name
 from untold.schema.links import references
@@ -33,6 +34,7 @@ def pack(world_name: str, history: History) -> bytes:
         "changes.jsonl": history.changes,
         "records.jsonl": history.versions,
         "screenings.jsonl": sorted(history.screenings, key=lambda screening: screening.key),
+        "findings.jsonl": history.findings,
     }
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, Manifest(format=FORMAT, name=world_name).model_dump_json())
@@ -59,10 +61,12 @@ def _contents(archive: zipfile.ZipFile, path: Path) -> tuple[str, History]:
     if fields["format"] > FORMAT:
         raise InputError(newer_format(str(path), fields["format"]))
     screenings = _lines(archive, "screenings.jsonl") if fields["format"] >= 3 else ()
+    findings = _lines(archive, "findings.jsonl") if fields["format"] >= 5 else ()
     history = History(
         changes=tuple(map(Change.model_validate, _lines(archive, "changes.jsonl"))),
         versions=tuple(map(Version.model_validate, _lines(archive, "records.jsonl"))),
         screenings=tuple(map(Screening.model_validate, screenings)),
+        findings=tuple(map(Finding.model_validate, findings)),
     )
     _check(history)
     if fields["format"] < PRIVATE_PROSE_FORMAT:

@@ -1,7 +1,7 @@
 """The worlds in a database: finding, making and deleting them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from typing import TypeVar
@@ -13,10 +13,11 @@ from untold.engine.store.builders import is_dead, new_builder
 from untold.engine.store.bulk import made_ahead
 from untold.engine.store.connection import Connection, Transaction
 from untold.engine.store.graph import Layout, Row
-from untold.engine.store.stored import StoredWorld, bound, keep_screenings, now, send
+from untold.engine.store.ledger import Ledger
+from untold.engine.store.stored import StoredWorld, bound, keep_findings, keep_screenings, now, send
 from untold.engine.store.view import View
 from untold.schema.changes import FORMAT, History, Pending, Version
-from untold.schema.errors import ConflictError, InputError
+from untold.schema.errors import ConflictError, DatabaseError, InputError
 from untold.schema.names import fold, unknown
 from untold.schema.records import Situation
 from untold.schema.results import WorldInfo
@@ -75,6 +76,8 @@ class Catalogue:
             self._as_builder(store, builder, partial(_bound, keys))
         for screenings in _batches(history.screenings):
             self._as_builder(store, builder, partial(_keep, screenings))
+        if history.findings:
+            self._as_builder(store, builder, lambda view, _: keep_findings(view, history.findings))
         self._as_builder(store, builder, lambda view, _: view.run("worlds/publish", ready=True, write=None))
         return store
 
@@ -87,6 +90,17 @@ class Catalogue:
 
         self.connection.transact(hide)
         self._remove(store, builder)
+
+    @contextmanager
+    def ledger(self) -> Iterator[Ledger]:
+        """It is in a hidden world, so that `sweep` clears it away if its check is killed."""
+        store, builder = StoredWorld(self.connection, f"check{uuid4().hex}"), new_builder()
+        self.connection.run("ledger/claim", world=store.name, format=FORMAT, write=builder)
+        try:
+            yield Ledger(self.connection, store.name)
+        finally:
+            with suppress(DatabaseError):
+                self._remove(store, builder)
 
     def sweep(self) -> None:
         """Delete the hidden worlds whose import, fork or deletion was killed."""

@@ -13,6 +13,7 @@ from untold.engine.store.rebuilding import STEPS_FORMAT
 from untold.engine.store.upgrading import add_steps, mend_prose
 from untold.engine.store.view import Cache, View
 from untold.schema.changes import FORMAT, Change, Pending, Version, newer_format
+from untold.schema.continuity import Finding
 from untold.schema.errors import ConflictError, DatabaseError
 from untold.schema.screening import Screening
 
@@ -38,6 +39,11 @@ def keep_screenings(view: View, screenings: Sequence[Screening]) -> None:
     rows = [{"key": f"screening:{screening.key}", "json": screening.model_dump_json()} for screening in screenings]
     if rows:
         view.run("worlds/screenings", rows=rows)
+
+
+def keep_findings(view: View, findings: Iterable[Finding], dropping: Iterable[str] = ()) -> None:
+    rows = [finding.model_dump(mode="json") for finding in findings]
+    view.run("worlds/findings", rows=rows, dropping=list(dropping))
 
 
 class Editor(View):

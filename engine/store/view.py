@@ -14,6 +14,7 @@ from untold.engine.world.names import slug
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import plain_words, words
 from untold.schema.changes import Change, History, Version
+from untold.schema.continuity import Finding
 from untold.schema.errors import InputError
 from untold.schema.names import fold, unknown
 from untold.schema.plots import Plot, Round
@@ -153,7 +154,11 @@ class View:
 
     def history(self) -> History:
         changes, screenings = self._prefixed(Change, "change:"), self.screenings().values()
-        return History(changes=tuple(changes), versions=tuple(self.versions()), screenings=tuple(screenings))
+        versions, findings = tuple(self.versions()), tuple(self.findings())
+        return History(changes=tuple(changes), versions=versions, screenings=tuple(screenings), findings=findings)
+
+    def findings(self) -> list[Finding]:
+        return [Finding(**row["finding"]) for row in self.run("read/findings")]
 
     def log(self) -> list[Change]:
         """Every change, without its subjects."""

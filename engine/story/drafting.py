@@ -1,6 +1,6 @@
 """Write, read and admit, for one staging."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from untold.engine.context import Context
@@ -38,6 +38,7 @@ class Task:
     others: Ids  # Further situations, of which the reader is shown those that a draft comes nearest to.
     earlier: Sequence[str]  # Scenes that it mustn't repeat.
     dictated: Collection[str] = ()  # Secrets that the author's own account of it tells.
+    continuity: Callable[[str], list[Fault]] = lambda _: []  # Where a draft goes against the story's own pages.
 
     def read(self, context: Context, text: str, seed: int) -> Verdict:
         situations = self.snapshot.situations
@@ -61,13 +62,20 @@ def compose(context: Context, briefing: Briefing, task: Task, seed: int) -> Draf
     redraft, standing, draft, brief = Redraft(), None, Draft("", Verdict()), briefing.brief
     # A capable writer with a card or an old text has told a whole scene, which a passage tacked on would spoil.
     insists = context.weak_writer or not (brief.card or brief.old)
+    slips: list[Fault] = []
     for attempt in range(REWRITES + 1):
         so_far = standing.text if standing and redraft.so_far else ""
         written = _attempt(context, briefing, task, so_far, redraft, seed + attempt)
         draft = replace(written, text=written.text or draft.text)
-        if not draft.trouble and (draft.verdict.happened or not insists or standing or attempt == REWRITES):
-            return draft
-        if task.required_leak(draft):
+        is_done = not draft.trouble and (draft.verdict.happened or not insists or standing or attempt == REWRITES)
+        # A card may ask for the very slip, so it is worth one new draft, and never costs the scene.
+        if is_done and draft.verdict.judged and (found := task.continuity(draft.text)):
+            if not slips and attempt < REWRITES:
+                context.say(f"Turned a draft down: {'; '.join(fault.explanation for fault in found)}.")
+                slips, standing, redraft = found, draft, briefing.objections(found)
+                continue
+            _say_slips(context, found)
+        if is_done or task.required_leak(draft):
             return draft
         if draft.trouble:
             context.say(f"Turned a draft down: {draft.trouble}.")
@@ -75,7 +83,13 @@ def compose(context: Context, briefing: Briefing, task: Task, seed: int) -> Draf
         else:
             context.say("What this scene is for hasn't happened yet, so it gets one more passage.")
             standing, redraft = draft, briefing.carrying_on(draft.text)
+    _say_slips(context, slips)
     return standing or draft
+
+
+def _say_slips(context: Context, slips: Sequence[Fault]) -> None:
+    for slip in slips:
+        context.say(f"This stands, but may go against an earlier page: {slip.quote} {slip.against}".strip())
 
 
 def _attempt(context: Context, briefing: Briefing, task: Task, so_far: str, redraft: Redraft, seed: int) -> Draft:

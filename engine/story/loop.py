@@ -104,7 +104,8 @@ class Loop:
 
     def draft(self, ready: Ready, briefing: Briefing, seed: int) -> Draft:
         """Write, read and admit."""
-        return compose(self.context, briefing, ready.task(briefing), seed)
+        task = ready.checked(ready.task(briefing), briefing, self.store, self.context)
+        return compose(self.context, briefing, task, seed)
 
     def keep(self, text: str, number: int) -> None:
         if text:

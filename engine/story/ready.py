@@ -1,19 +1,25 @@
 """A scene that is ready to be written: its staging, its brief, and what its drafts are read against."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from untold.engine.context import Context
+from untold.engine.continuity.draft import faults_in_draft
+from untold.engine.continuity.judge import Judge
 from untold.engine.planning.focus.outlook import Outlook
 from untold.engine.sight import texts
 from untold.engine.sight.brief import Briefer, Briefing
+from untold.engine.sight.memory import MOST_SCENES
+from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.stored import StoredWorld
 from untold.engine.story.drafting import Task
 from untold.engine.world.time.order import Timing
-from untold.schema.readings import Passage
-from untold.schema.records import Beat
+from untold.schema.errors import NoUsableReplyError
+from untold.schema.readings import Fault, Passage
+from untold.schema.records import Beat, scene_id
 from untold.schema.staging import Staging
 
 SMALL = 0.5
+EVIDENCE = 1 / 6  # The share of the writer's memory that a draft's judge is shown.
 
 
 def timing_of(beat: Beat | None) -> Timing | None:
@@ -53,6 +59,24 @@ class Ready:
             name = briefing.snapshot.name(speaker)
             context.say_once(f"Your scene seems to need {name} to know what they don't: {' '.join(found.situations)}")
         return briefing
+
+    def checked(self, task: Task, briefing: Briefing, store: StoredWorld, context: Context) -> Task:
+        """With the checks of `check`. A model judges a draft only if its writer wasn't shown every earlier page."""
+        story, staging = self.outlook.story, self.staging
+        id = scene_id(story.id, staging.number, staging.role == "closing")
+
+        def continuity(text: str) -> list[Fault]:
+            earlier = [scene for scene in store.read(lambda view: view.scenes(story.id, MOST_SCENES)) if scene.id < id]
+            is_shown = {scene.text for scene in earlier} <= {page.text for page in briefing.brief.pages}
+            room = 0 if is_shown else int(context.memory_tokens * EVIDENCE)
+            try:
+                judge, catalogue = Judge(context.reader.asker), Catalogue(store.connection)
+                return faults_in_draft(text, story.form, earlier, room, judge, catalogue)
+            except NoUsableReplyError:
+                context.say("This scene couldn't be checked against the earlier pages.")
+                return []
+
+        return replace(task, continuity=continuity)
 
     def task(self, briefing: Briefing) -> Task:
         """The reader is shown what the scene was for and the secrets most at risk, and then what else it may touch."""

@@ -28,7 +28,9 @@ def rewrite(loop: Loop, old: Replaceable) -> tuple[Break, ...]:
     briefing = ready.brief(store, context)
     task = replace(ready.task(briefing), snapshot=old.before)
     task = replace(task, passage=replace(task.passage, condition=""), others=(*task.others, *was.shown))
-    draft = compose(context, briefing, task, old.story.seed + old.today.tick * 100)
+    draft = compose(
+        context, briefing, ready.checked(task, briefing, store, context), old.story.seed + old.today.tick * 100
+    )
     update = {
         "text": draft.text,
         "summary": draft.verdict.summary,

@@ -2,6 +2,7 @@
 
 import json
 
+from scripted.checking import Checking
 from scripted.reading import Reading
 from scripted.weak import SmallQuestions
 from scripted.writing import Evaluating, Planning, Writing
@@ -12,7 +13,7 @@ class ScriptRanOutError(AssertionError):
     pass
 
 
-class Puppet(Writing, Planning, Evaluating, Reading, SmallQuestions):
+class Puppet(Writing, Planning, Evaluating, Reading, Checking, SmallQuestions):
     """Each template is answered by the method of its name, unless it has a script.
 
     A script is a list of replies, or of functions from a request to one. None stands for the method's own reply, and

@@ -84,9 +84,7 @@ class Reading:
             for name, alias in re.findall(r"([A-Z]\w+ [A-Z]\w+), called (\w+),", text)
         ]
         place = "".join(re.findall(r"[Ii]n the (\w+),", opening))
-        timing = (
-            "meanwhile" if text.startswith("Meanwhile") else "flashback" if text.startswith("Years before") else "later"
-        )
+        timing = "flashback" if text.startswith("Years before") else "later"
         return {
             "people": people,
             "place": place,
@@ -101,15 +99,6 @@ class Reading:
         """Also: "Secretly, NAME ..." is a secret, "NAME claimed that ..." and "NAME swore that ..." are claims, and "In truth, not: ..." a contradiction."""
         people, statements, lines = _people(request), request.inputs.statements, request.inputs.sentences
         answer = self.reading(request) | {"faults": [], "new_facts": []}
-        if "Nell Garside" in people:  # The exam.
-            used = {
-                "statement": number_of(request, "mortgaged"),
-                "sentence": 3,
-                "how": "used",
-                "by": people["Tobin Reeve"],
-            }
-            fault = {"kind": "contradiction", "about": number_of(request, "only bridge"), "sentence": 6}
-            return answer | {"events": [used], "faults": [fault]}
 
         def person(text):
             return next((number for name, number in people.items() if text.startswith(name)), 0)
@@ -139,12 +128,7 @@ class Reading:
                 answer["changes"] = [cited | {"person": person(text), "what": "dies"}]
             if text.endswith("walked in."):
                 answer["faults"].append(cited | {"kind": "dead", "about": person(text)})
-        news = any("Good heavens" in line.text for line in lines)
-        events = [
-            event | {"news": news}
-            for event in answer["events"]
-            if not lines[event["sentence"] - 1].text.startswith("In truth")
-        ]
+        events = [event for event in answer["events"] if not lines[event["sentence"] - 1].text.startswith("In truth")]
         return answer | {"events": events} | extra
 
     def reading(self, request, **extra):

@@ -23,6 +23,8 @@ WAITS: dict[Kind, tuple[float, ...]] = {"rate": (5, 15, 30, 60, 60, 60), "busy":
 LEAST_WINDOW = 2048  # No server holds less, so a smaller request needn't ask.
 LEAST_REPLY = 256
 
+AT_ONCE = 4
+
 _MORE_ROOM = "Give it a longer context window (for Ollama, OLLAMA_CONTEXT_LENGTH), or use another model."
 _FAILURES: dict[Kind, str] = {
     "key": "refused the key ({reason}). Check OPENAI_API_KEY, or set OPENAI_BASE_URL for another server.",
@@ -65,6 +67,11 @@ class ServerModel:
     @property
     def window(self) -> int | None:
         return self._told or self._asked_window
+
+    @property
+    def at_once(self) -> int:
+        """How many requests it is sent together. Where a server holds a model of its own, the rest would only queue."""
+        return 1 if self._address.self_hosted and self.window else AT_ONCE
 
     def complete(self, request: Request) -> Reply:
         waits = {kind: iter(seconds) for kind, seconds in WAITS.items()}

@@ -42,7 +42,7 @@ def open_manuscript(path: Path) -> Manuscript:
         paths = [path]
         title, blocks = _file(path, remarks.append)
     form: Form = "screenplay" if all(file.suffix.lower() == ".fountain" for file in paths) else "prose"
-    return replace(parted(blocks, title, path.stem, source_of(path), form), remarks=tuple(remarks))
+    return replace(parted(blocks, title, path.stem, source_of(path), form), remarks=tuple(remarks), path=path)
 
 
 def typed_manuscript(text: str) -> Manuscript:
@@ -132,5 +132,5 @@ def _folder(folder: Path, paths: list[Path], remark: Remark) -> list[Block]:
             blocks.append(Block(0, path.stem, level))
         for block in own:
             inner = level if block.level <= first.level else DEEPEST + block.level
-            blocks.append(replace(block, level=inner) if block.level else block)
+            blocks.append(replace(block, level=inner if block.level else 0, file=str(path)))
     return blocks

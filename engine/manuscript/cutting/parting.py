@@ -39,17 +39,17 @@ def parted(blocks: list[Block], title: str | None, name: str, source: str, form:
     return Manuscript(" ".join(_clean(title or "").split())[:200] or name, source, form, tuple(parts), left_out)
 
 
-def line_of(part: Part, sentence: Sentence) -> int:
-    """Where in its file a sentence starts."""
+def place_of(part: Part, sentence: Sentence) -> tuple[Block, int]:
+    """The paragraph in which a sentence starts, and on which line of its file."""
     start = sentence.start
     for block, text in zip(part.paragraphs, part.texts, strict=True):
         if start <= len(text):
             before = len("".join(text[:start].split()))  # A stored paragraph differs from the file's in spacing alone.
             sizes = accumulate(len("".join(line.split())) for line in block.text.split("\n"))
             lines_before = [size for size in sizes if size <= before]
-            return block.line + len(lines_before)
+            return block, block.line + len(lines_before)
         start -= len(text) + len("\n\n")
-    return part.paragraphs[-1].line
+    return part.paragraphs[-1], part.paragraphs[-1].line
 
 
 def _title_among(blocks: list[Block], stated: str | None) -> int | None:
@@ -145,6 +145,6 @@ def _shortened(block: Block) -> Iterator[Block]:
     if tokens(text) > MOST_TOKENS:
         for cut in (at for sentence in sentences(text) for at in range(sentence.start, sentence.end, 2000)):
             if tokens(text[start:cut]) > LEAST_TOKENS // 2:
-                yield Block(line, text[start:cut])
+                yield replace(block, line=line, text=text[start:cut])
                 start, line = cut, line + text.count("\n", start, cut)
-    yield Block(line, text[start:])
+    yield replace(block, line=line, text=text[start:])

@@ -4,18 +4,16 @@ import re
 import zipfile
 from collections.abc import Iterator
 from functools import cache
-from itertools import count
 from pathlib import Path
 from typing import Any
 
+from untold.engine.files.word import paragraphs_of, text_of
 from untold.engine.files.zips import check_markup, opened_zip
 from untold.engine.manuscript.cutting.plaintext import block_of
 from untold.schema.errors import InputError
 from untold.schema.manuscripts import Block, Matter
 
 _NOTES: dict[str, Matter] = {"footnotes": "footnote", "endnotes": "footnote", "comments": "comment"}
-# A text box is stored twice, and tracked changes count as accepted.
-_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name() = 'Fallback'])]"
 
 
 def blocks_of_word(path: Path) -> list[Block]:
@@ -32,7 +30,6 @@ def _body(path: Path) -> Iterator[Block]:
     from docx.enum.style import WD_STYLE_TYPE
 
     document: Any = docx.Document(str(path))
-    numbers = count(1)
 
     @cache
     def style_names(id: str | None) -> list[str]:
@@ -43,14 +40,12 @@ def _body(path: Path) -> Iterator[Block]:
             style = style.base_style
         return names
 
-    # By XPath, since the library's own text leaves out tracked insertions, and whatever is in a table.
-    for element in document.element.body.xpath(".//w:p[.//w:t][not(ancestor::w:p)]"):
-        if text := " ".join("".join(run.text for run in element.xpath(_RUNS)).split()):
-            styles = style_names(element.style)
-            if styles and styles[0].startswith(("toc ", "contents ")):
-                yield Block(next(numbers), text, matter="contents")
-            else:
-                yield block_of(next(numbers), text, next(filter(None, map(_level, styles)), 0))
+    for number, element in enumerate(paragraphs_of(document), 1):
+        text, styles = " ".join(text_of(element).split()), style_names(element.style)
+        if styles and styles[0].startswith(("toc ", "contents ")):
+            yield Block(number, text, matter="contents")
+        else:
+            yield block_of(number, text, next(filter(None, map(_level, styles)), 0))
 
 
 def _level(style: str) -> int:

@@ -52,7 +52,6 @@ class _Admission:
         self._disclosed: list[Disclosing] = []
         self._new: list[Record] = []
         self._settled: dict[str, bool] = {}
-        self._surprised: list[tuple[str, str]] = []
         self._aired: list[tuple[str, str]] = []
         self._faults: dict[tuple[str, str | None, str | None], Fault] = {}
         self._dropped: list[str] = []
@@ -79,7 +78,6 @@ class _Admission:
             steps=tuple(self._steps),
             new=tuple(self._new),
             settled=tuple(self._settled.items()),
-            surprised=tuple(self._surprised),
             aired=tuple(self._aired),
             faults=tuple(self._faults.values()),
             dropped=tuple(self._dropped),
@@ -132,7 +130,6 @@ class _Admission:
         step = as_step(replace(candidate, to=to, unseen=unseen), self._passage, snapshot)
         if authored and self._reading.judged and (candidate.proof or not speaker):
             self._settle(situation.id, not candidate.against)
-        self._surprised += [(situation.id, id) for id in to if candidate.news and not candidate.against]
         if not any(step.model_copy(update={"quote": earlier.quote}) == earlier for earlier in self._disclosed):
             self._disclosed.append(step)
             self._play(step)

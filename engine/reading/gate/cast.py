@@ -50,7 +50,6 @@ class _Cast:
             viewpoint=viewpoint,
             first_person=bool(viewpoint and proposal.first_person),
             location=self._place(one_line(proposal.place, 60)),
-            when=fold(proposal.when),
             date=one_line(proposal.date, 60) or None,
             then_passes=one_line(proposal.then_passes, 60) or None,
             timing=proposal.timing,

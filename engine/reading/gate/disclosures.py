@@ -28,7 +28,6 @@ class Candidate:
     proof: bool = False
     used: bool = False
     thought: StanceKind | None = None  # What the speaker comes to think, where nothing is said.
-    news: bool = False
 
 
 def claimed(proposed: Claim, evidence: Evidence) -> Candidate:
@@ -54,7 +53,6 @@ def claimed(proposed: Claim, evidence: Evidence) -> Candidate:
         proof=claim.proof,
         used=claim.how == "used",
         thought=_THOUGHTS.get(claim.how),
-        news=claim.news,
     )
 
 

@@ -1,0 +1,9 @@
+// Put a book's sentences and facts where a check can search them. Each fact leads to its topics.
+UNWIND $rows AS row
+CREATE (entry:Untold:UntoldEntry {world: $world, subject: CASE row.fact WHEN '' THEN 'sentence' ELSE 'fact' END})
+SET entry += row, entry.settled = $settled
+WITH entry, row
+UNWIND row.topics AS name
+MERGE (topic:Untold {world: $world, key: 'topic:' + name})
+ON CREATE SET topic.subject = 'topic'
+CREATE (entry)-[:ON]->(topic)
