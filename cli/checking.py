@@ -23,7 +23,9 @@ ignore_option = click.option(
     "--ignore", multiple=True, metavar="ID", help="Leave this finding out, from now on. Repeat it."
 )
 meant_option = click.option("--meant", multiple=True, metavar="ID", help="The same, for what you wrote on purpose.")
-all_option = click.option("--all", "everything", is_flag=True, help="Show those that are ignored or meant too.")
+all_option = click.option(
+    "--all", "everything", is_flag=True, help="Also those that are ignored or meant, and in JSON the loose ends."
+)
 lines_option = click.option("--lines", is_flag=True, help="A line each, as FILE:LINE: for an editor to jump to.")
 
 
@@ -107,7 +109,7 @@ def check(
         report(checked.expected, as_json, lambda _: [f"{counted(checked.parts, 'scene')} would take about {cost}."])
         return
     findings = [*checked.findings, *(checked.ignored if everything else ())]
-    _show(findings, checked.remarks, as_json, lines)
+    _show([*findings, *(checked.remarks if everything and as_json else ())], checked.remarks, as_json, lines)
     for id in set(_ids((*ignore, *meant))) - {finding.id for finding in checked.ignored}:
         warn(f'No finding has the id "{id}".')
     if output:
@@ -166,9 +168,9 @@ def findings(
             note(f"{', '.join(ids)}: {mark}.")
     if not any(marks.values()):
         stored = [finding for finding in untold.findings(world_name) if everything or finding.mark == "open"]
-        remarks = [] if as_json else [finding for finding in stored if finding.is_remark]
+        remarks = [finding for finding in stored if finding.is_remark and not (everything and as_json)]
         _show([finding for finding in stored if finding not in remarks], remarks, as_json, lines)
-        note(f"{counted(len(stored), 'finding')}.")
+        note(f"{counted(len(stored) - len(remarks), 'finding')}.")
 
 
 COMMANDS = [check, findings]

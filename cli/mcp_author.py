@@ -127,7 +127,7 @@ def author_server(untold: Untold, default_world_name: str | None, models: Models
 
     @tool()
     def check(text: str, at: str | None = None, world: str | None = None) -> Checked:
-        """Find a passage's slips in who knew what. No findings means nothing unless `judged` equals `parts`."""
+        """Find a passage's slips in continuity. No findings means nothing unless `judged` equals `parts`."""
         return _with_advice(untold.check(typed_manuscript(text), opened(world).name, at, models=models))
 
     @tool()

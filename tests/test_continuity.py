@@ -296,7 +296,7 @@ def test_a_weak_model_never_gives_a_clean_bill(cli, lighthouse, weak):
 def test_what_a_weak_model_finds_is_called_unconfirmed(engine, make):
     world = make({"characters": ["Ada", {"name": "Old Tam", "status": "dead"}]})
     text = 'Ada sat down.\n\n"Tea?" said Old Tam.\n\nIt was Monday, 3 June 1987.'
-    done = check(engine, text, world, Puppet(slips=[{"faults": []}]))
+    done = check(engine, text, world, Puppet(slips=[{"faults": []}] * 2))
     assert [(found.kind, found.sure) for found in done.findings] == [("dead", "unconfirmed"), ("time", "unconfirmed")]
 
 
@@ -324,7 +324,10 @@ def test_the_commands(cli, empty, tmp_path, monkeypatch):
 def _with_slips(engine, world, model, **options):
     """The first scene says that there is no railway, and the drafts of the second catch a train."""
     openings = [f"{filler(1, 50)} {RAILWAY}", TRAIN, options.pop("again")]
-    model.script["scene"] = [*(lambda request, text=text: f"{model.scene(request)}\n\n{text}" for text in openings), ...]
+    model.script["scene"] = [
+        *(lambda request, text=text: f"{model.scene(request)}\n\n{text}" for text in openings),
+        ...,
+    ]
     said = []
     rules = engine.settings.rules.model_copy(update={"memory_tokens": options.pop("memory")})
     with Untold(engine.settings.model_copy(update={"rules": rules}), said.append) as writing:

@@ -10,7 +10,7 @@ from scripted import filler
 from untold.engine.files import zips
 from untold.engine.manuscript.cutting import opening
 from untold.engine.manuscript.cutting.opening import open_manuscript, typed_manuscript
-from untold.engine.manuscript.cutting.parting import line_of
+from untold.engine.manuscript.cutting.parting import place_of
 from untold.engine.world.text.sentences import sentences
 from untold.schema.errors import InputError
 
@@ -185,7 +185,7 @@ def test_fountain_keeps_its_form_and_its_lines(tmp_path):
         script,
     )
     last = sentences(first.text, first.form)[-1]
-    assert (last.cue, last.spoken, line_of(first, last)) == ("ZOË", "I sank it.", 14)
+    assert (last.cue, last.spoken, place_of(first, last)) == ("ZOË", "I sank it.", 14)[1]
 
 
 def test_a_recurring_heading_takes_its_parents_name():

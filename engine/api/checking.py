@@ -1,6 +1,7 @@
 """One check of a writer's text."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
@@ -15,12 +16,15 @@ from untold.engine.continuity.recall import Recall
 from untold.engine.continuity.weekdays import wrong_weekdays
 from untold.engine.exporting.comments import commented
 from untold.engine.exporting.pages.findings import findings_page
+from untold.engine.hosting.model import CONTEXT_TOKENS
+from untold.engine.llm.model import Reply, Request
 from untold.engine.manuscript.belonging import shared_people
 from untold.engine.manuscript.bookmarks import bookmark, world_before
 from untold.engine.manuscript.findings import Spot, with_ids, worded
 from untold.engine.manuscript.given import given
 from untold.engine.manuscript.study import Study
 from untold.engine.manuscript.weak_checking import WeakChecker
+from untold.engine.reading.reader import Reader
 from untold.engine.store.stored import StoredWorld
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
@@ -63,28 +67,43 @@ def marked_up(manuscript: Manuscript, checked: Checked, suffix: str) -> bytes:
     return commented(manuscript, checked) if suffix == ".docx" else findings_page(manuscript.title, checked)
 
 
+class _Unstarted:
+    """Stands for the local model in a dry run, which shouldn't download or start it."""
+
+    name, window = "the local model", CONTEXT_TOKENS
+
+    def complete(self, request: Request) -> Reply:
+        raise AssertionError("A dry run asks nothing.")
+
+
 class Checking:
     def __init__(
         self, wiring: Wiring, models: Models | None, store: StoredWorld | None, manuscript: Manuscript
     ) -> None:
         self._wiring, self._store, self._manuscript = wiring, store, manuscript
         self._pool = ModelPool(wiring.services, models)
-        self._reader = self._pool.reader(self._pool.memory)
-        self._judge = Judge(self._reader.asker)
-        self._say(f"Model: {self._reader.name}")
+
+    @cached_property
+    def _reader(self) -> Reader:
+        reader = self._pool.reader(self._pool.memory)
+        self._say(f"Model: {reader.name}")
+        return reader
 
     def estimate(self, at: str | int | None) -> Checked:
-        return self._result([], set(range(len(self._manuscript.parts))), self._prepared(at)[2].estimate())
+        asker = self._pool.asker(_Unstarted()) if self._pool.local else self._reader.asker
+        *_, editor = self._prepared(at, Judge(asker))
+        return self._result([], set(range(len(self._manuscript.parts))), editor.estimate())
 
     def check(self, at: str | int | None, marks: Mapping[str, FindingMark]) -> Checked:
-        world, book, editor = self._prepared(at)
+        judge = Judge(self._reader.asker)
+        world, book, editor = self._prepared(at, judge)
         kept, weak, expected = Marks(self._wiring, self._store), WeakChecker(self._manuscript), editor.estimate()
         kept.set(marks)
-        if expected.calls:
+        if expected.calls and not self._reader.given_up:
             self._say(f"This should take about {expected.calls:,} calls and {expected.prompt_tokens:,} prompt tokens.")
         stop: Stop | None = None
         try:
-            if self._is_capable():
+            if self._is_capable(judge):
                 with self._wiring.catalogue.ledger() as ledger:
                     editor.run(ledger)
             else:
@@ -97,16 +116,16 @@ class Checking:
         findings = kept.applied(list(with_ids(found)), self._manuscript.title, complete=not (unjudged or stop))
         return stopped_by(self._result(findings, unjudged, expected), stop)
 
-    def _prepared(self, at: str | int | None) -> tuple[Snapshot, Book, ContinuityEditor]:
+    def _prepared(self, at: str | int | None, judge: Judge) -> tuple[Snapshot, Book, ContinuityEditor]:
         store, manuscript, rules = self._store, self._manuscript, self._wiring.settings.rules
         world = world_before(store, manuscript, at, rules, self._say) if store else Snapshot()
         parts = (Unit(part.text, "checked", part.chapter, part.form, part.continues) for part in manuscript.parts)
         book = Book(given(world), parts)
-        recall = Recall(self._pool.memory, self._judge.identity, book, store.name if store else "")
-        return world, book, ContinuityEditor(book, world.names, self._judge, recall, self._wiring.listen)
+        recall = Recall(self._pool.memory, judge.identity, book, store.name if store else "")
+        return world, book, ContinuityEditor(book, world.names, judge, recall, self._wiring.listen)
 
-    def _is_capable(self) -> bool:
-        if not self._reader.given_up and not self._judge.passes_exam():
+    def _is_capable(self, judge: Judge) -> bool:
+        if not self._reader.given_up and not judge.passes_exam():
             self._reader.give_up("misjudged a test scene with planted faults")
         return not self._reader.given_up
 

@@ -1,6 +1,7 @@
 """The way in: one database and its worlds."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -217,8 +218,10 @@ class Untold:
 
     def mark(self, ids: Iterable[str], mark: FindingMark, world: str | None = None) -> None:
         """Ignore some findings, mark them as meant, or make them "open" again."""
-        store = self._open(world) if world or self.current else None
-        Marks(self._wiring, store).set(dict.fromkeys(ids, mark))
+        marks = dict.fromkeys(ids, mark)
+        if wrong := [id for id in marks if not re.fullmatch(r"[0-9a-f]{8}", id.strip().lower())]:
+            raise InputError(f'"{wrong[0]}" is no finding\'s id. That has eight letters and digits, as in 0a1b2c3d.')
+        Marks(self._wiring, self._open(world) if world or self.current else None).set(marks)
 
     def write(
         self, options: StoryOptions, world: str | None = None, models: Models | None = None, label: str | None = None

@@ -1,6 +1,7 @@
 """The questions that a check puts to a model. A reply that is no use is asked for again, a few times."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import ClassVar, TypeVar
@@ -16,12 +17,13 @@ from untold.engine.llm.asking import Asker
 from untold.engine.llm.model import Inputs
 from untold.engine.world.text.words import one_line
 from untold.schema.continuity import Jotting, Line, ProposedJottings, ProposedRulings, ProposedSlips, Ruling
-from untold.schema.errors import NoUsableReplyError, ReplyError
+from untold.schema.errors import ReplyError
 from untold.schema.records import Frozen
 
 P = TypeVar("P", bound=BaseModel)
 
 REPLY_TOKENS = 1200
+EXAMS = 2
 
 
 class JottingInputs(Inputs):
@@ -117,15 +119,20 @@ class Judge:
         """A model that finds nothing wrong with a faulty scene can't be trusted to find nothing wrong."""
         exam = yaml.safe_load(files(__package__).joinpath("exam.yaml").read_bytes())
         book = Book([Unit(text, "bible") for text in exam["bible"]], [Unit(exam["scene"], "checked")])
-        try:
-            judged = self.slips(book, book.checked, dict.fromkeys(book.lines(range(book.start)), ""), whole=True)
-        except NoUsableReplyError:
-            return False
-        cited = [
-            f"{book.sentence(suspect.line).text} {book.sentence(suspect.against).text}" for suspect in judged.suspects
-        ]
-        finds_all = all(any(fault in text for text in cited) for fault in exam["faults"])
-        return finds_all and all(any(fault in text for fault in exam["faults"]) for text in cited)
+        layout = lay_out(book, dict.fromkeys(book.lines(range(len(book.units))), ""), book.checked)
+
+        def passes(reply: ProposedSlips) -> bool:
+            pairs = ((layout.line(slip.sentence), layout.line(slip.against)) for slip in reply.faults)
+            cited = [" ".join(book.sentence(line).text for line in pair if line) for pair in pairs]
+            finds_all = all(any(fault in text for text in cited) for fault in exam["faults"])
+            return finds_all and all(any(fault in text for fault in exam["faults"]) for text in cited)
+
+        inputs = SlipInputs(excerpts=layout.excerpts)
+        for number in range(EXAMS):
+            with suppress(ReplyError):
+                if passes(self.asker.proposal(inputs, ProposedSlips, 600, 0.3 * number, number, passes)):
+                    return True
+        return False
 
     def _ask(self, purpose: str, inputs: Inputs, shape: type[P], max_tokens: int, sound: Callable[[P], bool]) -> P:
         def attempt(number: int) -> P:

@@ -71,8 +71,7 @@ class Ledger:
 
 
 def _row(entry: Entry) -> Row:
-    fields = entry._asdict() | {"words": " ".join(entry.words)}
-    return {**fields.pop("line")._asdict(), **fields}
+    return {**entry._asdict(), **entry.line._asdict(), "line": None, "words": " ".join(entry.words)}
 
 
 def _terms(field: str, terms: Sequence[str]) -> list[str]:

@@ -24,7 +24,11 @@ class Checking:
     # Words of a faulty sentence, words of the one that it goes against, and the kind.
     clashes = (
         ("pity he forged", "I forged", "leak"),
-        ('said, "Corwin is going blind', "blind. When the book begins it is known to Corwin Dace and Isolde Dace, suspected", "leak"),
+        (
+            'said, "Corwin is going blind',
+            "blind. When the book begins it is known to Corwin Dace and Isolde Dace, suspected",
+            "leak",
+        ),
         ("caught the train", "no railway", "rule"),
         ("red hair", "black hair", "detail"),
     )
