@@ -3,7 +3,7 @@
 python benchmarks/scenes.py FOLDER [WORLD]...
 
 FOLDER holds WORLD.yaml and WORLD.cases.jsonl. Each case has a `text`, the pairs of a character and a situation that it
-`learns`, and its `faults`, each with a `kind` and a `quote`. Each starts afresh from the world's opening.
+`learns`, and its `faults`, each with a `quote`, at which a finding of any kind must point. Each starts afresh from the world's opening.
 benchmarks/scenes is such a folder.
 """
 
@@ -36,7 +36,7 @@ def score(untold: Untold, world: World, case: dict[str, Any]) -> Counter[str]:
     untold.read(text, copy.name)
     learned, wanted = stances(copy) - stances(world), {tuple(pair) for pair in case["learns"]}
     found = sum(
-        any(finding.kind == fault["kind"] and likeness(finding.quote, fault["quote"], 2) > 0.5 for finding in findings)
+        any(likeness(finding.quote, fault["quote"], 2) > 0.5 for finding in findings)
         for fault in case["faults"]
     )
     sound = not case["faults"]

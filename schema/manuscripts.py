@@ -100,6 +100,5 @@ class Setup:
     location: str | None = None
     date: str | None = None
     then_passes: str | None = None  # Time that the text lets go by after it.
-    timing: Literal["later", "flashback"] = "later"
     voice: str = ""
     language: str = ""

@@ -200,7 +200,7 @@ class ProposedSetup(Proposed):
     place: str = ""
     date: str = ""
     then_passes: str = ""
-    timing: Literal["later", "flashback"] = "later"
+    timing: str = "later"
     voice: str = ""
     language: str = ""
 

@@ -185,7 +185,7 @@ def test_fountain_keeps_its_form_and_its_lines(tmp_path):
         script,
     )
     last = sentences(first.text, first.form)[-1]
-    assert (last.cue, last.spoken, place_of(first, last)) == ("ZOË", "I sank it.", 14)[1]
+    assert (last.cue, last.spoken, place_of(first, last)[1]) == ("ZOË", "I sank it.", 14)
 
 
 def test_a_recurring_heading_takes_its_parents_name():

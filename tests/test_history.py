@@ -156,6 +156,7 @@ def test_the_archive_of_each_released_format_opens_whole(engine, format):
         }.items() <= new.record.model_dump(mode="json").items()
         assert (old["since"], old["until"]) == (new.since, new.until)
     assert stances(world, "Maren", at="fog:3")["light-out"] == ("knows", 1.0)
+    assert [finding.mark for finding in engine.findings(world.name)] == (["meant"] if format >= 5 else [])
     assert world.redo().summary.startswith("Redid")
     assert world.resume("fog", 1, models=Models(Puppet())).scenes
 

@@ -52,7 +52,6 @@ class _Cast:
             location=self._place(one_line(proposal.place, 60)),
             date=one_line(proposal.date, 60) or None,
             then_passes=one_line(proposal.then_passes, 60) or None,
-            timing=proposal.timing,
             voice=one_line(proposal.voice, 200),
             language=one_line(proposal.language, 40),
         )
