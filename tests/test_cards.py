@@ -419,3 +419,15 @@ def test_a_plain_story_takes_nothing_vague_for_common_knowledge(engine):
 def test_a_treatment_may_hit_on_a_name_from_another_prompts_example(engine):
     model = Puppet(treatment=[treated(people=[{"name": "Osric Tull"}, {"name": "Hesper"}], viewpoints=["Osric Tull"])])
     assert planned(engine, None, model, premise=PREMISE, scenes=1).scenes[0].viewpoint == "osric tull"
+
+
+def test_a_card_keeps_everyone_who_is_there(engine):
+    people = [{"name": name} for name in ("Ada Quill", "Bram Stoll", "Cleo Marsh", "Dov", "Esme", "Finn", "Gus")]
+    model = Puppet(treatment=[treated(people=people)], plan_beats=cards({"people": list(range(1, 8))}, {}))
+    assert len(planned(engine, model=model, premise=PREMISE, scenes=2).scenes[0].present) == 7
+
+
+def test_a_reader_that_has_read_well_is_asked_again_after_one_garbled_reply(engine):
+    model = Puppet(reading=[None, None, '{"first": ', ...])
+    assert planned(engine, model=model, premise=PREMISE, scenes=4).finished
+    assert (len(model.inputs("reading")), model.inputs("question")) == (len(model.inputs("scene")) + 1, [])

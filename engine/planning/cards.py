@@ -71,12 +71,13 @@ def _fields(board: Board, proposed: ProposedBeat) -> dict[str, Any]:
 
 def _cast(board: Board, people: Ids) -> dict[str, Any]:
     """A story keeps to its treatment's viewpoints, so one of those comes first."""
+    most = board.context.rules.scene_cast if board.context.weak_planner else None  # A weak one lists everybody.
     viewpoints = [id for id in board.plot.viewpoints if id in board.people]
     if not viewpoints or board.story.pov == OMNISCIENT:
-        return {"characters": people[: board.context.rules.scene_cast]}
+        return {"characters": people[:most]}
     viewpoint = next((id for id in people if id in viewpoints), viewpoints[0])
     characters = tuple(dict.fromkeys((viewpoint, *people)))
-    return {"characters": characters[: board.context.rules.scene_cast], "viewpoint": viewpoint}
+    return {"characters": characters[:most], "viewpoint": viewpoint}
 
 
 def _place(board: Board, name: str) -> str | None:
