@@ -3,8 +3,8 @@
 python benchmarks/scenes.py FOLDER [WORLD]...
 
 FOLDER holds WORLD.yaml and WORLD.cases.jsonl. Each case has a `text`, the pairs of a character and a situation that it
-`learns`, and its `faults`, each with a `quote`, at which a finding of any kind must point. Each starts afresh from the world's opening.
-benchmarks/scenes is such a folder.
+`learns`, and its `faults`, each with a `quote` at which a finding of any kind must point. Each starts afresh from the
+world's opening. benchmarks/scenes is such a folder.
 """
 
 import json
@@ -36,8 +36,7 @@ def score(untold: Untold, world: World, case: dict[str, Any]) -> Counter[str]:
     untold.read(text, copy.name)
     learned, wanted = stances(copy) - stances(world), {tuple(pair) for pair in case["learns"]}
     found = sum(
-        any(likeness(finding.quote, fault["quote"], 2) > 0.5 for finding in findings)
-        for fault in case["faults"]
+        any(likeness(finding.quote, fault["quote"], 2) > 0.5 for finding in findings) for fault in case["faults"]
     )
     sound = not case["faults"]
     if learned != wanted or found < len(case["faults"]) or (sound and findings):

@@ -20,7 +20,7 @@ from untold.engine.hosting.model import CONTEXT_TOKENS
 from untold.engine.llm.model import Reply, Request
 from untold.engine.manuscript.belonging import shared_people
 from untold.engine.manuscript.bookmarks import bookmark, world_before
-from untold.engine.manuscript.findings import Spot, with_ids, worded
+from untold.engine.manuscript.findings import Spot, as_finding, with_ids
 from untold.engine.manuscript.given import given
 from untold.engine.manuscript.study import Study
 from untold.engine.manuscript.weak_checking import WeakChecker
@@ -110,7 +110,7 @@ class Checking:
                 self._check_weakly(weak, world, book)
         except (UntoldError, KeyboardInterrupt) as error:
             stop = error
-        found = [worded(*pair, book, self._manuscript, world) for pair in editor.found()]
+        found = [as_finding(*pair, book, self._manuscript, world) for pair in editor.found()]
         found += sorted(weak.findings, key=lambda finding: (finding.file, finding.line))
         unjudged = {unit - book.start for unit in editor.unjudged()}
         findings = kept.applied(list(with_ids(found)), self._manuscript.title, complete=not (unjudged or stop))
@@ -132,7 +132,7 @@ class Checking:
     def _check_weakly(self, checker: WeakChecker, world: Snapshot, book: Book) -> None:
         """Such a model finds no facts of its own, so with none from a world there is nothing to ask it."""
         manuscript, parts = self._manuscript, self._manuscript.parts
-        checker.findings += [worded(suspect, None, book, manuscript, world) for suspect in wrong_weekdays(book)]
+        checker.findings += [as_finding(suspect, None, book, manuscript, world) for suspect in wrong_weekdays(book)]
         study = Study(world, Story(id="scratch", title=manuscript.title), self._reader, self._wiring.settings.rules)
         for done, part in enumerate(parts if book.start else (), 1):
             checker.note(study.read(part, manuscript.source), study.snapshot)

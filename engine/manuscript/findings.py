@@ -47,7 +47,7 @@ def with_ids(findings: Iterable[Finding]) -> Iterator[Finding]:
         yield finding.model_copy(update={"id": hashlib.sha256(f"{what} {seen[what]}".encode()).hexdigest()[:8]})
 
 
-def worded(suspect: Suspect, ruling: Ruling | None, book: Book, manuscript: Manuscript, world: Snapshot) -> Finding:
+def as_finding(suspect: Suspect, ruling: Ruling | None, book: Book, manuscript: Manuscript, world: Snapshot) -> Finding:
     """It has no id yet."""
 
     def spot(line: Line) -> Spot:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from untold.engine.context import Context
 from untold.engine.continuity.draft import faults_in_draft
+from untold.engine.continuity.evidence import WHOLE
 from untold.engine.continuity.judge import Judge
 from untold.engine.planning.focus.outlook import Outlook
 from untold.engine.sight import texts
@@ -12,6 +13,7 @@ from untold.engine.sight.memory import MOST_SCENES
 from untold.engine.store.catalogue import Catalogue
 from untold.engine.store.stored import StoredWorld
 from untold.engine.story.drafting import Task
+from untold.engine.world.text.words import tokens
 from untold.engine.world.time.order import Timing
 from untold.schema.errors import NoUsableReplyError
 from untold.schema.readings import Fault, Passage
@@ -61,14 +63,18 @@ class Ready:
         return briefing
 
     def checked(self, task: Task, briefing: Briefing, store: StoredWorld, context: Context) -> Task:
-        """With the checks of `check`. A model judges a draft only if its writer wasn't shown every earlier page."""
+        """With the checks of `check`. A model judges a draft only if its writer wasn't shown every earlier page.
+
+        Nor does it in a short story, whose budget has no call to spare.
+        """
         story, staging = self.outlook.story, self.staging
         id = scene_id(story.id, staging.number, staging.role == "closing")
 
         def continuity(text: str) -> list[Fault]:
             earlier = [scene for scene in store.read(lambda view: view.scenes(story.id, MOST_SCENES)) if scene.id < id]
             is_shown = {scene.text for scene in earlier} <= {page.text for page in briefing.brief.pages}
-            room = 0 if is_shown else int(context.memory_tokens * EVIDENCE)
+            is_short = sum(tokens(scene.text) for scene in earlier) <= min(WHOLE, context.memory_tokens)
+            room = 0 if is_shown or is_short else int(context.memory_tokens * EVIDENCE)
             try:
                 judge, catalogue = Judge(context.reader.asker), Catalogue(store.connection)
                 return faults_in_draft(text, story.form, earlier, room, judge, catalogue)
