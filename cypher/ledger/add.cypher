@@ -1,6 +1,6 @@
 // Put a book's sentences and facts where a check can search them. Each fact leads to its topics.
 UNWIND $rows AS row
-CREATE (entry:Untold:UntoldEntry {world: $world, subject: CASE row.fact WHEN '' THEN 'sentence' ELSE 'fact' END})
+CREATE (entry:Untold:UntoldEntry {world: $world})
 SET entry += row, entry.settled = $settled
 WITH entry, row
 UNWIND row.topics AS name

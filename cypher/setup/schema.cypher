@@ -13,6 +13,6 @@ CREATE INDEX untold_position IF NOT EXISTS FOR (n:Untold) ON (n.world, n.positio
 DROP INDEX untold_statements IF EXISTS;
 CREATE FULLTEXT INDEX untold_situations IF NOT EXISTS FOR (n:Situation) ON EACH [n.world, n.statement]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
-CREATE FULLTEXT INDEX untold_entries IF NOT EXISTS FOR (n:UntoldEntry) ON EACH [n.world, n.words, n.topics]
+CREATE FULLTEXT INDEX untold_entries IF NOT EXISTS FOR (n:UntoldEntry) ON EACH [n.world, n.subject, n.words, n.topics]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
 CALL db.awaitIndexes(300)

@@ -119,7 +119,7 @@ class ContinuityEditor:
             )
             ledger.add(sentence_entries(book, units), settled)
             ledger.add(
-                (entry for unit, some in noted for entry in fact_entries(book, unit, some or (), self._names)), settled
+                (entry for unit, some in noted for entry in fact_entries(unit, some or (), self._names)), settled
             )
 
     def _judge_sections(self, evidence: Evidence) -> None:

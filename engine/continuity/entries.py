@@ -14,10 +14,10 @@ def sentence_entries(book: Book, units: Iterable[int]) -> Iterator[Entry]:
     """One with a single word to go by, such as "He nodded.", would match everywhere."""
     for line in book.lines(units):
         if len(stems := content(book.sentence(line).text)) > 1:
-            yield Entry(line, sorted(stems))
+            yield Entry(line, sorted(stems), "given" if line.unit < book.start else "sentence")
 
 
-def fact_entries(book: Book, unit: int, jottings: Iterable[Jotting], names: Names) -> Iterator[Entry]:
+def fact_entries(unit: int, jottings: Iterable[Jotting], names: Names) -> Iterator[Entry]:
     """Whatever the world knows goes by its own name, so that "Davy" and "Mr Harrow" are one topic."""
 
     def known_as(name: str) -> str:
@@ -27,10 +27,10 @@ def fact_entries(book: Book, unit: int, jottings: Iterable[Jotting], names: Name
     for jotting in jottings:
         line, aspect = Line(unit, jotting.sentence), "".join(filter(str.isalpha, fold(jotting.aspect)))[:20]
         about, fact = known_as(jotting.about), one_line(jotting.fact, 200)
-        if stems := content(about, fact, book.sentence(line).text):
+        if stems := content(about, fact):
             value = known_as(jotting.value) if aspect == "holder" else one_line(jotting.value, 60)
             topics = topics_of("now" if aspect == "date" else about, aspect)
-            yield Entry(line, sorted(stems), topics, fact or about, about, aspect, value, jotting.changed)
+            yield Entry(line, sorted(stems), "fact", topics, fact or about, about, aspect, value, jotting.changed)
 
 
 def topics_of(about: str, aspect: str) -> list[str]:

@@ -1,8 +1,9 @@
 """Chooses what a model is shown beside the text that it judges."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from untold.engine.continuity.book import Book
 from untold.engine.continuity.entries import sentence_entries
@@ -13,6 +14,7 @@ from untold.schema.continuity import Line
 
 WHOLE = 6000  # Up to so many tokens, the earlier text is shown entire.
 LEAD_IN, ACCOUNTING = 300, 450
+CLOSENESS = 3  # A match in the closest part counts for so many more.
 NUMBERING = 3  # The tokens that a sentence's number and its gap take.
 
 Glossed = dict[Line, str]  # Sentences, each with what was noted from it, or "".
@@ -53,17 +55,30 @@ class Evidence:
         return chosen
 
     def _bearing_on(self, section: Sequence[int], reach: Reach) -> Iterator[Hit]:
-        """The likeliest first. A fact that was noted counts for more than a sentence that only shares words."""
+        """The best match of each of its facts comes first, then the second best, and so on. Matches of its mere
+        sentences and topics join in later. Each counts for more if it is in a part that has many of them.
+        """
         ledger, facts = self.ledger, self.ledger.facts(units=section)
-        by_fact = ledger.search(facts, reach, 6)
+        by_fact = ledger.search(facts, reach, 40, among="fact")
+        in_given = ledger.search(facts, reach, 4, among="given")
+        by_sentence = ledger.search(list(sentence_entries(self.book, section)), reach, 6)
         by_topic = ledger.on_topics({topic for fact in facts for topic in fact.topics}, reach)
-        by_sentence = ledger.search(list(sentence_entries(self.book, section)), reach, 3)
-        ranked = [
-            *((rank, -hit.score, hit) for hits in by_fact for rank, hit in enumerate(_distinct(hits))),
-            *((rank + 0.5, 0.0, hit) for hits in by_topic for rank, hit in enumerate(hits)),
-            *((rank + 1, -hit.score, hit) for hits in by_sentence for rank, hit in enumerate(_distinct(hits))),
-        ]
+        closeness = self._closeness([*by_fact, *by_sentence])
+        ranked: list[tuple[float, float, Hit]] = []
+        for joins_at, lists in ((0, by_fact), (0.5, in_given), (2.5, by_topic), (3, by_sentence)):
+            for hits in lists:
+                weights = ((hit.score * (1 + CLOSENESS * closeness[hit.line.unit]), hit) for hit in _distinct(hits))
+                best_first = sorted(weights, key=lambda pair: -pair[0])
+                ranked += [(joins_at + rank, -weight, hit) for rank, (weight, hit) in enumerate(best_first)]
         return (hit for *_, hit in sorted(ranked))
+
+    def _closeness(self, lists: Iterable[Sequence[Hit]]) -> defaultdict[int, float]:
+        """From 0 to 1, how thickly the best matches lie in each unit. A thread of a story keeps to its own words."""
+        density = defaultdict[int, float](float)
+        for hit in (hit for hits in lists for hit in islice(_distinct(hits), 3)):
+            density[hit.line.unit] += hit.score / (self.book.units[hit.line.unit].size + 300)
+        most = max(density.values(), default=0) or 1
+        return defaultdict(float, {unit: value / most for unit, value in density.items()})
 
     def _take(self, chosen: Glossed, hits: Iterable[Hit], room: int) -> None:
         """Add hits until the room is spent."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from untold.engine.store.connection import Connection
 from untold.engine.store.graph import Row
@@ -10,12 +10,15 @@ from untold.schema.continuity import Line
 
 BATCH = 500
 
+Subject = Literal["given", "sentence", "fact"]  # A sentence of what is given, one of the text, or a fact.
+
 
 class Entry(NamedTuple):
     """A sentence, or a fact that was noted from one. Its words and topics hold only letters, digits and "_"."""
 
     line: Line
     words: Sequence[str]
+    subject: Subject = "sentence"
     topics: Sequence[str] = ()
     fact: str = ""
     about: str = ""
@@ -50,10 +53,13 @@ class Ledger:
             rows = list(map(_row, batch))
             self._connection.run("ledger/add", world=self._world, rows=rows, settled=settled)
 
-    def search(self, entries: Sequence[Entry], reach: Reach, limit: int) -> list[list[Hit]]:
+    def search(
+        self, entries: Sequence[Entry], reach: Reach, limit: int, among: Subject | None = None
+    ) -> list[list[Hit]]:
         """For each entry, the likest ones."""
+        scope = f"+world:{self._world}^0 +subject:{among}^0" if among else f"+world:{self._world}^0"
         searches = [
-            f"+world:{self._world} +({' '.join([*_terms('words', entry.words), *_terms('topics', entry.topics)])})"
+            f"{scope} +({' '.join([*_terms('words', entry.words), *_terms('topics', entry.topics)])})"
             for entry in entries
         ]
         rows = self._connection.run("ledger/search", searches=searches, limit=limit, **reach._asdict())
