@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from untold.engine.world.text.speakers import SAYING
-from untold.engine.world.text.words import has_phrase, is_stop_word, runs, words
+from untold.engine.continuity.weekdays import DAYS, MONTHS
+from untold.engine.world.text.words import has_phrase, is_stop_word, runs
 
 NAMES = ("Averil", "Bertram", "Cosima", "Dunstan", "Elspeth", "Fenwick")
 CHAPTER_WORDS = 2500
@@ -63,7 +63,7 @@ def stories(folder: Path) -> Iterator[Story]:
 
 
 def chapters(paths: Sequence[Path], count: int) -> list[str]:
-    """So many chapters of other prose, whose chief people all have the common names."""
+    """So many chapters of other prose, in which each text has the common names."""
     texts = (re.sub(r"(?m)^#.*", "", path.read_text(encoding="utf-8")) for path in paths)
     found, size = [""], 0
     for paragraph in (paragraph for text in texts for paragraph in _renamed(text, _names(text)).split("\n\n")):
@@ -76,10 +76,10 @@ def chapters(paths: Sequence[Path], count: int) -> list[str]:
 
 
 def _names(text: str) -> dict[str, str]:
-    """Its people are those who say things, and the one who is named most gets the first of the common names."""
-    tags = re.findall(rf"\b(?:{SAYING}) (?:Mrs?\.? )?([A-Z]\w+)|([A-Z]\w+)(?:'s| (?:{SAYING}))\b", text)
-    people = {name for pair in tags for name in pair if name and name.lower() not in re.findall(r"\w+", text)}
-    named = Counter(word for word in re.findall(r"\w+", text) if word in people and not is_stop_word(words(word)[0]))
+    """Its commonest proper names, which are mostly people's. The one that is used most gets the first of NAMES."""
+    others = {*re.findall(r"\w+", text), *map(str.lower, (*DAYS, *MONTHS))}
+    inside_a_sentence = re.findall(r"(?:(?<=[a-z,] )|(?<=Mr\. )|(?<=Mrs\. ))[A-Z][a-z]+", text)
+    named = Counter(word for word in inside_a_sentence if word.lower() not in others and not is_stop_word(word.lower()))
     return dict(zip((name for name, _ in named.most_common()), NAMES, strict=False))
 
 

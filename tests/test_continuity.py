@@ -210,6 +210,14 @@ def test_a_stop_keeps_what_was_paid_for_and_leaves_no_ledger(engine, empty):
     assert empty.query("MATCH (n) WHERE n.world STARTS WITH 'check' RETURN count(n) AS n").rows == ({"n": 0},)
 
 
+def test_a_check_whose_answers_cannot_be_kept_finds_the_same(engine):
+    (kept := engine.settings.untold_home / "readings.sqlite").mkdir()
+    try:
+        assert kinds(check(engine, "Ada's eyes were grey.\n\nAda's eyes were brown.")) == ["detail"]
+    finally:
+        kept.rmdir()
+
+
 def test_it_says_what_it_expects_before_it_spends(engine):
     said, model = [], Puppet()
     with Untold(load_settings(), lambda progress: said.append((progress, len(model.requests)))) as listening:

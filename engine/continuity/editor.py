@@ -1,6 +1,8 @@
 """Checks a whole book: index each part, judge each against what bears on it, and confirm what is found."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from untold.engine.continuity.book import Book
@@ -53,8 +55,8 @@ class ContinuityEditor:
 
     def run(self, ledger: Ledger) -> None:
         book, evidence = self._book, Evidence(self._book, ledger, sorted(self._recall.settled))
-        self._index()
-        self._enter(ledger)
+        self._enter_known(ledger)
+        self._index(ledger)
         self._proved = list(proofs(book, ledger))
         try:
             self._judge_sections(evidence)
@@ -84,11 +86,7 @@ class ContinuityEditor:
         return [unit for unit in range(len(self._book.units)) if unit not in self._judged]
 
     def _all_suspects(self) -> list[Suspect]:
-        """Of several about the same two sentences, the first."""
-        suspects: dict[tuple[Line, Line], Suspect] = {}
-        for suspect in (*self._suspects, *(self._proved or ())):
-            suspects.setdefault((suspect.line, suspect.against), suspect)
-        return list(suspects.values())
+        return _distinct((*self._suspects, *(self._proved or ())))
 
     def _sections(self, units: Iterable[int]) -> list[Sequence[int]]:
         return self._book.sections(sorted(units), min(SECTION, self._window // 4))
@@ -98,29 +96,23 @@ class ContinuityEditor:
         spare = (self._window - REPLY_TOKENS - INSTRUCTIONS) / (1.1 * NUMBERED) - size
         return int(max(min(max(WHOLE, EVIDENCE * size), spare), 0))
 
-    def _index(self) -> None:
-        def index(section: Sequence[int]) -> Sequence[int]:
-            for unit, jottings in self._judge.jot(self._book, section).items():
-                self._recall.keep_jottings(unit, jottings)
-            return section
-
-        sections = self._sections(self._unindexed)
-        for done, section in enumerate(self._each(index, sections), 1):
-            self._unindexed -= set(section)
-            self._listen(PartRead(f"Indexed {self._name(section)}", done, len(sections)))
-
-    def _enter(self, ledger: Ledger) -> None:
-        book = self._book
+    def _enter_known(self, ledger: Ledger) -> None:
+        """Every sentence, and the facts that the world or an earlier check has."""
+        book, recall = self._book, self._recall
         for settled in (True, False):
-            units = [unit for unit in range(len(book.units)) if (unit in self._recall.settled) == settled]
-            noted = (
-                (unit, self._recall.jottings(unit) if unit >= book.start else book.units[unit].jottings)
-                for unit in units
-            )
-            ledger.add(sentence_entries(book, units), settled)
-            ledger.add(
-                (entry for unit, some in noted for entry in fact_entries(unit, some or (), self._names)), settled
-            )
+            units = [unit for unit in range(len(book.units)) if (unit in recall.settled) == settled]
+            noted = (book.units[unit].jottings if unit < book.start else recall.jottings(unit) for unit in units)
+            facts = (fact_entries(unit, some or (), self._names) for unit, some in zip(units, noted, strict=True))
+            ledger.add(chain(sentence_entries(book, units), chain.from_iterable(facts)), settled)
+
+    def _index(self, ledger: Ledger) -> None:
+        sections = self._sections(self._unindexed)
+        for done, noted in enumerate(self._each(partial(self._judge.jot, self._book), sections), 1):
+            for unit, jottings in noted.items():
+                self._recall.keep_jottings(unit, jottings)
+                ledger.add(fact_entries(unit, jottings, self._names), unit in self._recall.settled)
+                self._unindexed.remove(unit)
+            self._listen(PartRead(f"Indexed {self._name(list(noted))}", done, len(sections)))
 
     def _judge_sections(self, evidence: Evidence) -> None:
         def judge(section: Sequence[int]) -> tuple[Sequence[int], Judgement]:
@@ -129,7 +121,7 @@ class ContinuityEditor:
         sections = self._sections(self._unjudged_units())
         for done, (section, judgement) in enumerate(self._each(judge, sections), 1):
             self._judged.update(section)
-            self._suspects += [suspect for suspect in judgement.suspects if suspect not in self._suspects]
+            self._suspects = _distinct((*self._suspects, *judgement.suspects))
             self._explanations.update(dict.fromkeys(section, judgement.explained_by))
             self._listen(PartRead(f"Judged {self._name(section)}", done, len(sections)))
 
@@ -172,3 +164,11 @@ class ContinuityEditor:
         if first.role != "checked":
             return "what is new in the world"
         return " to ".join(dict.fromkeys(filter(None, (first.heading, last.heading)))) or "a part"
+
+
+def _distinct(suspects: Iterable[Suspect]) -> list[Suspect]:
+    """Of several about the same two sentences, the first."""
+    first: dict[tuple[Line, Line], Suspect] = {}
+    for suspect in suspects:
+        first.setdefault((suspect.line, suspect.against), suspect)
+    return list(first.values())
