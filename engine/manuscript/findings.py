@@ -9,8 +9,9 @@ from untold.engine.continuity.book import Book
 from untold.engine.continuity.suspects import Suspect
 from untold.engine.manuscript.cutting.parting import place_of
 from untold.engine.world.snapshot import Snapshot
+from untold.engine.world.text.safety import plain
 from untold.engine.world.text.sentences import Sentence
-from untold.engine.world.text.words import one_line, words
+from untold.engine.world.text.words import words
 from untold.schema.continuity import Finding, Line, Ruling
 from untold.schema.manuscripts import Manuscript, Part
 
@@ -60,7 +61,7 @@ def as_finding(suspect: Suspect, ruling: Ruling | None, book: Book, manuscript: 
         evidence = str(spot(suspect.against))
     else:
         evidence = f"{other.heading or 'The world'}: {against}"
-    mend = one_line(ruling.mend, 2000) if ruling and not suspect.is_remark else ""
+    mend = " ".join(plain(ruling.mend).split()) if ruling and not suspect.is_remark else ""
     return Finding(
         id="",
         kind=suspect.kind,
