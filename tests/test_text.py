@@ -11,7 +11,7 @@ from untold.schema.proposals import Claim, ProposedReading
 from untold.schema.readings import Passage, Reading
 from untold.schema.records import Entity, Situation, Stance
 from untold.schema.settings import Rules
-from untold.schema.steps import Tell
+from untold.schema.steps import Discover, Tell
 
 
 def test_sentences_keep_titles_and_speech_tags_whole():
@@ -104,3 +104,15 @@ def test_a_correspondent_may_know_what_the_engine_made_up_about_them(present, ke
     reading = Reading(ProposedReading(first="", second="", events=(claim,)), ("edie", "jean"), ("mother",))
     verdict = admit(passage, reading, world, Rules())
     assert (bool(verdict.faults), bool(verdict.steps)) == (leaks, not leaks)
+
+
+@pytest.mark.parametrize(("proof", "planned"), [(True, False), (False, True), (False, False)])
+def test_a_stranger_can_tell_what_they_prove_or_the_scene_is_for(proof, planned):
+    raft = Situation(id="raft", statement="The crew got into a life raft.", kind="danger")
+    world = Snapshot([raft, Entity(id="ishbel", kind="character", name="Ishbel")])
+    meant = (Discover(discover="raft", by=("ishbel",)),) if planned else ()
+    passage = Passage('"The crew are in the life raft," a voice told Ishbel.', ("ishbel",), planned=meant)
+    claim = Claim(statement=1, sentence=1, how="told", to=(1,), proof=proof)
+    reading = Reading(ProposedReading(first="", second="", events=(claim,)), ("ishbel",), ("raft",))
+    steps = admit(passage, reading, world, Rules()).steps
+    assert [step.by for step in steps] == ([("ishbel",)] if proof or planned else [])

@@ -38,7 +38,9 @@ def claimed(proposed: Claim, evidence: Evidence) -> Candidate:
     line = evidence.line(claim.sentence)
     if not line or not changes_nothing(claim, situation, evidence):
         line = cited(evidence, of_event(claim, evidence.snapshot.situations[situation], evidence.snapshot))
-    if claim.how in ("found", "disproved"):
+    # The teller may be a voice or a stranger that the world doesn't have. What they prove is learned even so.
+    is_meant = claim.proof or any(step.situation == situation for step in evidence.passage.planned)
+    if claim.how in ("found", "disproved") or (claim.how in ("told", "denied") and not claim.by and is_meant):
         speaker, to = None, evidence.people((claim.by, *claim.to))
     elif not speaker:
         raise DroppedError(f"a disclosure with no speaker, in sentence {line.number}")
