@@ -56,21 +56,22 @@ def manuscript(untold: Untold) -> None:
     """Chapters of 2,500 words, each with a secret. The model keeps no requests, which would count as memory."""
     from scripted import Puppet, filler
 
-    def book(chapters: int, name: str, edited: int | None = None) -> str:
+    def book(chapters: int, name: str) -> str:
         def chapter(number: int) -> str:
             opening = f"{name} sat down. Secretly, {name} stole item{number} from room{number}."
-            paragraphs = (filler(f"{name} {number} {index} {number == edited}", 5) for index in range(55))
+            paragraphs = (filler(f"{name} {number} {index}", 5) for index in range(55))
             return "\n\n".join([f"# Chapter {number}", opening, *paragraphs])
 
         return "\n\n".join(map(chapter, range(chapters)))
 
-    for text in (book(4, "Pell Harker"), book(40, "Corwin Dace"), book(40, "Corwin Dace", edited=7)):
+    for text in (book(2, "Isolde Dace"), book(10, "Pell Harker"), book(40, "Corwin Dace"), book(80, "Maren Ostby")):
         model = Puppet()
         model.requests = deque(maxlen=0)
+        typed = typed_manuscript(text)
         tracemalloc.start()
-        calls = untold.check(typed_manuscript(text), "lighthouse", at=6, models=Models(model)).usage.calls
+        usage = untold.check(typed, "lighthouse", at=6, models=Models(model)).usage
         peak = tracemalloc.get_traced_memory()[1] / 2**20
-        print(f"Checking {len(text.split()):,} words: {calls} calls, {peak:.1f} MB at most")
+        print(f"Checking {len(text.split()):,} words: {usage.prompt_tokens:,} prompt tokens, {peak:.1f} MB at most")
         tracemalloc.stop()
 
 
