@@ -56,6 +56,7 @@ class TellingInputs(PlanInputs):
     tellings: Ids = ()
     scenes: int
     words: int
+    told_in: int  # The words of a draft.
     chapters: int
     options: PlanOptions
     wanted: Ids  # The names of people whom it must bring in.

@@ -22,7 +22,8 @@ from untold.schema.results import Lead
 from untold.schema.worldfile import LocationEntry, WorldFile
 
 TRIES = 2
-TELLINGS, TELLING_TOKENS = 3, 2000
+TELLINGS, LEAST_TOLD, MOST_TOLD = 2, 800, 3000  # How many drafts there are, and the words of each.
+TREATMENT_TOKENS = 6000
 LEAST_WORDS, MOST_CHARACTERS = 20, 12_000
 MOST_FACTS, MOST_PLACES, MOST_CHAPTERS = 16, 8, 40
 # A story of more scenes or more words than these has chapters, of about this many words.
@@ -67,6 +68,7 @@ def conceive(
         **shown,
         scenes=scenes,
         words=scenes * board.story.usual_words,
+        told_in=_told_in(scenes * board.story.usual_words, context.planner.window),
         chapters=chapters if each else 0,
         options=options,
         wanted=wanted,
@@ -78,7 +80,9 @@ def conceive(
     inputs = TreatmentInputs(**dict(_with_tellings(board, asked)))
 
     def attempt(_: int) -> Invention:
-        proposal = context.planner.proposal(inputs, ProposedTreatment, 5000 + 150 * chapters, 0.9, board.seed)
+        proposal = context.planner.proposal(
+            inputs, ProposedTreatment, TREATMENT_TOKENS + 150 * chapters, 0.9, board.seed
+        )
         invention = _Admission(board, proposal, inputs, fresh).invention()
         assert invention.treatment, "An admitted treatment has one."
         return replace(invention, treatment=invention.treatment.model_copy(update={"chapter_scenes": each}))
@@ -91,11 +95,17 @@ def conceive(
     return invention
 
 
+def _told_in(story_words: int, window: int | None) -> int:
+    """A window has to hold every draft, at up to two tokens a word, and the treatment that is made of them."""
+    room = (window - TREATMENT_TOKENS) // (2 * TELLINGS + 1) if window else MOST_TOLD
+    return max(min(story_words, room, MOST_TOLD), LEAST_TOLD)
+
+
 def _with_tellings(board: Board, inputs: TellingInputs) -> TellingInputs:
-    """Several stories in brief, each trying to beat those before. A model invents better in prose than in JSON."""
+    """Whole drafts, which no writer is shown. A plot found in prose is more natural than one found in outline."""
     for _ in range(TELLINGS):
         try:
-            reply = board.context.planner.text(inputs, TELLING_TOKENS, 1.0, board.seed)
+            reply = board.context.planner.text(inputs, 2 * inputs.told_in, 1.0, board.seed)
         except ReplyError as error:
             board.context.say(f"Dropped a telling of the story: {error}.")
             break

@@ -142,4 +142,4 @@ def of_story(story: Story, beats: Iterable[Beat]) -> Iterator[Text]:
     yield from (setting(story), manner(story), *voices(story))
     for beat in beats:
         yield from (card(beat), outcome(beat), feeling(beat))
-        yield from (on_card(beat, written) for written in (beat.when, *beat.plants, *beat.deadlines))
+        yield from (on_card(beat, written) for written in (beat.when, *beat.plants, *beat.deadlines, *beat.pays_off))

@@ -42,9 +42,8 @@ class Task:
 
     def read(self, context: Context, text: str, seed: int) -> Verdict:
         situations = self.snapshot.situations
-        others = sorted(
-            (id for id in self.others if id in situations), key=lambda id: -coverage(situations[id].statement, text)
-        )
+        known = sorted(id for id in self.others if id in situations)  # So that ties fall the same way in every run.
+        others = sorted(known, key=lambda id: -coverage(situations[id].statement, text))
         listed = [id for id in dict.fromkeys((*self.passage.situations, *others)) if id in situations][:STATEMENTS]
         return context.read(replace(self.passage, text=text, situations=tuple(listed)), self.snapshot, seed)
 
