@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from untold.engine.continuity.weekdays import DAYS, MONTHS
 from untold.engine.world.text.words import has_phrase, is_stop_word, runs
+from untold.engine.world.time.dates import DAY_NAMES, MONTH_NAMES
 
 NAMES = ("Averil", "Bertram", "Cosima", "Dunstan", "Elspeth", "Fenwick")
 CHAPTER_WORDS = 2500
@@ -77,7 +77,7 @@ def chapters(paths: Sequence[Path], count: int) -> list[str]:
 
 def _names(text: str) -> dict[str, str]:
     """Its commonest proper names, which are mostly people's. The one that is used most gets the first of NAMES."""
-    others = {*re.findall(r"\w+", text), *map(str.lower, (*DAYS, *MONTHS))}
+    others = {*re.findall(r"\w+", text), *map(str.lower, (*DAY_NAMES, *MONTH_NAMES))}
     inside_a_sentence = re.findall(r"(?:(?<=[a-z,] )|(?<=Mr\. )|(?<=Mrs\. ))[A-Z][a-z]+", text)
     named = Counter(word for word in inside_a_sentence if word.lower() not in others and not is_stop_word(word.lower()))
     return dict(zip((name for name, _ in named.most_common()), NAMES, strict=False))

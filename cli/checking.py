@@ -35,10 +35,9 @@ def _ids(given: Iterable[str]) -> list[str]:
 
 def _in_full(findings: "Iterable[Finding]") -> Iterator[str]:
     for finding in findings:
-        where = f"{finding.chapter}, line {finding.line}" if finding.chapter else f"Line {finding.line}"
         against = f"\n  Against it: {finding.evidence}" if finding.evidence else ""
         mend = f"\n  Perhaps: {finding.mend}" if finding.mend else ""
-        yield f"{where}: {finding.message}  [{finding.tag}]\n  | {finding.quote}{against}{mend}\n"
+        yield f"{finding.place}: {finding.message}  [{finding.tag}]\n  | {finding.quote}{against}{mend}\n"
 
 
 def _in_lines(findings: "Iterable[Finding]") -> Iterator[str]:

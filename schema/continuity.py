@@ -12,6 +12,10 @@ Sureness = Literal["certain", "likely", "unconfirmed"]
 FindingMark = Literal["open", "ignored", "meant"]
 
 
+def place(chapter: str, line: int) -> str:
+    return f"{chapter}, line {line}" if chapter else f"Line {line}"
+
+
 class Line(NamedTuple):
     """A sentence: which unit of a book it is in, from 0, and its number there, from 1. Lines sort in reading order."""
 
@@ -78,6 +82,10 @@ class Finding(Frozen):
     @property
     def is_remark(self) -> bool:
         return self.kind in REMARKS
+
+    @property
+    def place(self) -> str:
+        return place(self.chapter, self.line)
 
     @property
     def tag(self) -> str:

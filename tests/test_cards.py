@@ -46,11 +46,35 @@ def notices(progress):
     return " ".join(each.text for each in progress if isinstance(each, Notice))
 
 
+@pytest.mark.parametrize(
+    ("words", "window", "told_in"), [(300, None, 800), (2000, None, 2000), (60_000, None, 3000), (4000, 12_000, 1200)]
+)
+def test_a_story_is_drafted_twice_for_its_editor_alone(engine, words, window, told_in):
+    drafts = [f"Zyxfirst. {filler(1, 20)} Zyxfirstend.", f"Zyxsecond. {filler(2, 20)} Zyxsecondend."]
+    model = type("Windowed", (Puppet,), {"window": window})(telling=list(drafts))
+    engine.plan(StoryOptions(premise=PREMISE, words=words, scenes=max(words // 1500, 2)), None, Models(model))
+    assert [inputs.told_in for inputs in model.inputs("telling")] == [told_in, told_in]
+    assert all(draft in model.asked("treatment")[0] for draft in drafts)
+    assert {request.template for request in model.requests if "Zyxfirstend" in request.user} == {"treatment"}
+
+
+def test_a_payoff_is_screened_with_the_other_cards_though_its_plant_is_written(engine):
+    fact = {"statement": "Ada Quill buried a tin of coins.", "sentence": 1, "known_to": [1]}
+    model = Puppet(
+        treatment=[treated(secrets=[])],
+        plan_beats=cards({"plants": ["a dented kettle"]}, {}, {}, {"pays_off": ["a dented kettle"]}),
+        scene=[lambda request: f"{fact['statement']} {Puppet().scene(request)}", ...],
+        reading=[lambda request: Puppet().reading(request) | {"new_facts": [fact]}, ...],
+    )
+    assert planned(engine, None, model, premise=PREMISE, scenes=4).finished
+    assert len(model.asked("screening")) == 1
+
+
 def test_a_premise_is_conceived_and_planned_and_the_writer_sees_no_treatment_secret_or_later_card(engine):
     treatment = treated(treatment=f"Zyxtreatment. {filler(1, 4)}", premise_spoils=False)
     beats = cards({"opens": [1]}, {"what": "Ada finds the Zyxlater gate shut."}, {"discloses": [1]}, {})
     run = planned(engine, None, model := Puppet(treatment=[treatment], plan_beats=beats), premise=PREMISE, scenes=4)
-    assert (run.finished, len(run.scenes), run.usage.calls) == (True, 4, 15)
+    assert (run.finished, len(run.scenes), run.usage.calls) == (True, 4, 14)
     asked = model.asked("scene")
     assert not any("Zyxtreatment" in each or "boundary stones" in each for each in asked)
     assert ["poisoned" in each for each in asked] == [False, False, True, True]

@@ -184,6 +184,26 @@ def test_loose_ends_are_remarks_apart(engine):
     assert check(engine, novel(**worked, c4="Ada vowed revenge on the miller.", **later)).remarks == ()
 
 
+def screenplay(tmp_path, *scenes):
+    path = tmp_path / f"{uuid4().hex}.fountain"
+    path.write_text("\n\n".join(f"INT. ROOM {number} - DAY\n\n{text}" for number, text in enumerate(scenes, 1)))
+    return path
+
+
+def test_someone_may_be_last_heard_of_in_a_cue(engine, tmp_path):
+    scenes = [f"{filler(number, 8)}\n\nBram worked hard." for number in range(3)]
+    scenes += [f"{filler(3, 8)}\n\nBRAM\nGood night.", *(filler(number, 8) for number in range(4, 9))]
+    (remark,) = check(engine, screenplay(tmp_path, *scenes)).remarks
+    assert (remark.kind, remark.quote) == ("person", "Good night.")
+
+
+def test_a_screenplay_that_the_world_has_is_shown_with_its_speakers(engine, empty, tmp_path):
+    engine.read(screenplay(tmp_path, f"{filler(1, 8)}\n\nBRAM\n{RAILWAY}"), empty.name, models=Models(Puppet()))
+    (found,) = check(engine, TRAIN, empty, model := Puppet()).findings
+    assert found.evidence.endswith(f": {RAILWAY}")
+    assert f"BRAM: {RAILWAY}" in model.asked("slips")[-1]
+
+
 @pytest.mark.parametrize("template", ["jottings", "slips", "rulings"])
 @pytest.mark.parametrize("reply", ["No idea.", "{}", {"notes": [], "faults": [], "rulings": []}])
 def test_a_part_that_could_not_be_judged_is_named_and_tried_again(engine, template, reply):
@@ -331,7 +351,7 @@ def test_the_commands(cli, empty, tmp_path, monkeypatch):
 
 def _with_slips(engine, world, model, **options):
     """The first scene says that there is no railway, and the drafts of the second catch a train."""
-    openings = [f"{filler(1, 50)} {RAILWAY}", TRAIN, options.pop("again")]
+    openings = [f"{filler(1, 50)} {RAILWAY}", options.pop("first", TRAIN), options.pop("again")]
     model.script["scene"] = [
         *(lambda request, text=text: f"{model.scene(request)}\n\n{text}" for text in openings),
         ...,
@@ -347,6 +367,13 @@ def test_the_gate_judges_a_draft_against_the_pages_that_its_writer_was_not_shown
     scenes, _ = _with_slips(engine, lighthouse, model := Puppet(), again="Ada walked.", memory=600, pov="Maren")
     (fault,) = model.inputs("scene")[2].redraft.faults
     assert (fault.quote, fault.against, scenes[1].text[-11:]) == (TRAIN, RAILWAY, "Ada walked.")
+
+
+def test_the_gate_confirms_every_slip_of_a_draft(engine, lighthouse):
+    dreams = " ".join(f"In dream {number}, Ada caught the train." for number in range(4))
+    options = {"first": f"{dreams} {TRAIN}", "again": "Ada walked.", "memory": 600, "pov": "Maren"}
+    scenes, _ = _with_slips(engine, lighthouse, Puppet(), **options)
+    assert scenes[1].text.endswith("Ada walked.")
 
 
 def test_a_slip_that_comes_back_is_told_and_never_costs_the_scene(engine, lighthouse):

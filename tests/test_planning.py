@@ -28,7 +28,7 @@ def test_ten_beats_have_two_climaxes_and_planning_stops_when_nothing_is_found(en
     report = plan(engine, lighthouse, model := Puppet(plan_beats=[{"beats": beats}]), scenes=10)
     stages = [beat.stage for beat in report.plan.beats]
     assert (len(stages), stages[3], stages[7], report.faults) == (10, "climax", "climax", ())
-    assert (len(report.rounds), len(model.requests)) == (1, 7)
+    assert (len(report.rounds), len(model.requests)) == (1, 6)
     assert stances(lighthouse, "Maren") == before
     cypher = (
         "MATCH p = (:Beat {world: $world, stage: 'beginning'})-[:CAUSES*]->({stage: 'ending'}) RETURN length(p) AS n"

@@ -77,9 +77,9 @@ class Book:
         sections: list[list[int]] = []
         for unit in units:
             last = sections[-1] if sections else []
-            is_given = unit < self.start
-            joins = last and (last[-1] == unit - 1 != self.start - 1 or is_given)
-            if joins and self.size([*last, unit]) <= most:
+            # What is given goes together in any order, and never with the text.
+            follows = unit < self.start or (unit > self.start and last[-1:] == [unit - 1])
+            if last and follows and self.size([*last, unit]) <= most:
                 last.append(unit)
             else:
                 sections.append([unit])

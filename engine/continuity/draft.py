@@ -12,7 +12,7 @@ from untold.engine.store.catalogue import Catalogue
 from untold.schema.readings import Fault
 from untold.schema.records import Form, Scene
 
-MOST = 3
+AT_ONCE = 3  # Suspects that are confirmed in one call, which keeps it within any window that holds a scene.
 
 
 def faults_in_draft(
@@ -29,11 +29,14 @@ def faults_in_draft(
         evidence = Evidence(book, ledger, settled=())
         if room:
             suspects += judge.slips(book, book.checked, *evidence.for_section(book.checked, room)).suspects
-        suspects = suspects[:MOST]
-        shown = {line: gloss for suspect in suspects for line, gloss in evidence.for_suspect(suspect).items()}
-    rulings = judge.rule(book, suspects, shown, whole=False) if suspects else []
-    certain = (suspect for suspect, ruling in zip(suspects, rulings, strict=True) if ruling.verdict == "certain")
-    return [_as_fault(suspect, book, earlier) for suspect in certain]
+        batches = (suspects[start : start + AT_ONCE] for start in range(0, len(suspects), AT_ONCE))
+        return [_as_fault(suspect, book, earlier) for batch in batches for suspect in _certain(batch, evidence, judge)]
+
+
+def _certain(suspects: Sequence[Suspect], evidence: Evidence, judge: Judge) -> list[Suspect]:
+    shown = {line: gloss for suspect in suspects for line, gloss in evidence.for_suspect(suspect).items()}
+    rulings = judge.rule(evidence.book, suspects, shown, whole=False)
+    return [suspect for suspect, ruling in zip(suspects, rulings, strict=True) if ruling.verdict == "certain"]
 
 
 def _as_fault(suspect: Suspect, book: Book, earlier: Sequence[Scene]) -> Fault:

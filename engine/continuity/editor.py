@@ -27,6 +27,7 @@ EVIDENCE = 2.5  # For each of those, so many tokens of evidence, and at least WH
 INSTRUCTIONS = 750
 NUMBERED = 1.15  # How much longer a text is with its sentences numbered.
 QUERIES, QUERY_TOKENS = 10, 800  # Those that are confirmed at once, and what each is shown.
+REOPENING = 20_000  # An edit reopens about a call's worth of queries in so many tokens of the rest.
 
 
 class ContinuityEditor:
@@ -50,6 +51,7 @@ class ContinuityEditor:
             others = book.size(unit for unit in range(len(book.units)) if unit < section[0] or unit in self._judged)
             shown += min(others, self._room(section))
         calls, rulings = len(indexed) + len(judged), len(judged) // 2 + bool(judged)
+        rulings += book.size(self._judged) // REOPENING if judged else 0
         prompt_tokens = shown * NUMBERED + calls * INSTRUCTIONS + rulings * 3 * QUERY_TOKENS
         return Cost(calls=calls + rulings, prompt_tokens=int(round(prompt_tokens, -2)))
 

@@ -38,8 +38,7 @@ class Layout:
 def lay_out(book: Book, glosses: Mapping[Line, str], to_check: Collection[int] = ()) -> Layout:
     lines, shown = sorted(glosses), {}
     for number, line in enumerate(lines, 1):
-        sentence, last = book.sentence(line), lines[number - 2] if number > 1 else None
-        text = f"{sentence.cue}: {sentence.text}" if sentence.cue else sentence.text
+        text, last = book.sentence(line).cued, lines[number - 2] if number > 1 else None
         shown[line] = Shown(number=number, text=text, before=_parting(book, last, line), gloss=glosses[line])
 
     def under(line: Line) -> tuple[str, str, bool]:

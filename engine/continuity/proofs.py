@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from untold.engine.continuity.book import Book
 from untold.engine.continuity.suspects import Suspect
 from untold.engine.continuity.weekdays import wrong_weekdays
-from untold.engine.reading.weak.plain import dead_acting
+from untold.engine.reading.weak.plain import first_act
 from untold.engine.store.ledger import Entry, Ledger
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.speakers import Speakers
-from untold.engine.world.text.words import content
+from untold.engine.world.text.words import alike
 from untold.schema.continuity import Line
 from untold.schema.names import fold
 from untold.schema.records import Entity
@@ -20,21 +20,16 @@ HAUNTINGS = 3  # Whoever acts more often than this after their death is a ghost,
 
 
 def proofs(book: Book, ledger: Ledger) -> Iterator[Suspect]:
-    found = (*wrong_weekdays(book), *_changed_unseen(ledger), *_wrong_ages(ledger), *_dead_acting(book, ledger))
-    return (suspect for suspect in found if suspect.line.unit >= book.start)
-
-
-def _alike(one: str, other: str) -> bool:
-    """As "grey" and "pale grey" are, or "Rusk" and "Captain Rusk"."""
-    first, second = (content(text) or {fold(text)} for text in (one, other))
-    return first <= second or second <= first
+    yield from wrong_weekdays(book)
+    found = (*_changed_unseen(ledger), *_wrong_ages(ledger), *_dead_acting(book, ledger))
+    yield from (suspect for suspect in found if suspect.line.unit >= book.start)
 
 
 def _with_the_last(facts: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
     """Each fact that has a value, after the one before it about the same person or thing."""
     latest: dict[str, Entry] = {}
     for fact in (fact for fact in facts if fact.value):
-        before = [entry for about, entry in latest.items() if _alike(about, fact.about)]
+        before = [entry for about, entry in latest.items() if alike(about, fact.about)]
         if before:
             yield max(before), fact
         latest[fact.about] = fact
@@ -42,12 +37,12 @@ def _with_the_last(facts: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
 
 def _changed_unseen(ledger: Ledger) -> Iterator[Suspect]:
     for was, now in _with_the_last(ledger.facts(["eyes"])):
-        if not now.changed and not _alike(was.value, now.value):
+        if not now.changed and not alike(was.value, now.value):
             yield Suspect(
                 now.line, was.line, "detail", f"{now.about}'s eyes are {now.value} here, but were {was.value}."
             )
     for was, now in _with_the_last(ledger.facts(["holder"])):
-        if not now.changed and not _alike(was.value, now.value):
+        if not now.changed and not alike(was.value, now.value):
             why = f"{now.value} has the {now.about.removeprefix('The ')} here, but it was last with {was.value}."
             yield Suspect(now.line, was.line, "object", why)
 
@@ -87,9 +82,8 @@ def _dead_acting(book: Book, ledger: Ledger) -> Iterator[Suspect]:
         for id in speakers.people:
             death = deaths[id]
             later = [sentence for sentence in speakers.lines if Line(index, sentence.number) > death.line]
-            for sentence in (line for who, line in dead_acting(speakers, later, snapshot) if who == id):
+            sentence = first_act(speakers, id, later, snapshot)
+            if sentence and counts[id] < HAUNTINGS:
                 counts[id] += 1
-                if counts[id] <= HAUNTINGS:
-                    yield Suspect(
-                        Line(index, sentence.number), death.line, "dead", f"{death.about} acts, but is dead by then."
-                    )
+                why = f"{death.about} acts, but is dead by then."
+                yield Suspect(Line(index, sentence.number), death.line, "dead", why)

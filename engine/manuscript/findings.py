@@ -12,7 +12,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.safety import plain
 from untold.engine.world.text.sentences import Sentence
 from untold.engine.world.text.words import words
-from untold.schema.continuity import Finding, Line, Ruling
+from untold.schema.continuity import Finding, Line, Ruling, place
 from untold.schema.manuscripts import Manuscript, Part
 
 # A model may call one fault a detail today and a state tomorrow, so these share their ids.
@@ -33,7 +33,7 @@ class Spot:
 
     @property
     def place(self) -> str:
-        return f"{self.chapter}, line {self.line}" if self.chapter else f"Line {self.line}"
+        return place(self.chapter, self.line)
 
     def __str__(self) -> str:
         return f"{self.place}: {self.quote}"

@@ -7,7 +7,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.sentences import sentences
 from untold.schema.continuity import Jotting
 from untold.schema.names import listed
-from untold.schema.records import Entity, Note, Scene, Situation
+from untold.schema.records import Entity, Note, Scene, Situation, Story
 
 _TRUTHS = {
     "false": "It is untrue that: ",
@@ -26,9 +26,10 @@ def given(snapshot: Snapshot) -> Iterator[Unit]:
             yield from _of_entity(entity, snapshot)
     for id in sorted(snapshot.situations):
         yield _of_situation(snapshot.situations[id], snapshot)
+    forms = {story.id: story.form for story in snapshot.every(Story)}
     for scene in sorted(snapshot.every(Scene), key=lambda scene: (scene.sequence, scene.id)):
         heading = f"{scene.story}, {scene.title or scene.heading.lower()}"
-        yield Unit(scene.text, "told", heading, continues=scene.continues)
+        yield Unit(scene.text, "told", heading, forms[scene.story], scene.continues)
 
 
 def _of_entity(entity: Entity, snapshot: Snapshot) -> Iterator[Unit]:

@@ -97,7 +97,7 @@ def doubts(passage: Passage, reading: Reading, snapshot: Snapshot, rules: Rules)
         if (line := evidence.line(citation.number)) and not _bearing(evidence, line, citation):
             before, after = _around(evidence, line)
             found.append(
-                Doubt(number=citation.number, claim=citation.claim, before=before, sentence=_shown(line), after=after)
+                Doubt(number=citation.number, claim=citation.claim, before=before, sentence=line.cued, after=after)
             )
             worth_asking = worth_asking or matters
     return found if worth_asking else []
@@ -146,8 +146,5 @@ def _sharing_words(evidence: Evidence, line: Sentence, statement: str) -> Senten
 
 def _around(evidence: Evidence, line: Sentence) -> tuple[str, str]:
     before = evidence.lines[max(line.number - 1 - AROUND, 0) : line.number - 1]
-    return " ".join(map(_shown, before)), " ".join(map(_shown, evidence.lines[line.number : line.number + AROUND]))
-
-
-def _shown(line: Sentence) -> str:
-    return f"{line.cue}: {line.text}" if line.cue else line.text
+    after = evidence.lines[line.number : line.number + AROUND]
+    return " ".join(each.cued for each in before), " ".join(each.cued for each in after)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from untold.engine.reading.gate.citations import cited, of_state
 from untold.engine.reading.gate.evidence import DroppedError, Evidence
 from untold.engine.reading.gate.facts import restated
-from untold.engine.world.text.words import content, coverage, one_line
+from untold.engine.world.text.words import alike, content, coverage, one_line
 from untold.engine.world.things import state_of
 from untold.engine.world.time.dates import DAY
 from untold.engine.world.time.order import minute_of
@@ -54,7 +54,7 @@ def admit_state(proposed: ProposedState, evidence: Evidence, rules: Rules) -> St
     else:
         situation = _detail(proposed, about, evidence, rules)
         current = _current(about, situation.detail, evidence)
-        if current and _agree(current, situation):
+        if current and alike(current.value or "", situation.value or ""):
             return State()
         if current and not proposed.changed and not _is_long_past(current, evidence):
             return State(contradicted=current.id)
@@ -180,9 +180,3 @@ def _is_long_past(situation: Situation, evidence: Evidence) -> bool:
     scene = snapshot.records.get(f"scene:{shown.scene}")
     other_time = isinstance(scene, Scene) and scene.flashback != evidence.passage.flashback
     return other_time or now - minute_of(shown.sequence) >= YEAR
-
-
-def _agree(one: Situation, other: Situation) -> bool:
-    """As "grey" and "pale grey" do."""
-    said, was = (content(situation.value or "") or {fold(situation.value or "")} for situation in (one, other))
-    return said <= was or was <= said

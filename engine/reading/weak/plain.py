@@ -40,16 +40,20 @@ def plain_reading(passage: Passage, snapshot: Snapshot) -> Reading:
 
 
 def dead_acting(speakers: Speakers, lines: list[Sentence], snapshot: Snapshot) -> Iterator[tuple[str, Sentence]]:
-    """Where each dead person first speaks or opens a clause, in the story's own tense. It may still be a dream."""
+    """Where each dead person first acts. It may still be a dream."""
     for id in speakers.people:
-        if snapshot.entities[id].living:
-            continue
-        opens = re.compile(rf"{_CLAUSE}{re.escape(snapshot.name(id))} (?!was\b|died\b)\w", re.I)
-        for line in lines:
-            acts = opens.search(speakers.in_full(line.narrated)) or (line.spoken and speakers.tagged(line) == id)
-            if acts and not _EARLIER.search(line.narrated):
-                yield id, line
-                break
+        if not snapshot.entities[id].living and (line := first_act(speakers, id, lines, snapshot)):
+            yield id, line
+
+
+def first_act(speakers: Speakers, id: str, lines: list[Sentence], snapshot: Snapshot) -> Sentence | None:
+    """Where someone first speaks or opens a clause, in the story's own tense."""
+    opens = re.compile(rf"{_CLAUSE}{re.escape(snapshot.name(id))} (?!was\b|died\b)\w", re.I)
+    for line in lines:
+        acts = opens.search(speakers.in_full(line.narrated)) or (line.spoken and speakers.tagged(line) == id)
+        if acts and not _EARLIER.search(line.narrated):
+            return line
+    return None
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,11 @@ class Sentence:
         return self.start + len(self.text)
 
     @property
+    def cued(self) -> str:
+        """As a model is shown it."""
+        return f"{self.cue}: {self.text}" if self.cue else self.text
+
+    @property
     def whole(self) -> bool:
         return len(self.text) in _stops(self.text)
 

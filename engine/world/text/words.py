@@ -61,6 +61,12 @@ def coverage(statement: str, text: str, ignoring: Iterable[str] = ()) -> float:
     return len(wanted & content(text)) / len(wanted) if wanted else 0.0
 
 
+def alike(one: str, other: str) -> bool:
+    """As "grey" and "pale grey" are, or "Rusk" and "Captain Rusk"."""
+    first, second = (content(text) or {fold(text)} for text in (one, other))
+    return first <= second or second <= first
+
+
 def negated(text: str) -> bool:
     return bool(_NEGATION.search(fold(text)))
 

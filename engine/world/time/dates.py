@@ -15,6 +15,8 @@ DAY = 24 * 60
 FIRST_DAY = 10**7 * DAY  # "Day 1", on which an undated world stands.
 CALENDAR = 2 * FIRST_DAY  # The start of the year 1. So a world's first real date comes after all that was undated.
 MOST_DAYS = 10**6
+DAY_NAMES = tuple(names[-1] for names in parser.parserinfo.WEEKDAYS)
+MONTH_NAMES = tuple(names[-1] for names in parser.parserinfo.MONTHS)
 
 _HOURS = {"dawn": 6, "morning": 9, "noon": 12, "afternoon": 15, "evening": 19, "night": 22, "midnight": 24}
 _UNITS = {"minute": 1, "hour": 60, "day": DAY, "night": DAY, "week": 7 * DAY, "fortnight": 14 * DAY}
@@ -24,7 +26,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = {word: number for number, word in enumerate(f"{_SMALL} eighteen nineteen".split(), 1)} | {"a": 1, "an": 1}
 _NUMBERS |= {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
 _NUMBER = "|".join(_NUMBERS)
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAYS = tuple(map(str.lower, DAY_NAMES))
 _AMOUNT = re.compile(rf"\b(\d+|(?:{_NUMBER})(?:[- ](?:{_NUMBER}))?) ?({'|'.join((*_UNITS, *_MONTHS))})s?\b")
 _PART_OF_DAY = re.compile(rf"\b({'|'.join(_HOURS)})\b")
 _CLOCK = re.compile(r"(?:\b|(?<=\dt))(\d{1,2}:\d\d(?::\d\d)? ?(?:[ap]m)?|\d{1,2} ?[ap]m)\b")
@@ -163,7 +165,7 @@ def _in_calendar(said: str, now: int, insist: bool) -> Span:
     day = datetime(year, one.month if has_month else _datetime(now).month, one.day)
     named = next((name for name in _WEEKDAYS if name in said), None)
     if named and named != _WEEKDAYS[day.weekday()] and not insist:
-        really = _WEEKDAYS[day.weekday()].title()
+        really = DAY_NAMES[day.weekday()]
         raise ClashError(f"{day.date().isoformat()} is a {really}, and not a {named.title()}.", "insist")
     return _day(_minute(day))
 
