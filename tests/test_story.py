@@ -259,3 +259,23 @@ def test_a_redraft_is_told_who_could_not_know_what_if_its_viewpoint_knows(engine
     (fault,) = model.inputs("scene")[1].redraft.faults
     assert (fault.kind, fault.who, fault.against) == ("leak", "Ada", "Bram poisoned the well.")
     assert "Ada hasn't learned this" in model.asked("scene")[1]
+
+
+@pytest.mark.parametrize(("secret", "drafts"), [(False, 2), (True, 3)])
+def test_word_of_where_a_thing_is_may_get_about_unless_it_is_a_secret(engine, make, secret, drafts):
+    world = make("""
+        characters: [Ada, Bram]
+        situations: [{id: mill, statement: Bram sold the mill., by: [Bram], concerns: [Ada], kind: crime}]
+    """)
+
+    def puts_it_there(request):
+        state = {"about": "the rope", "what": "place", "value": "down the well", "sentence": 1, "secret": secret}
+        return model.reading(request, states=[state | {"known_to": [number_of(request, "Bram")]}])
+
+    openings = ["Bram put the rope down the well.", 'Ada said to Bram, "The rope is down the well."']
+    model = Puppet(scene=[*(f"{text} {filler(number)}" for number, text in enumerate(openings)), ...])
+    model.script["reading"] = [puts_it_there, _speaking_of_the_well(model, "Ada"), ...]
+    beats = [{"what": filler(number, 1), "people": [1, 2]} for number in (5, 6)]
+    model.script["plan_beats"] = [{"beats": beats}]
+    engine.write(StoryOptions(scenes=2, seed=1, pov="Bram"), world.name, Models(model))
+    assert len(model.asked("scene")) == drafts

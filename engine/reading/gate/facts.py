@@ -35,7 +35,9 @@ class Fact:
 
 
 def incidental(situation: Situation) -> bool:
-    """Whether a writer's text threw it up as no secret. People may well learn such a thing between scenes."""
+    """Whether a text threw it up as no secret. People may well learn such a thing between scenes."""
+    if situation.invented:
+        return bool(situation.detail) and not situation.hidden
     return bool(situation.quote) and situation.importance < INCIDENTAL
 
 

@@ -106,7 +106,9 @@ def _death(
         return state
     if situation.key not in snapshot.records:
         here = victim.id in passage.present
-        situation = _as_read(situation, quote, evidence, public=not proposed.secret and not here)
+        situation = _as_read(
+            situation, quote, evidence, public=not proposed.secret and not here, hidden=proposed.secret
+        )
         state.new.append(situation)
     state.situation = situation.id
     if victim.living and victim.id in passage.present:
