@@ -91,7 +91,7 @@ def atlas(untold: Untold) -> None:
         def opened() -> None:
             with chromium.new_page() as page:
                 page.goto(path.as_uri())
-                page.locator("#knowledge tbody tr").first.wait_for()
+                page.locator(".grid tbody tr").first.wait_for()
 
         timed("Opened in Chromium", opened, 3)
 

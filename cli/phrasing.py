@@ -11,7 +11,6 @@ if TYPE_CHECKING:
         Happened,
         Holding,
         Knowledge,
-        Link,
         Located,
         Prep,
         Provenance,
@@ -30,31 +29,13 @@ def threads(found: "Sequence[Thread]") -> Iterator[str]:
     for number, thread in enumerate(found, 1):
         untrue = "" if thread.true else " (Untrue.)"
         yield f"{number}. {thread.statement}{untrue}  [{thread.id}, weight {thread.weight:.3g}]"
-        yield f"   {'; '.join(_gaps(thread))}."
-
-
-def _gaps(thread: "Thread") -> Iterator[str]:
-    if not thread.gaps:
-        yield "Only bystanders have no idea"
-        return
-    holders = list(dict.fromkeys(gap.holder for gap in thread.gaps if gap.holder))
-    yield f"{listed(holders)} could tell" if holders else "Nobody is sure of the truth"
-    verbs = {
-        "belief": ("believes otherwise", "believe otherwise") if thread.true else ("believes it", "believe it"),
-        "awareness": ("has no idea", "have no idea"),
-        "confidence": ("isn't sure", "aren't sure"),
-    }
-    for kind in dict.fromkeys(gap.type for gap in thread.gaps):
-        who = [gap.other for gap in thread.gaps if gap.type == kind]
-        singular, plural = verbs[kind]
-        yield f"{listed(who, 6)} {singular if len(who) == 1 else plural}"
+        yield f"   {thread.in_words}"
 
 
 def _item(known: "Knowledge") -> str:
-    mistaken = known.true if known.stance == "disbelieves" else not known.true
     members = f" ({listed(known.held_by)}.)" if known.held_by and not known.public else ""
-    asides = f"{' (Knows better.)' if known.given_up and not mistaken else ''}{' (Wrongly.)' if mistaken else ''}"
-    return f"{known.statement}{members}{asides}  [{known.id}]"
+    aside = " (Wrongly.)" if known.mistaken else " (Knows better.)" if known.given_up else ""
+    return f"{known.statement}{members}{aside}  [{known.id}]"
 
 
 def knowledge(found: "Sequence[Knowledge]", who: str) -> Iterator[str]:
@@ -91,27 +72,9 @@ def provenance(found: "Provenance") -> Iterator[str]:
         moment = f"{link.chapter}, {link.scene}" if link.chapter else link.scene or f"change {link.tick}"
         where = f" ({moment})" if link.tick else ""
         other = f" That was: {link.statement}" if link.statement != found.statement else ""
-        yield f"{indent}{link.character} {_how(link)}{where}.{other}"
+        yield f"{indent}{link.character} {link.in_words}{where}.{other}"
         if link.quote:
             yield f"{indent}  | {link.quote}"
-
-
-def _how(link: "Link") -> str:
-    match link.how:
-        case None:
-            return "had this from the start"
-        case "witnessed":
-            return "saw it"
-        case "mistook":
-            return "mistook something else for it"
-        case "told":
-            heard = "overheard" if link.overheard else "heard"
-            say = "deny" if link.denial else "say"
-            proof = ", with proof" if link.proof else ""
-            lie = ", and that was a lie" if link.lie else ""
-            return f"{heard} {link.speaker} {say} it{proof}{lie}"
-        case _:
-            return "found proof against it" if link.denial else "found proof"
 
 
 def sheet(prep: "Prep") -> Iterator[str]:

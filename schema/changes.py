@@ -1,7 +1,6 @@
 """A world's history: changes on a clock, and the ticks between which each record held."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,7 +9,7 @@ from untold.schema.links import references
 from untold.schema.records import Frozen, Ids, Record, StoredStep
 from untold.schema.screening import Screening
 
-FORMAT = 5
+FORMAT = 6
 
 ChangeKind = Literal[
     "import",
@@ -113,16 +112,6 @@ def by_key(versions: Iterable[Version]) -> dict[str, list[Version]]:
     for version in versions:
         grouped.setdefault(version.record.key, []).append(version)
     return grouped
-
-
-def along(versions: list[Version], ticks: Sequence[int]) -> list[Record | None]:
-    """What one record was at each of these ticks, which are in order."""
-    records: list[Record | None] = [None] * len(ticks)
-    for version in versions:
-        end = bisect_left(ticks, version.until) if version.until else len(ticks)
-        for index in range(bisect_left(ticks, version.since), end):
-            records[index] = version.record
-    return records
 
 
 class History(Frozen):

@@ -28,6 +28,11 @@ BONDS: dict[Bond, str] = {
 }
 
 
+def is_mistaken(stance: StanceKind, truth: Truth) -> bool:
+    """Nobody is wrong about what is still open."""
+    return truth != "open" and (truth == "true") == (stance == "disbelieves")
+
+
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 

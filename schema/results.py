@@ -7,7 +7,8 @@ from pydantic import Field
 
 from untold.schema.continuity import Cost, Finding
 from untold.schema.errors import Remedy
-from untold.schema.records import Form, Frozen, How, Ids, Scene, StanceKind
+from untold.schema.names import listed
+from untold.schema.records import Form, Frozen, How, Ids, Scene, StanceKind, Truth, is_mistaken
 
 Dataset = Literal["preferences", "scenes", "plans"]
 
@@ -37,16 +38,44 @@ class Thread(Frozen):
     weight: float
     gaps: tuple[Gap, ...]  # Heaviest first.
 
+    @property
+    def is_open(self) -> bool:
+        """Whether someone with a stake in it still lacks it."""
+        return any(gap.stake for gap in self.gaps)
+
+    @property
+    def in_words(self) -> str:
+        """Who could tell whom."""
+        if not self.gaps:
+            return "Only bystanders have no idea."
+        holders = list(dict.fromkeys(gap.holder for gap in self.gaps if gap.holder))
+        parts = [f"{listed(holders)} could tell" if holders else "Nobody is sure of the truth"]
+        verbs = {
+            "belief": ("believes otherwise", "believe otherwise") if self.true else ("believes it", "believe it"),
+            "awareness": ("has no idea", "have no idea"),
+            "confidence": ("isn't sure", "aren't sure"),
+        }
+        for kind in dict.fromkeys(gap.type for gap in self.gaps):
+            who = [gap.other for gap in self.gaps if gap.type == kind]
+            singular, plural = verbs[kind]
+            parts.append(f"{listed(who, 6)} {singular if len(who) == 1 else plural}")
+        return f"{'; '.join(parts)}."
+
 
 class Knowledge(Frozen):
     id: str
     statement: str
     stance: StanceKind
     confidence: float
-    true: bool
+    true: bool  # Or still open.
+    truth: Truth
     public: bool = False
     given_up: bool = False  # They have no stance on it now, but once held it, or made it up, and know better.
     held_by: tuple[str, ...] = ()  # Of a group, the members who have this stance.
+
+    @property
+    def mistaken(self) -> bool:
+        return is_mistaken(self.stance, self.truth)
 
 
 class Holding(Frozen):
@@ -291,6 +320,25 @@ class Link(Frozen):
     quote: str = ""
     depth: int = 0
 
+    @property
+    def in_words(self) -> str:
+        """What follows the character's name."""
+        match self.how:
+            case None:
+                return "had this from the start"
+            case "witnessed":
+                return "saw it"
+            case "mistook":
+                return "mistook something else for it"
+            case "told":
+                heard = "overheard" if self.overheard else "heard"
+                say = "deny" if self.denial else "say"
+                proof = ", with proof" if self.proof else ""
+                lie = ", and that was a lie" if self.lie else ""
+                return f"{heard} {self.speaker} {say} it{proof}{lie}"
+            case _:
+                return "found proof against it" if self.denial else "found proof"
+
 
 class Provenance(Frozen):
     character: str
@@ -298,7 +346,7 @@ class Provenance(Frozen):
     statement: str
     stance: StanceKind | None
     public: bool
-    knows_better: bool = False  # They have no stance, but know a rival or made it up.
+    knows_better: bool = False  # They have no stance, but are sure of a true rival, or made it up.
     links: tuple[Link, ...]
 
 

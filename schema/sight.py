@@ -165,7 +165,9 @@ class Moment(Frozen):
     """One of a handout's memories, or a time at which its owner's mind changed."""
 
     memory: int | None
-    certainties: tuple[Certainty | None, ...]  # One for each of the handout's thoughts.
+    certainties: tuple[
+        Certainty | None, ...
+    ]  # One for each of the handout's thoughts, and then each that it has dropped.
 
 
 class Handout(Frozen):
@@ -180,6 +182,7 @@ class Handout(Frozen):
     things: tuple[Figure, ...]
     memories: tuple[Memory, ...]
     moments: tuple[Moment, ...] = ()
+    dropped: tuple[Thought, ...] = ()  # What they held at one of those moments, and no longer do.
 
 
 Reason = Literal[

@@ -23,8 +23,8 @@ WITH s, stance, confidence, s.truth IN ['true', 'open'] AS real
 WITH s, stance, confidence, real, real AND s.public AS public WHERE stance IS NULL OR NOT public
 WITH s, stance, confidence, real, public ORDER BY public, s.importance DESC, s.id
 // As one row, which a driver reads several times faster than many.
-WITH collect({id: s.id, statement: s.statement, `true`: real, public: public, stance: coalesce(stance, 'knows'),
-              confidence: confidence}) AS held
+WITH collect({id: s.id, statement: s.statement, `true`: real, truth: s.truth, public: public,
+              stance: coalesce(stance, 'knows'), confidence: confidence}) AS held
 // A belief that was given up for a rival, or a lie of their own, is no ignorance.
 RETURN held, COLLECT {
   CALL (held) {
@@ -40,6 +40,7 @@ RETURN held, COLLECT {
     RETURN s
   }
   WITH s WHERE none(known IN held WHERE known.id = s.id)
-  RETURN {id: s.id, statement: s.statement, `true`: s.truth IN ['true', 'open'], stance: 'disbelieves', confidence: 1.0, given_up: true}
+  RETURN {id: s.id, statement: s.statement, `true`: s.truth IN ['true', 'open'], truth: s.truth,
+          stance: 'disbelieves', confidence: 1.0, given_up: true}
   ORDER BY s.importance DESC, s.id
 } AS given_up

@@ -36,6 +36,7 @@ CALL () {
   UNWIND $put_nodes AS row
   MERGE (n:Untold {world: $world, key: row.properties.key})
   REMOVE n:Character:Location:Object:Concept:Group  // A concept can turn out to be any of these.
+  REMOVE n:Public:Untrue:Past:Later:Undecided
   SET n = row.properties, n:$(row.labels)
 }
 

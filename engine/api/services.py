@@ -3,10 +3,12 @@
 import platform
 import shutil
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from untold.engine.api.stopping import failure_of
+from untold.engine.exporting.pages.kit import Kit
 from untold.engine.hosting import jars
 from untold.engine.hosting.database import USERNAME, ManagedNeo4j
 from untold.engine.hosting.entailment import ManagedEntailment
@@ -87,7 +89,7 @@ class Services:
         finally:
             connection.close()
 
-    def login(self, cypher: str, kit: Callable[[str, str], dict[str, str]] | None = None) -> Login:
+    def login(self, cypher: str, kit: Kit | None = None) -> Login:
         """Where to open Browser: on the kit's first page if the server can serve it, or else with a query filled in."""
         service = self.start()
         if service.managed:
@@ -97,11 +99,18 @@ class Services:
             address, host = service.uri, urlsplit(service.uri).hostname or ""
             page = "https://browser.neo4j.io/" if host.endswith(".neo4j.io") else f"http://{host}:7474/browser/"
             username, password = self.settings.neo4j_username, ""
-        if service.managed and kit and (folder := self._neo4j.serve(kit(address, username))):
-            url = f"{page}{folder}/start.html"
-            return Login(url=url, username=username, password=password, link=f"{url}#{password}")
+        start = None
+        if service.managed and kit:
+            start = self._neo4j.serve(kit.world_name, partial(kit.start, address, username), kit.guide())
+        if start:
+            return Login(url=page + start, username=username, password=password, link=f"{page}{start}#{password}")
         url = f"{page}?dbms={quote(address, safe='')}&cmd=edit&arg={quote(cypher, safe='')}"
         return Login(url=url, username=username, password=password, link=url)
+
+    def stop_serving(self, world_name: str) -> None:
+        """Its guide has its people's names and secrets."""
+        if not self.settings.neo4j_uri:
+            self._neo4j.stop_serving(world_name)
 
     def doctor(self) -> list[Checkup]:
         """Look at everything that a story needs. This downloads and starts nothing, and asks a named model a word."""

@@ -97,7 +97,9 @@ class Untold:
 
     def delete(self, name: str) -> None:
         """Delete a world, with its stories and history, for good."""
-        self._wiring.catalogue.delete(self._wiring.catalogue.open(name))
+        store = self._wiring.catalogue.open(name)
+        self._wiring.catalogue.delete(store)
+        self.services.stop_serving(store.name)
 
     def import_files(
         self,

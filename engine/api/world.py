@@ -15,6 +15,7 @@ from untold.engine.exporting.formats import export, export_handout, is_book
 from untold.engine.exporting.handouts.atlas import handout_atlas
 from untold.engine.exporting.pages.atlas import atlas, check_size
 from untold.engine.exporting.pages.kit import kit_of
+from untold.engine.exporting.pages.rendering import atlas_page
 from untold.engine.learning.datasets import dataset
 from untold.engine.play import prep, talk
 from untold.engine.play.simulation import simulate
@@ -147,11 +148,11 @@ class World(Editing, Storytelling):
         """The world as one character has it, or all of a group."""
 
         def gather(view: View, tick: int) -> tuple[Handout, tuple[Withheld, ...]]:
-            return handout(view, seen_by, tick, view.story(story).id if story else None, over_time)
+            return handout(
+                view, seen_by, tick, view.story(story).id if story else None, self._rules if over_time else None
+            )
 
-        theirs, withheld = (
-            self._stored.read(lambda view: gather(view, moment(view, at))) if over_time else self._at(at, gather)
-        )
+        theirs, withheld = self._at(at, gather)
         if withheld:
             self._wiring.listen(Withholding(theirs.name, withheld))
         return theirs
@@ -171,7 +172,7 @@ class World(Editing, Storytelling):
         """Where to open Neo4j Browser on this world."""
         label = next(info.label for info in self._wiring.catalogue.worlds() if info.name == self.name)
         picture = f"MATCH p = (:Character:{label})--(:Situation) RETURN p LIMIT 300"
-        return self._wiring.services.login(picture, self._stored.read(lambda view: kit_of(view, self._rules)).served)
+        return self._wiring.services.login(picture, self._stored.read(lambda view: kit_of(view, self._rules)))
 
     def export_kit(self, path: Path | str, force: bool = False) -> Path:
         """Browser's colours and questions for this world, as a zip."""
@@ -184,9 +185,9 @@ class World(Editing, Storytelling):
 
         def page() -> bytes:
             if seen_by is None:
-                return atlas(self._stored, self._rules, at)
+                return atlas_page(self._at(at, lambda editor, tick: atlas(editor, tick, self._rules), bare=True))
             self._stored.read(check_size)
-            return handout_atlas(self.handout(seen_by, at=at, over_time=True))
+            return atlas_page(handout_atlas(self.handout(seen_by, at=at, over_time=True)))
 
         return self._written(path, ".html", force, page)
 

@@ -74,19 +74,26 @@ def docx(book: Book) -> bytes:
         if section.heading:
             document.add_heading(section.heading, section.level - 1)
         for text in section.paragraphs:
-            paragraph, depth = document.add_paragraph(), {"em": 0, "strong": 0}
-            for token in _tokens(text):
-                if token.nesting:
-                    depth[token.tag] += token.nesting
-                elif token.content:
-                    run = paragraph.add_run(token.content)
-                    run.italic, run.bold = bool(depth["em"]), bool(depth["strong"])
+            paragraph = document.add_paragraph()
+            for words, italic, bold in emphasised(text):
+                run = paragraph.add_run(words)
+                run.italic, run.bold = italic, bold
         for item in section.items:
             document.add_paragraph(item, "List Bullet")
         for block in filter(None, section.script.split("\n\n")):
             document.add_paragraph().add_run(block).font.name = "Courier New"
     document.save(buffer)
     return buffer.getvalue()
+
+
+def emphasised(paragraph: str) -> Iterator[tuple[str, bool, bool]]:
+    """Each run of its words, with whether it is italic and whether it is bold."""
+    depth = {"em": 0, "strong": 0}
+    for token in _tokens(paragraph):
+        if token.nesting:
+            depth[token.tag] += token.nesting
+        elif token.content:
+            yield token.content, bool(depth["em"]), bool(depth["strong"])
 
 
 def _tokens(paragraph: str) -> "list[Token]":

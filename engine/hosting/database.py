@@ -3,14 +3,16 @@
 import hashlib
 import os
 import secrets
+import shutil
 import subprocess
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
 
 from untold.engine.hosting import jars, repairs
-from untold.engine.hosting.daemon import Daemon, Running, end, free_ports
+from untold.engine.hosting.daemon import Daemon, Running, end, free_ports, is_free
 from untold.schema.errors import HostingError
 from untold.schema.progress import Listener, Notice
 from untold.schema.results import Service
@@ -30,7 +32,7 @@ _JVM = [
 ]
 
 
-def _configuration(bolt: int, http: int, kit: str, torn: bool) -> str:
+def _configuration(bolt: int, http: int, torn: bool) -> str:
     # Browser calls analytics, feedback and font hosts even with telemetry off. Only a content policy stops it.
     policy = (
         "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
@@ -48,7 +50,6 @@ def _configuration(bolt: int, http: int, kit: str, torn: bool) -> str:
         "dbms.security.allow_csv_import_from_file_urls": "false",
         "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
         "dbms.security.http_static_content_security_policy_header": policy,
-        "browser.post_connect_cmd": f"guide http://localhost:{http}/browser/{kit}/guide.html",
         "server.memory.pagecache.size": "256m",
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
@@ -65,6 +66,7 @@ class ManagedNeo4j:
         self._home = settings.untold_home / "neo4j"
         self._library = jars.library(settings.untold_cache)
         self._served = self._home / f"served-{jars.VERSION}"
+        self._unpacked = self._served / "unpacked"
         self._daemon = Daemon("Neo4j", self._home)
 
     @property
@@ -110,19 +112,24 @@ class ManagedNeo4j:
             ended_strays = self._end_strays()
             return stopped or ended_strays
 
-    def serve(self, files: dict[str, str]) -> str | None:
-        """Serve files beside Browser, and give the name of their folder. None if the server started without one."""
-        if not self._kit.exists():
+    def serve(self, world_name: str, start: Callable[[str], str], guide: str) -> str | None:
+        """Serve a world's pages beside Browser, and give the name of the first. `start` is given that of the guide."""
+        if not self._unpacked.exists():
             self._listen(Notice("This Neo4j was started without Untold's guide.", "restart_database"))
             return None
-        for name, text in files.items():
-            (self._kit / name).write_text(text, encoding="utf-8")
-        return self._kit.name
+        first, second = self._pages_of(world_name)
+        first.write_text(start(second.name), encoding="utf-8")
+        second.write_text(guide, encoding="utf-8")
+        return first.name
 
-    @property
-    def _kit(self) -> Path:
-        """Any web page can fetch what is served, with no login. So the name is as hard to guess as the password."""
-        return self._served / "browser" / hashlib.sha256(self.password.encode()).hexdigest()[:32]
+    def stop_serving(self, world_name: str) -> None:
+        for page in self._pages_of(world_name) if self._unpacked.exists() else ():
+            page.unlink(missing_ok=True)
+
+    def _pages_of(self, world_name: str) -> tuple[Path, Path]:
+        """Any web page can fetch what is served, with no login. So the names are as hard to guess as the password."""
+        stem = hashlib.sha256(f"{self.password} {world_name}".encode()).hexdigest()[:32]
+        return self._served / "browser" / f"{stem}.html", self._served / "browser" / f"{stem}-guide.html"
 
     def _launch(self) -> Running:
         jars.install(self._library, jars.pinned(), self._listen)
@@ -133,20 +140,29 @@ class ManagedNeo4j:
             copy = repairs.keep_copy(self._home)
             self._listen(Notice(f"A write was cut off, and is being cleared away. The store as it was is in {copy}."))
         repairs.begin_log(self._home)
-        ports = free_ports(2)
+        ports = self._ports()
         conf = self._home / "conf"
         conf.mkdir(exist_ok=True)
         if not (self._home / "password").exists():
             (conf / "neo4j.conf").touch()
             self._set_password()
         # The server serves Browser from one folder only, so Untold's guide goes into an unpacked copy of Browser.
-        if not self._kit.exists():
+        if not self._unpacked.exists():
+            shutil.rmtree(self._served, ignore_errors=True)
             with zipfile.ZipFile(next(self._library.glob("*-neo4j-browser-*.jar"))) as jar:
                 jar.extractall(self._served, [name for name in jar.namelist() if name.startswith("browser/")])
-            self._kit.mkdir()
-        (conf / "neo4j.conf").write_text(_configuration(ports[0], ports[1], self._kit.name, torn), encoding="utf-8")
+            self._unpacked.touch()
+        (conf / "neo4j.conf").write_text(_configuration(ports[0], ports[1], torn), encoding="utf-8")
         command = self._java("org.neo4j.server.CommunityEntryPoint", self._marker, f"--config-dir={conf}")
         return self._daemon.start([*command, "--console-mode"], self._env, ports, self._settings.untold_idle_minutes)
+
+    def _ports(self) -> list[int]:
+        """Those of the last start if they are free, so that a bookmark of Browser goes on working."""
+        path = self._home / "ports"
+        last = [int(port) for port in path.read_text().split() if port.isdecimal()] if path.exists() else []
+        ports = last if len(last) == 2 and all(map(is_free, last)) else free_ports(2)
+        path.write_text(" ".join(map(str, ports)))
+        return ports
 
     def _set_password(self) -> None:
         pending = self._home / "password.new"

@@ -35,7 +35,7 @@ def _dossier(
     snapshot: Snapshot, character: str, held: list[Knowledge], party: Ids, limit: int, rules: Rules
 ) -> Dossier:
     person = snapshot.entities[character]
-    wrong = [known for known in held if known.true == (known.stance == "disbelieves")]
+    wrong = [known for known in held if known.mistaken]
     hidden = [
         known
         for known in held

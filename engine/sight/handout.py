@@ -7,26 +7,25 @@ from untold.engine.sight.people import figure, recap
 from untold.engine.sight.rule import Sight, worded
 from untold.engine.sight.secrets import Secrets
 from untold.engine.sight.texts import Provenance, Text
-from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import has_phrase
-from untold.schema.changes import along, by_key
+from untold.engine.world.time.stretches import looking_back, stretches
 from untold.schema.errors import InputError
 from untold.schema.records import (
     Account,
     Disclosure,
     Entity,
     EntityKind,
-    Ids,
-    Record,
     Scene,
     Situation,
     Stance,
+    StoredStep,
     Story,
     Trust,
     account_id,
 )
+from untold.schema.settings import Rules
 from untold.schema.sight import Certainty, Figure, Handout, Memory, Moment, Seen, Thought, Withheld, certainty_of
 
 
@@ -38,9 +37,9 @@ def owner_of(snapshot: Snapshot, name: str, groups: bool = True) -> Entity:
 
 
 def handout(
-    view: View, name: str, tick: int, story: str | None = None, over_time: bool = False
+    view: View, name: str, tick: int, story: str | None = None, over_time: Rules | None = None
 ) -> tuple[Handout, tuple[Withheld, ...]]:
-    """Also what was left out of its texts, for the author. With `over_time` it has its moments."""
+    """Also what was left out of its texts, for the author. With rules to go by `over_time`, it has its moments."""
     snapshot = view.whole(tick)
     owner = owner_of(snapshot, name)
     if not (eyes := snapshot.people([owner.id])):
@@ -66,8 +65,9 @@ def handout(
         people=_by_name(people),
         things=_by_name(things),
         memories=tuple(memories.values()),
-        moments=tuple(_moments(view, tick, eyes, ids, list(memories))) if over_time else (),
     )
+    if over_time:
+        made = _with_moments(made, sight, ids, list(memories), over_time)
     return made, tuple(dict.fromkeys(sight.withheld))
 
 
@@ -146,28 +146,32 @@ def _memories(sight: Sight, character: str, story: str | None) -> Iterator[tuple
             )
 
 
-def _moments(view: View, tick: int, eyes: Ids, situations: list[str], scenes: list[str]) -> Iterator[Moment]:
-    """The opening, each of their memories, and each other time that their own mind changed."""
-    standing = [change for change in Timeline(view).standing() if change.tick <= tick]
-    ticks = sorted({tick, *(change.tick for change in standing)})
-    places = {scene: index for index, scene in enumerate(scenes)}
-    remembered = {change.tick: places.get(change.scene or "") for change in standing if change.kind == "scene"}
-    versions = by_key(view.versions(f"situation:{id}" for id in situations))
+def _with_moments(made: Handout, sight: Sight, held: list[str], scenes: list[str], rules: Rules) -> Handout:
+    """The opening, each of their memories, and each other time that their own mind changed.
 
-    def over_time(id: str) -> list[Certainty | None]:
-        stances = [along(versions.get(Stance.unsourced(who, id, "knows", 1).key, []), ticks) for who in eyes]
-        states = zip(along(versions[f"situation:{id}"], ticks), *stances, strict=True)
-        return [_certainty(situation, held) for situation, *held in states]
-
-    columns, last = [over_time(id) for id in situations], None
-    for index, at in enumerate(ticks):
-        certainties = tuple(column[index] for column in columns)
-        if certainties != last or remembered.get(at) is not None:
-            yield Moment(memory=remembered.get(at), certainties=certainties)
-        last = certainties
-
-
-def _certainty(situation: Record | None, held: list[Record | None]) -> Certainty | None:
-    if isinstance(situation, Situation) and situation.common:
-        return "sure"
-    return _shared([stance if isinstance(stance, Stance) else None for stance in held])
+    What they have given up comes in too, but not what they have forgotten.
+    """
+    snapshot, eyes = sight.snapshot.copy(), sight.eyes.keys()
+    forgetting = (told for told in snapshot.every(Disclosure) if told.how == "forgot")
+    forgotten = {told.situation for told in forgetting if eyes & {*told.perceivers, *told.unseen}} - set(held)
+    shown = {id for id in snapshot.situations if sight.may_see(id)} - forgotten
+    row, minds, mind = stretches(snapshot.every(StoredStep), {}), [], dict[str, Certainty | None]()
+    for _, changed in looking_back(snapshot, rules, row):
+        if now := {id: _shared([snapshot.stance(who, id) for who in eyes]) for id in changed & shown}:
+            mind = mind | now
+        minds.append(mind)
+    moments: list[tuple[int | None, dict[str, Certainty | None]]] = []
+    for stretch, mind in zip(row, reversed(minds), strict=True):
+        memory = scenes.index(stretch.scene) if stretch.scene in scenes else None
+        if memory is not None or not moments or mind != moments[-1][1]:
+            moments.append((memory, mind))
+    once = {id: certainty for _, mind in moments for id, certainty in mind.items() if certainty and id not in held}
+    dropped = sorted(once, key=sight.statement)
+    return made.model_copy(
+        update={
+            "dropped": tuple(Thought(statement=sight.statement(id), certainty=once[id], about=()) for id in dropped),
+            "moments": tuple(
+                Moment(memory=memory, certainties=tuple(map(mind.get, (*held, *dropped)))) for memory, mind in moments
+            ),
+        }
+    )

@@ -60,6 +60,13 @@ def label_of(node: Node) -> str:
     return (node.kind if isinstance(node, Entity) else node.record).title()
 
 
+def standing_of(situation: Situation) -> list[str]:
+    """A further label, since Browser can colour a node only by its labels. `worlds/label.cypher` has the same rule."""
+    if situation.common:
+        return ["Public"]
+    return {"false": ["Untrue"], "past": ["Past"], "later": ["Later"], "open": ["Undecided"]}.get(situation.truth, [])
+
+
 def caption(node: Node) -> str:
     """Its `name` in the graph, which is what Browser shows."""
     match node:
@@ -146,7 +153,9 @@ class Layout:
         for version in versions:
             if isinstance(node := version.record, Node):
                 derived = _for_queries(node) if isinstance(node, StoredStep) else {}
-                rows.append(self._node(label_of(node), node.key, self._described(node, version) | derived))
+                row = self._node(label_of(node), node.key, self._described(node, version) | derived)
+                row["labels"] += standing_of(node) if isinstance(node, Situation) else []
+                rows.append(row)
         return rows
 
     def slots(self, versions: Iterable[Version]) -> list[Row]:

@@ -125,6 +125,7 @@ class StoredWorld:
                 bound(view, (row["key"] for row in view.run("read/keys", prefix="situation:")))
             if format < STEPS_FORMAT and view.tick > 1:
                 send(view, **add_steps(view, layout))
+            view.run("worlds/label")
             view.run("worlds/upgraded", format=FORMAT)
 
         mend_prose(in_turn)

@@ -1,41 +1,65 @@
-"""A handout as an atlas. A frame is one of their memories, or a moment at which their own mind changed."""
+"""The data of a player's atlas. A frame is one of their memories, or a moment at which their own mind changed."""
 
-from untold.engine.exporting.pages.rendering import Json, atlas_page, changes
+from collections.abc import Iterator
+
+from untold.engine.exporting.pages.rendering import Json, paragraphs, runs, title_of
 from untold.schema.sight import Handout
 
+_CHANGES = {"sure": "Is now sure", "suspects": "Now suspects", "rejects": "Now rejects", None: "Gives up"}
 
-def handout_atlas(handout: Handout) -> bytes:
-    people = sorted((*handout.members, *handout.people), key=lambda person: person.name)
-    frames = [_frame(handout, index) for index in range(len(handout.moments))]
-    facts = [
-        {
-            "text": thought.statement,
-            "about": [index for index, person in enumerate(people, 1) if person.name in thought.about],
-        }
-        for thought in handout.thoughts
-    ]
-    stances = [
-        [0, index, changes([moment.certainties[index] for moment in handout.moments])]
-        for index in range(len(handout.thoughts))
-    ]
-    listed = [(handout.name, handout.goal), *((person.name, person.description) for person in people)]
-    return atlas_page(
-        {
-            "world": handout.world,
-            "as": handout.name,
-            "frames": frames,
-            "people": [{"name": name, "about": about} for name, about in listed],
-            "facts": facts,
-            "stances": stances,
-            "plots": [],
-        }
-    )
+
+def handout_atlas(handout: Handout) -> Json:
+    thoughts = (*handout.thoughts, *handout.dropped)
+    kinds = {"member": handout.members, "met": handout.people, "thing": handout.things}
+    figures = [(kind, figure) for kind, listed in kinds.items() for figure in listed]
+    owner = {"name": handout.name, "goal": runs([(0, handout.goal or None)])}
+    over_time = zip(*(moment.certainties for moment in handout.moments), strict=True)
+    return {
+        "title": title_of(handout.world),
+        "player": True,
+        "frames": [_frame(handout, index) for index in range(len(handout.moments))],
+        "steps": [
+            {"frame": frame, "summary": change}
+            for frame in range(1, len(handout.moments))
+            for change in _changes(handout, frame)
+        ],
+        "people": [
+            owner,
+            *({"name": figure.name, "about": figure.description, "kind": kind} for kind, figure in figures),
+        ],
+        "facts": [
+            {
+                "key": str(number),
+                "text": thought.statement,
+                "about": [index for index, (_, figure) in enumerate(figures, 1) if figure.name in thought.about],
+            }
+            for number, thought in enumerate(thoughts, 1)
+        ],
+        "stances": [
+            [0, index, runs((frame, (held,) if held else None) for frame, held in enumerate(certainties))]
+            for index, certainties in enumerate(over_time)
+        ],
+    }
+
+
+def _changes(handout: Handout, frame: int) -> Iterator[str]:
+    before, after = handout.moments[frame - 1 : frame + 1]
+    for thought, was, now in zip(
+        (*handout.thoughts, *handout.dropped), before.certainties, after.certainties, strict=True
+    ):
+        if was != now:
+            yield f"{_CHANGES[now]}: {thought.statement}"
 
 
 def _frame(handout: Handout, index: int) -> Json:
-    remembered = handout.moments[index].memory
+    remembered, frame = handout.moments[index].memory, {"when": str(index), "named": True}
     if remembered is None:
-        return {"label": "Later" if index else "The opening"}
+        return frame | {"name": f"Moment {index}" if index else "The opening"}
     memory = handout.memories[remembered]
-    label = f"{memory.chapter}, {memory.heading.lower()}" if memory.chapter else memory.heading
-    return {"label": label, "story": memory.story, "text": memory.text, "script": memory.form == "screenplay"}
+    return frame | {
+        "name": f"{memory.chapter}, {memory.heading.lower()}" if memory.chapter else memory.heading,
+        "story": memory.story,
+        "order": f"{remembered:06}",
+        "text": paragraphs(memory.text, memory.form),
+        "script": memory.form == "screenplay",
+    }

@@ -1,23 +1,22 @@
-"""The atlas: a world's history as one page. Time in it is a row of frames, each the world just after a change."""
+"""The data of the author's atlas. Time in it is a row of frames, each a moment of the story."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
-from untold.engine.exporting.pages.rendering import Json, atlas_page, changes
+from untold.engine.exporting.pages.rendering import Json, paragraphs, runs, title_of
+from untold.engine.exporting.pages.survey import Survey
 from untold.engine.store.history.rewinding import rewind
-from untold.engine.store.history.timeline import Timeline, moment
-from untold.engine.store.stored import Editor, StoredWorld
+from untold.engine.store.history.timeline import Timeline
+from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
+from untold.engine.world.phrases import happened
 from untold.engine.world.snapshot import Snapshot
-from untold.schema.changes import Change, History, Version, along, by_key
+from untold.engine.world.time.stretches import Stretch, stretches, thinned
 from untold.schema.errors import InputError
-from untold.schema.records import Beat, Scene, Situation, Stance, Story
+from untold.schema.records import Beat, Entity, Scene, StoredStep, Story
 from untold.schema.settings import Rules
 
 MOST_SITUATIONS = 25_000
-MOST_STEPS = 150  # Frames that are no scene. Past that, only labels get one.
-WEIGHED_FRAMES, WEIGHED_THREADS = 40, 150
+MOST_MOMENTS = 150  # Frames that are no scene.
 
 
 def check_size(view: View) -> None:
@@ -25,141 +24,111 @@ def check_size(view: View) -> None:
         raise InputError(f"An atlas can hold {MOST_SITUATIONS:,} situations.", "open_browser")
 
 
-def atlas(store: StoredWorld, rules: Rules, at: str | int | None) -> bytes:
-    """The author's, which shows everything."""
-
-    def gather(view: View) -> tuple[History, list[Change]]:
-        check_size(view)
-        tick = moment(view, at)
-        return view.history().up_to(tick), [change for change in Timeline(view).standing() if change.tick <= tick]
-
-    history, standing = store.read(gather)
-    now = Snapshot((version.record for version in history.versions if version.until is None), len(history.changes))
-    frames = _frames(now, standing)
-    data = _whole(now, history, frames)
-    weights = _weights(store, now, [frame.tick for frame in frames], rules)
-    data["weighed"] = sorted(weights)
-    for id, fact in zip(now.situations, data["facts"], strict=True):
-        if any(id in weighed for weighed in weights.values()):
-            fact["weights"] = [weights[frame].get(id, 0) for frame in data["weighed"]]
-    return atlas_page({**data, "world": store.name})
-
-
-def _frames(now: Snapshot, standing: list[Change]) -> list[Change]:
-    steps = [change for change in standing if change.kind not in ("scene", "story", "plan")]
-    if len(steps) > MOST_STEPS:
-        last_by_label = {change.label: change for change in steps if change.label}
-        steps = list(last_by_label.values())[-MOST_STEPS:]
-    scenes = {
-        change.scene: change for change in standing if change.kind == "scene" and f"scene:{change.scene}" in now.records
-    }
-    frames = sorted({*standing[:1], *steps, *scenes.values()}, key=lambda change: change.tick)
-    today = Change(tick=now.tick, write="", time="", kind="record", summary="Now")
-    return frames if frames and frames[-1].tick == now.tick else [*frames, today]
-
-
-def _whole(now: Snapshot, history: History, frames: list[Change]) -> Json:
-    ticks, versions = [frame.tick for frame in frames], by_key(history.versions)
+def atlas(editor: Editor, tick: int, rules: Rules) -> Json:
+    """It shows everything. The editor is wound back to make it, so it must be rolled back."""
+    check_size(editor)
+    history, timeline = editor.history().up_to(tick), Timeline(editor)
+    rewind(editor, timeline, tick, editor.tick)
+    now = Snapshot((version.record for version in history.versions if version.until is None), tick)
+    row = thinned(stretches(now.every(StoredStep), timeline.labels()), MOST_MOMENTS)
+    survey = Survey(now, row)
+    survey.look_back(editor, rules)
+    survey.follow_readers(history)
     people = sorted((*now.of_kind("character"), *now.of_kind("reader")), key=lambda person: (person.kind, person.name))
     person_index, fact_index = _indexes(person.id for person in people), _indexes(now.situations)
-    stories = [record for record in now.records.values() if isinstance(record, Story)]
+    stories = sorted(now.every(Story), key=lambda story: story.id)
     readers = {story.reader: f"Reader of {story.title}" if len(stories) > 1 else "Reader" for story in stories}
-    stances = []
-    for record_versions in versions.values():
-        first = record_versions[0].record
-        if isinstance(first, Stance) and first.character in person_index and first.situation in fact_index:
-            runs = _runs(record_versions, ticks, lambda stance: stance.stance)
-            stances.append([person_index[first.character], fact_index[first.situation], runs])
     return {
-        "frames": [_frame(change, now, fact_index) for change in frames],
-        "people": [
-            {
-                "name": readers.get(person.id, person.name),
-                "about": person.description,
-                "reader": person.kind == "reader",
-            }
-            for person in people
+        "title": title_of(editor.world_name),
+        "frames": [_frame(stretch, now, person_index, fact_index) for stretch in row],
+        "steps": [
+            {"frame": frame, **happened(step, now).model_dump(include={"summary", "skipped"}, exclude_none=True)}
+            for frame, stretch in enumerate(row)
+            for step in stretch.steps
         ],
+        "people": [_person(person, readers.get(person.id), survey) for person in people],
         "facts": [
             {
+                "key": id,
                 "text": situation.statement,
                 "rank": situation.importance,
-                "about": [person_index[id] for id in (*situation.involves, *situation.concerns) if id in person_index],
-                "truth": _runs(versions[situation.key], ticks, _truth),
+                "about": _among((*situation.involves, *situation.concerns), person_index),
+                "truth": survey.truths[id].runs(),
+                "weight": runs(survey.weights(id)),
+                "thread": runs(survey.gaps(id)),
             }
-            for situation in now.situations.values()
+            for id, situation in now.situations.items()
         ],
-        "stances": stances,
-        "plots": [{"title": story.title, "beats": _beats(now, story)} for story in stories],
+        "stances": [
+            [person_index[character], fact_index[id], cells]
+            for (character, id), cells in survey.cells()
+            if character in person_index and id in fact_index
+        ],
+        "links": list(survey.links),
+        "weighed": sorted(survey.threads),
+        "plots": [{"title": story.title, "beats": _beats(now, story, row)} for story in stories],
     }
 
 
-def _truth(situation: Situation) -> str:
-    return "public" if situation.common else situation.truth
+def _person(person: Entity, reader: str | None, survey: Survey) -> Json:
+    return {
+        "name": reader or person.name,
+        "aliases": (*person.aliases, *person.formerly),
+        "about": person.description,
+        "reader": bool(reader),
+        "dead": survey.deaths[person.id].runs(),
+        "goal": survey.goals[person.id].runs(),
+    }
 
 
-def _frame(change: Change, now: Snapshot, fact_index: dict[str, int]) -> Json:
-    scene = now.records.get(f"scene:{change.scene}")
-    if change.kind != "scene" or not isinstance(scene, Scene):
-        summary = "The opening" if change.tick == 1 else change.summary.removeprefix("History: ")
-        return {"label": summary if change.label in ("", summary) else f"{change.label}: {summary}"}
-    setting = [now.name(id) for id in (scene.location, *scene.present) if id in now.entities]
-    focus = fact_index.get(scene.focus) if scene.focus else None
-    return _scene(scene, now) | {"setting": setting, "focus": focus, "role": scene.role}
+def _frame(stretch: Stretch, now: Snapshot, people: Mapping[str, int], facts: Mapping[str, int]) -> Json:
+    frame = {"when": stretch.when, "date": stretch.date, "named": stretch.is_named}
+    scene = now.records.get(f"scene:{stretch.scene}")
+    if not isinstance(scene, Scene):
+        return frame | {"name": stretch.label or (f"Step {stretch.when}" if stretch.steps else "The opening")}
+    story = next(story for story in now.every(Story) if story.id == scene.story)
+    return frame | {
+        "name": f"{scene.title}, {scene.heading.lower()}" if scene.title else scene.heading,
+        "story": story.title,
+        "order": scene.id,
+        "flashback": scene.flashback,
+        "place": now.name(scene.location) if scene.location in now.entities else "",
+        "present": _among(scene.present, people),
+        "focus": facts.get(scene.focus or ""),
+        "text": paragraphs(scene.text, story.form),
+        "script": story.form == "screenplay",
+    }
 
 
-def _scene(scene: Scene, now: Snapshot) -> Json:
-    story: Any = now.records[f"story:{scene.story}"]
-    label = f"{scene.title}, {scene.heading.lower()}" if scene.title else scene.heading
-    return {"label": label, "story": story.title, "text": scene.text, "script": story.form == "screenplay"}
-
-
-def _beats(now: Snapshot, story: Story) -> list[Json]:
-    beats = [record for record in now.records.values() if isinstance(record, Beat) and record.story == story.id]
-    beats.sort(key=lambda beat: beat.number)
-    index = _indexes(beat.name for beat in beats)
-    return [
-        {
-            **beat.model_dump(include={"number", "stage", "description"}),
-            "links": [
-                [kind.replace("_", " "), index[name]]
-                for kind in ("causes", "foreshadows", "builds_suspense")
-                for name in getattr(beat, kind)
-                if name in index
-            ],
-        }
-        for beat in beats
-    ]
-
-
-def _weights(store: StoredWorld, now: Snapshot, ticks: list[int], rules: Rules) -> dict[int, dict[str, float]]:
-    """Each thread's weight, at some of the frames.
-
-    The gap query is asked again as the world is wound back, in a transaction that is rolled back.
-    """
-    step = math.ceil(len(ticks) / WEIGHED_FRAMES)
-    frames = sorted({0, *range(len(ticks) - 1, -1, -step)})
-    foci = [record.focus for record in now.records.values() if isinstance(record, Scene) and record.focus]
-
-    def weigh(editor: Editor) -> dict[int, dict[str, float]]:
-        weights = {}
-        timeline, tick = Timeline(editor), editor.tick
-        ids: list[str] = []
-        for frame in reversed(frames):
-            rewind(editor, timeline, ticks[frame], tick)
-            tick = ticks[frame]
-            if not ids:
-                heaviest = [thread.id for thread in editor.threads(rules, limit=WEIGHED_THREADS // 3)]
-                ids = list(dict.fromkeys((*heaviest, *foci, *now.situations)))[:WEIGHED_THREADS]
-            weights[frame] = {thread.id: round(thread.weight, 3) for thread in editor.threads(rules, only=ids)}
-        return weights
-
-    return store.suppose(weigh)
-
-
-def _runs(versions: list[Version], ticks: Sequence[int], value: Callable[[Any], str]) -> list[tuple[int, str]]:
-    return changes([value(record) if record else None for record in along(versions, ticks)])
+def _beats(now: Snapshot, story: Story, row: Sequence[Stretch]) -> list[Json]:
+    """Its cards. A scene that had none stands for one, and leads to the next such scene on its thread."""
+    frames = {stretch.scene: frame for frame, stretch in enumerate(row)}
+    cards = {beat.number: beat for beat in now.every(Beat) if beat.story == story.id}
+    told = sorted((scene for scene in now.every(Scene) if scene.story == story.id), key=lambda scene: scene.id)
+    scenes = {scene.number: scene for scene in reversed(told)}  # A closing gives way to the scene that it follows.
+    numbers = {beat.name: beat.number for beat in cards.values()}
+    beats = []
+    for number in sorted({*cards, *scenes}):
+        scene, card = scenes.get(number), cards.get(number)
+        beat: Json = {"number": number, "frame": frames.get(scene.id) if scene else None}
+        if card:
+            edges = ("causes", "foreshadows", "builds_suspense")
+            links = [
+                (edge.replace("_", " "), numbers[to]) for edge in edges for to in getattr(card, edge) if to in numbers
+            ]
+            beat |= {"stage": card.stage, "text": card.description, "chapter": card.title, "links": links}
+        elif scene:
+            focus = now.situations.get(scene.focus or "")
+            later = [other.number for other in told if other.number > number and focus and other.focus == focus.id]
+            text, links = scene.summary or (focus.statement if focus else ""), [("is taken up in", to) for to in later]
+            beat |= {"stage": scene.role, "text": text, "chapter": scene.title, "links": links[:1]}
+        beats.append(beat)
+    return beats
 
 
 def _indexes(ids: Iterable[str]) -> dict[str, int]:
     return {id: index for index, id in enumerate(ids)}
+
+
+def _among(ids: Iterable[str], indexes: Mapping[str, int]) -> list[int]:
+    return [indexes[id] for id in dict.fromkeys(ids) if id in indexes]

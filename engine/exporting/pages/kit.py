@@ -3,96 +3,123 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
+import yaml
 from markupsafe import Markup, escape
 
-from untold.engine.exporting.pages.rendering import asset, render
-from untold.engine.store.cypher_text import ALL, question, spelled_out, thread_parameters
-from untold.engine.store.history.replaying import StoredOrder
+from untold.engine.exporting.pages.rendering import asset, render, title_of
+from untold.engine.store.cypher_text import ALL, spelled_out, thread_parameters
+from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.view import View
 from untold.engine.world.text.safety import plain
+from untold.engine.world.time.stretches import stretches
+from untold.schema.records import Frozen, Ids, story_of
 from untold.schema.settings import Rules
 
-_SLIDES = {
-    "The world": ("world", "whereabouts", "circle", "relations", "day"),
-    "One secret": ("holders", "unaware", "rumour"),
-    "One character": ("mind", "mistakes"),
-    "Where the stories are": ("threads", "pairwise", "lies", "eavesdroppers", "stale", "latent"),
-    "The story so far": ("scenes", "irony", "mysteries", "loose_ends", "moment", "plot"),
-}
-# The parameters that a user can type over, each with its prompt.
-_TYPED = {
-    "situation": "A situation's id",
-    "rumour": "The id of something that has been told",
-    "character": "A full name, in lower case",
-    "scene": "A scene's id",
-    "day": "A date, or Day and a number",
-}
+ROWS = 200
+LISTED, SAVED = 500, 60  # Of each list's choices: those in the guide, and those in a zip, which Browser must keep.
+TAGS = {"false": "Untrue", "past": "No longer so", "later": "Not so yet", "open": "Undecided"}
+
+About = Literal["situations", "characters", "moments"]
+
+
+class Question(Frozen):
+    ask: str
+    queries: Ids
+    none: str
+    draws: bool = False
+    given: Mapping[str, str | bool] = {}
+
+
+class Page(Frozen):
+    title: str
+    about: About | None = None
+    questions: tuple[Question, ...]
+
+
+class Choice(NamedTuple):
+    name: str
+    key: str
+
+
+@cache
+def pages() -> tuple[Page, ...]:
+    return tuple(Page(**page) for page in yaml.safe_load(asset("guide.yaml")))
 
 
 @dataclass(frozen=True)
 class Kit:
     world_name: str
-    parameters: dict[str, Any]
+    parameters: Mapping[str, Any]
+    choices: Mapping[About, list[Choice]]
 
-    def cypher(self, name: str) -> str:
-        return "".join(text for text, _ in spelled_out(name, self.parameters)).strip()
+    def cypher(self, question: Question, choice: Choice | None = None) -> str:
+        """Whole, with every value written in, so that it runs in any Browser."""
+        key = choice.key if choice else None
+        values = {**self.parameters, "subject": key, "character": key, "none": question.none}
+        given = {"only_mistakes": False, **question.given}
+        queries = (*question.queries, "guide/picture" if question.draws else "guide/answer")
+        return spelled_out(f"{choice.name} — {question.ask}" if choice else question.ask, queries, values | given)
 
-    def served(self, address: str, username: str) -> dict[str, str]:
-        """The files for a server that serves them beside Browser."""
-        start = render(
-            "start.html",
-            address=address,
-            username=username,
-            style=asset("static/untold.grass"),
-            picture=self.cypher("world"),
-        )
-        return {"guide.html": self._guide(), "start.html": start}
+    def start(self, address: str, username: str, guide_url: str) -> str:
+        """The page that sets Browser up, for a server that serves it beside Browser."""
+        style = asset("static/untold.grass")
+        return render("start.html", address=address, username=username, style=style, guide=guide_url)
+
+    def guide(self) -> str:
+        title = plain(title_of(self.world_name))
+        return render("guide.html", title=title, pages=pages(), kit=self, most=LISTED, inert=_inert)
 
     def exported(self) -> bytes:
         """A zip. Dropped on any Browser, it becomes saved queries."""
-        buffer, names = io.BytesIO(), [name for slide in _SLIDES.values() for name in slide]
+        buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("untold.grass", asset("static/untold.grass"))
-            archive.writestr("guide.html", self._guide())
-            for number, name in enumerate(names, 1):
-                archive.writestr(f"Untold/{number:02}-{name}.cypher", self.cypher(name))
+            archive.writestr("guide.html", self.guide())
+            for number, (folder, cypher) in enumerate(self._saved(), 1):
+                archive.writestr(f"{folder}/{number:04}.cypher", cypher)
         return buffer.getvalue()
 
-    def _guide(self) -> str:
-        slides = {title: [self._entry(name) for name in names] for title, names in _SLIDES.items()}
-        typed = {name: (prompt, self.parameters[name]) for name, prompt in _TYPED.items()}
-        # Browser cuts whatever looks like an event handler out of a guide, even from its text.
-        return render("guide.html", world=_inert(plain(self.world_name)), slides=slides, typed=typed, inert=_inert)
-
-    def _entry(self, name: str) -> dict[str, object]:
-        pieces = list(spelled_out(name, self.parameters))
-        marked = [
-            Markup('"<span value-key="{}">{}</span>"').format(key, _inert(text[1:-1]))
-            if key in _TYPED and text[0] == '"'
-            else _inert(text)
-            for text, key in pieces
-        ]
-        return {"question": question(name), "cypher": Markup().join(marked), "typed": [key for _, key in pieces]}
+    def _saved(self) -> Iterator[tuple[str, str]]:
+        """Each query after its folder. Browser names a query by its first line."""
+        for page in pages():
+            choices = self.choices[page.about] if page.about else []
+            cut = f" (the first {SAVED} of {len(choices)})" if len(choices) > SAVED else ""
+            for choice in choices[:SAVED] if page.about else [None]:
+                yield from ((f"Untold, {page.title.lower()}{cut}", self.cypher(one, choice)) for one in page.questions)
 
 
 def kit_of(view: View, rules: Rules) -> Kit:
-    """Each question starts out being about something in this world that makes it worth asking."""
-    examples = view.run("read/examples")[0]
-    threads = view.threads(rules, limit=1)
-    # Each is shown in a box to type over, so where the world has no example, the text is empty.
-    heaviest = threads[0].id if threads else ""
-    subjects = {
-        "situation": heaviest,
-        "rumour": examples["rumour"] or heaviest,
-        "character": examples["character"] or "",
+    situations = sorted(view.situations().values(), key=lambda one: (one.common, -one.importance, one.id))
+    people = sorted(view.snapshot().of_kind("character"), key=lambda person: (person.extra, person.name))
+    choices: dict[About, list[Choice]] = {
+        "situations": [Choice(situation.statement, situation.id) for situation in situations],
+        "characters": [Choice(person.name, person.id) for person in people],
+        "moments": list(_moments(view)),
     }
-    whole = {"world": view.world_name, "at": ALL, "limit": 12, "recent": [heaviest], "scene": examples["scene"] or ""}
-    whole["day"] = re.sub(r" \d\d:\d\d$", "", StoredOrder(view, rules).latest().date) or "Day 1"
-    return Kit(view.world_name, thread_parameters(rules) | subjects | whole)
+    whole = {"world": view.world_name, "at": ALL, "limit": ALL, "given_up": True, "recent": []}
+    return Kit(view.world_name, thread_parameters(rules) | whole | {"most": ROWS, "tags": TAGS}, choices)
+
+
+def _moments(view: View) -> Iterator[Choice]:
+    """In story order: the opening, each scene and label, and the end of each day that has a date."""
+    row, titles = stretches(view.steps(), Timeline(view).labels()), {story.id: story.title for story in view.stories()}
+    days = [re.sub(r" \d\d:\d\d$", "", stretch.date) for stretch in row]
+    for stretch, day, next_day in zip(row, days, [*days[1:], ""], strict=True):
+        if stretch.scene:
+            number = stretch.when.rpartition(":")[2]
+            scene = f"scene {number}" if number.isdecimal() else f"the {number}"
+            yield Choice(f"{titles[story_of(stretch.scene)]}, after {scene}", stretch.moment)
+        if stretch.label or not stretch.steps:
+            yield Choice(stretch.label or "The opening", stretch.moment)
+        if day and day != next_day:
+            yield Choice(f"The end of {day}", stretch.moment)
 
 
 def _inert(text: str) -> Markup:
-    return escape(text).replace("=", Markup("&#61;"))
+    """Browser cuts whatever looks like an event handler out of a guide, even from its text."""
+    return escape(plain(text)).replace("=", Markup("&#61;"))

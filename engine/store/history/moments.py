@@ -8,14 +8,13 @@ from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.stored import Editor
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
-from untold.engine.world.time.cells import is_readers
 from untold.engine.world.time.dates import is_real, looks_like_a_date
 from untold.engine.world.time.order import OPENING, end_of
+from untold.engine.world.time.stretches import drop_unless_needed
 from untold.schema.changes import Pending
 from untold.schema.errors import InputError
-from untold.schema.links import references
 from untold.schema.names import fold
-from untold.schema.records import Account, Note, Record, StoredStep
+from untold.schema.records import StoredStep
 from untold.schema.settings import Rules
 
 _STEP = re.compile(r"\d+\.\d+")
@@ -93,7 +92,7 @@ class Moments:
 
 
 def _drop_what_is_to_come(view: View, snapshot: Snapshot, later: Iterable[StoredStep], bare: bool) -> None:
-    """The later steps go, and so does what they bring in, unless something that stays has need of it."""
+    """The later steps go, and so does what they bring in."""
     steps = list(later)
     keys = {key for step in steps for key in step.brings if bare or key.startswith("scene:")}
     for step in steps:
@@ -104,14 +103,4 @@ def _drop_what_is_to_come(view: View, snapshot: Snapshot, later: Iterable[Stored
     for version in view.versions(None if bare else keys, view.tick):
         if version.record.key not in wound_back:
             snapshot.load(version.record)
-
-    def goes_with(record: Record) -> bool:
-        is_part = isinstance(record, Account | Note) or is_readers(record, snapshot)
-        return record.key in keys or (is_part and record.subject in keys)
-
-    while needed := keys & {
-        key for kept in snapshot.records.values() if not goes_with(kept) for key in references(kept)
-    }:
-        keys -= needed
-    for record in list(filter(goes_with, snapshot.records.values())):
-        snapshot.drop(record)
+    drop_unless_needed(snapshot, keys)

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 
-from untold.engine.world.beliefs.stances import knows_better
+from untold.engine.world.beliefs.stances import knowing_better
 from untold.engine.world.snapshot import Snapshot
-from untold.schema.records import Disclosure, Ids, Scene, Situation, as_typed
+from untold.schema.records import Disclosure, Ids, Scene, Situation, Stance, as_typed
 from untold.schema.results import Link, Provenance
 
 
 def why(snapshot: Snapshot, character: str, situation: Situation) -> Provenance:
     stance = snapshot.stance(character, situation.id)
-    links = _trace(snapshot, character, situation.id, stance.via, stance.origins, 0, set()) if stance else ()
     return Provenance(
         character=snapshot.name(character),
         id=situation.id,
         statement=situation.statement,
         stance=stance.stance if stance else None,
         public=situation.common,
-        knows_better=knows_better(snapshot, character, situation.id),
-        links=() if situation.common else tuple(links),
+        knows_better=(character, situation.id) in knowing_better(snapshot, [situation.id]),
+        links=links_to(snapshot, stance) if stance and not situation.common else (),
     )
+
+
+def links_to(snapshot: Snapshot, stance: Stance) -> tuple[Link, ...]:
+    return tuple(_trace(snapshot, stance.character, stance.situation, stance.via, stance.origins, 0, set()))
 
 
 def _trace(

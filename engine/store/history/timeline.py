@@ -66,6 +66,10 @@ class Timeline:
     def standing(self) -> list[Change]:
         return [change for change in self.changes if change.write in self._standing]
 
+    def labels(self) -> dict[int, str]:
+        """By tick."""
+        return {change.tick: change.label for change in self.standing() if change.label}
+
     def subjects(self, changes: Sequence[Change], *fields: str) -> set[str]:
         """What these changes touched, relied on or referred to."""
         ticks = {change.tick for change in changes}

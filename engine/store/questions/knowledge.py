@@ -61,6 +61,7 @@ def knows(view: View, chain: list[str], story: str | None, tick: int, rules: Rul
                 id=situation.id,
                 statement=situation.statement,
                 true=situation.true,
+                truth=situation.truth,
                 stance=stance.stance,
                 confidence=stance.confidence,
             )

@@ -3,7 +3,7 @@
 from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.view import View
 from untold.engine.world.beliefs.nested import thinks
-from untold.engine.world.beliefs.stances import knows_better
+from untold.engine.world.beliefs.stances import knowing_better
 from untold.engine.world.phrases import happened
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.things import named_situation, whereabouts
@@ -24,7 +24,7 @@ def who(view: View, name: str, tick: int, seen_by: str | None, rules: Rules) -> 
     if id not in snapshot.situations:
         return []
     eyes = snapshot.entity(_given(seen_by), "character").id if seen_by is not None else None
-    found = []
+    found, better = [], knowing_better(snapshot, [id])
     for character in snapshot.living():
         stance = snapshot.stance(character, id)
         if eyes not in (None, character) and not snapshot.situations[id].common:
@@ -40,7 +40,7 @@ def who(view: View, name: str, tick: int, seen_by: str | None, rules: Rules) -> 
                 else stance.stance
             )
             found.append(Holding(name=snapshot.name(character), stance=kind, confidence=stance.confidence))
-        elif not eyes and knows_better(snapshot, character, id):
+        elif not eyes and (character, id) in better:
             found.append(Holding(name=snapshot.name(character), stance="disbelieves", confidence=1.0, given_up=True))
     return sorted(found, key=lambda holding: (_ORDER.index(holding.stance), -holding.confidence, holding.name))
 
@@ -100,7 +100,7 @@ def timeline(view: View, tick: int, story: str | None, about: str | None) -> lis
         else:
             ids, facts = set(), {named_situation(snapshot.situations, about).id}
         steps = [step for step in steps if _is_about(step, ids, facts)]
-    labels = {change.tick: change.label for change in Timeline(view).standing()}
+    labels = Timeline(view).labels()
     return [happened(step, snapshot, labels.get(step.tick)) for step in steps]
 
 

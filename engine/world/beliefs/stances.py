@@ -1,5 +1,6 @@
 """How one character's stances move when they see, hear or are shown something."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from untold.engine.world.snapshot import Snapshot
@@ -35,16 +36,19 @@ def word_of(snapshot: Snapshot, speaker: str, situation: str, denial: bool) -> W
     return Word(speaker, basis.origins or (speaker,), basis.via, strength)
 
 
-def knows_better(snapshot: Snapshot, character: str, situation: str) -> bool:
-    """Whether someone with no stance on it is no stranger to the matter: they know a rival, or made it up.
+def knowing_better(snapshot: Snapshot, situations: Collection[str]) -> set[tuple[str, str]]:
+    """Each character, with each of these on which they have no stance but are no stranger to the matter.
 
-    It is only for display. The snapshot must have the situation's disclosures.
+    They are sure of a rival that is true, or they made it up. It is only for display, and needs the disclosures.
     """
-    if snapshot.stance(character, situation):
-        return False
-    lies = (told for told in snapshot.every(Disclosure) if told.situation == situation and told.lie and not told.denial)
-    knows_a_rival = any(stance.stance == "knows" for stance in snapshot.held_rivals(character, situation))
-    return knows_a_rival or any(told.speaker == character for told in lies)
+    lies = (told for told in snapshot.every(Disclosure) if told.lie and not told.denial)
+    found = {(told.speaker, told.situation) for told in lies if told.speaker and told.situation in situations}
+    for id in situations:
+        for rival in snapshot.rivals(id):
+            sure = ("knows", "believes") if rival.truth == "true" else ("knows",)
+            holders = [stance.character for stance in snapshot.stances_on(rival.id) if stance.stance in sure]
+            found.update((character, id) for character in (snapshot.living() if rival.common else holders))
+    return {(character, id) for character, id in found if not snapshot.stance(character, id)}
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ const dark = matchMedia("(prefers-color-scheme: dark)");
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const palette = () => ["believes", "disbelieves", "knows", "suspects", "plum", "slate"].map(colour);
 
+// An attribute that is false or missing is left out, and so is such a child.
 function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
+  for (const [name, value] of Object.entries(attributes)) if (value !== false && value != null) element.setAttribute(name, value);
+  element.append(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 

@@ -1,0 +1,4 @@
+// What is there to draw? If nothing, what does that mean? Browser itself says when it cuts a picture.
+WITH collect(drawn) AS parts
+UNWIND CASE WHEN size(parts) = 0 THEN [$none] ELSE parts END AS answer
+RETURN answer
