@@ -96,20 +96,29 @@ def cli(engine):
     return run
 
 
+BROWSERS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
+
+
 @pytest.fixture(scope="module")
-def chromium():
+def browser(request):
+    """Chromium, or for a test that is `in_each_browser`, each in turn."""
     from playwright.sync_api import sync_playwright
 
-    if not (program := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
-        pytest.skip("Chromium isn't on the PATH")
+    name = getattr(request, "param", "chromium")
+    if not (program := next(filter(None, map(shutil.which, BROWSERS[name])), None)):
+        pytest.skip(f"{name} isn't on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        channel = "moz-firefox" if name == "firefox" else None
+        yield getattr(playwright, name).launch(executable_path=program, channel=channel)
+
+
+in_each_browser = pytest.mark.parametrize("browser", BROWSERS, indirect=True, scope="module")
 
 
 @pytest.fixture
-def page(chromium):
+def page(browser):
     """A page that may neither fail nor reach beyond this machine."""
-    opened, troubles = chromium.new_page(viewport={"width": 1400, "height": 900}), []
+    opened, troubles = browser.new_page(viewport={"width": 1280, "height": 800}), []
     opened.set_default_timeout(60_000)
     opened.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
     opened.on("pageerror", lambda error: opened.url.startswith("file:") and troubles.append(error))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -63,13 +64,17 @@ def test_two_first_starts_a_crash_a_stale_pid_file_and_someone_elses_database(ho
     kill_repeatedly(home, "lighthouse", ["server"], seed=1)
     gaps = command(home, "gaps", "--json")
     assert json.loads(gaps.stdout)[0]["id"] == "light-out", gaps.stderr
+    restarted = Untold(settings).services.status()
+    assert (restarted.pid != service["pid"], restarted.browser) == (True, service["browser"])
 
     # A write that was cut off leaves the end of the log unreadable.
     log = command(home, "log", "--json").stdout
     psutil.Process(Untold(settings).services.status().pid).kill()
     with max((folder / "data" / "transactions" / "neo4j").glob("neostore.*")).open("ab") as torn:
         torn.write(bytes(range(126, 250)) * 20)
-    healed = command(home, "log", "--json")
+    with socket.create_server(("127.0.0.1", 0)) as other:  # Something else has taken a port of its last start.
+        (folder / "ports").write_text(f"{other.getsockname()[1]} 1")
+        healed = command(home, "log", "--json")
     (copy,) = folder.glob("before-repair-*")
     assert (healed.stdout, copy.name in healed.stderr) == (log, True), healed.stderr
     assert max((copy / "transactions" / "neo4j").glob("neostore.*")).read_bytes().endswith(bytes(range(126, 250)))

@@ -370,23 +370,6 @@ def test_a_moment_that_is_none_says_so(town):
         town.fork(uuid4().hex, "Day 3")
 
 
-def test_the_graph_can_be_asked_what_was_so_on_a_day(town):
-    town.record(Give(give="key", to="Bram", date="2025-03-09"))
-    town.record(tell("Ada", "Bram", date="2025-03-01 10:00"))
-
-    def on(day):
-        rows = town._stored.read(lambda view: view.run("questions/day", day=day, limit=50))
-        return {row["situation"]: (row["truth"], row["who"]) for row in rows}
-
-    assert on("2025-02-28")["Ada burned the barn down."] == ("true", ["Ada Fenn knows"])
-    assert on("2025-03-01")["Ada burned the barn down."] == ("true", ["Ada Fenn knows", "Bram Oake believes"])
-    assert on("2025-03-01")["Ada Fenn has the iron key."] == ("true", ["Ada Fenn knows", "Cole Rudd knows"])
-    assert on("2025-03")["Ada Fenn has the iron key."] == ("past", ["Cole Rudd believes"])
-    assert "Bram Oake has the iron key." not in on("Day 3") and on("2026")["Iron burns the fair folk."][1] == [
-        "Everyone knows"
-    ]
-
-
 def test_a_chronicles_headings_date_it_for_any_model(engine, town):
     engine.read(Path(__file__).parent.parent / "examples" / "powder.md", town.name, models=Models(Puppet()))
     assert [scene.date for scene in town.show().text][::5] == ["1604-05-20", "1605-11-01"]

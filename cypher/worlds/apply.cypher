@@ -28,6 +28,7 @@ CALL () {
     DELETE target
   }
   WITH n, row WHERE row.drop
+  SET n = {}  // Otherwise an index goes on finding a node that one transaction has changed and then deleted.
   DETACH DELETE n
 }
 

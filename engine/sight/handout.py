@@ -67,7 +67,7 @@ def handout(
         memories=tuple(memories.values()),
     )
     if over_time:
-        made = _with_moments(made, sight, ids, list(memories), over_time)
+        made = _with_moments(made, sight, ids, list(memories), figures, over_time)
     return made, tuple(dict.fromkeys(sight.withheld))
 
 
@@ -146,7 +146,9 @@ def _memories(sight: Sight, character: str, story: str | None) -> Iterator[tuple
             )
 
 
-def _with_moments(made: Handout, sight: Sight, held: list[str], scenes: list[str], rules: Rules) -> Handout:
+def _with_moments(
+    made: Handout, sight: Sight, held: list[str], scenes: list[str], figures: dict[str, Figure], rules: Rules
+) -> Handout:
     """The opening, each of their memories, and each other time that their own mind changed.
 
     What they have given up comes in too, but not what they have forgotten.
@@ -169,7 +171,7 @@ def _with_moments(made: Handout, sight: Sight, held: list[str], scenes: list[str
     dropped = sorted(once, key=sight.statement)
     return made.model_copy(
         update={
-            "dropped": tuple(Thought(statement=sight.statement(id), certainty=once[id], about=()) for id in dropped),
+            "dropped": tuple(_thought(sight.snapshot, sight.statement(id), once[id], figures) for id in dropped),
             "moments": tuple(
                 Moment(memory=memory, certainties=tuple(map(mind.get, (*held, *dropped)))) for memory, mind in moments
             ),

@@ -45,7 +45,8 @@ def describe(step: Happening, snapshot: Snapshot) -> str:
             return "; ".join(_fixed(step, snapshot)) or "New people or things come in"
     statement = snapshot.situation(step.situation).statement
     people = step.by if isinstance(step, Forget) else learners(step)
-    who = listed(snapshot.name(id) for id in snapshot.people(people))
+    speaker = snapshot.entity(step.speaker, "character").id if isinstance(step, Tell | Deny) else None
+    who = listed(snapshot.name(id) for id in snapshot.people(people) if id != speaker)
     match step:
         case Witness():
             return f"Seen by {who}: {statement}" if people else f"It happens: {statement}"

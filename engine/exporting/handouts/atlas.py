@@ -1,9 +1,9 @@
 """The data of a player's atlas. A frame is one of their memories, or a moment at which their own mind changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from untold.engine.exporting.pages.rendering import Json, paragraphs, runs, title_of
-from untold.schema.sight import Handout
+from untold.schema.sight import Certainty, Handout
 
 _CHANGES = {"sure": "Is now sure", "suspects": "Now suspects", "rejects": "Now rejects", None: "Gives up"}
 
@@ -35,11 +35,15 @@ def handout_atlas(handout: Handout) -> Json:
             }
             for number, thought in enumerate(thoughts, 1)
         ],
-        "stances": [
-            [0, index, runs((frame, (held,) if held else None) for frame, held in enumerate(certainties))]
-            for index, certainties in enumerate(over_time)
-        ],
+        "stances": [[0, index, runs(_cells(certainties))] for index, certainties in enumerate(over_time)],
     }
+
+
+def _cells(certainties: Sequence[Certainty | None]) -> Iterator[tuple[int, tuple[str] | None]]:
+    lapsed = None
+    for frame, held in enumerate(certainties):
+        yield frame, (held,) if held else lapsed
+        lapsed = ("dropped",) if held else lapsed
 
 
 def _changes(handout: Handout, frame: int) -> Iterator[str]:

@@ -13,7 +13,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.time.cells import is_readers
 from untold.engine.world.time.stretches import Stretch, looking_back
 from untold.schema.changes import History, Pending, by_key
-from untold.schema.records import Stance, is_mistaken
+from untold.schema.records import Record, Situation, Stance, is_mistaken
 from untold.schema.results import Thread
 from untold.schema.settings import Rules
 
@@ -81,14 +81,22 @@ class Survey:
     def follow_readers(self, history: History) -> None:
         """A Reader learns in the order of telling. The last frame has all that they have been told."""
         ticks = [stretch.steps[-1].tick if stretch.steps else 1 for stretch in self._row[:-1]] + [self._now.tick]
-        theirs = (version for version in history.versions if is_readers(version.record, self._now))
-        for versions in by_key(theirs).values():
-            first = versions[0].record
-            assert isinstance(first, Stance), "Only a stance is a Reader's."
-            held = (next((version.record for version in versions if version.held_at(tick)), None) for tick in ticks)
-            if first.situation in self._now.situations:
-                cells = (self._cell(self._now, stance) if isinstance(stance, Stance) else None for stance in held)
-                self._readers[first.character, first.situation] = runs(enumerate(cells))
+        versions = by_key(history.versions)
+
+        def then(key: str, tick: int) -> Record | None:
+            return next((version.record for version in versions[key] if version.held_at(tick)), None)
+
+        def cell(key: str, tick: int) -> Cell | None:
+            stance = then(key, tick)
+            situation = stance and then(stance.subject, tick)
+            if isinstance(stance, Stance) and isinstance(situation, Situation):
+                return self._cell(self._now, stance, situation)
+            return None
+
+        for key, (first, *_) in versions.items():
+            stance = first.record
+            if isinstance(stance, Stance) and is_readers(stance, self._now) and stance.situation in self._now.situations:
+                self._readers[stance.character, stance.situation] = runs(enumerate(cell(key, tick) for tick in ticks))
 
     def cells(self) -> Iterator[tuple[tuple[str, str], list[tuple[int, Cell | None]]]]:
         """Each character and situation, with the runs of their cell."""
@@ -117,12 +125,13 @@ class Survey:
         for id in sorted(ids):
             situation = then.situations.get(id)
             self.truths[id].note(frame, ("public" if situation.common else situation.truth) if situation else None)
-            stances = then.stances_on(id) if situation and not situation.common else []
-            minds[id] |= {one.character: self._cell(then, one) for one in stances if not is_readers(one, then)}
+            if situation and not situation.common:
+                stances = (stance for stance in then.stances_on(id) if not is_readers(stance, then))
+                minds[id] |= {stance.character: self._cell(then, stance, situation) for stance in stances}
             self._minds[id].note(frame, minds[id])
 
-    def _cell(self, then: Snapshot, stance: Stance) -> Cell:
-        situation, passings = then.situations[stance.situation], []
+    def _cell(self, then: Snapshot, stance: Stance, situation: Situation) -> Cell:
+        passings = []
         for link in links_to(then, stance) if stance.via else ():
             other = f" That was: {link.statement}" if link.statement != situation.statement else ""
             words = f"{link.character} {link.in_words}.{other}"

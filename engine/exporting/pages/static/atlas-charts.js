@@ -67,7 +67,7 @@ function weightsChart(atlas, here, lines) {
     }));
     const markLine = { symbol: "none", silent: true, label: { show: false }, lineStyle: { color: colour("accent"), type: "solid" }, data: [{ xAxis: here.frame }] };
     const named = atlas.frames.flatMap((frame, index) => (frame.named ? [index] : []));
-    const axisLabel = { customValues: named, formatter: (frame) => atlas.frames[frame].name, hideOverlap: true, width: 76, overflow: "break", verticalAlign: "top", margin: 10 };
+    const axisLabel = { customValues: named, formatter: (frame) => atlas.frames[frame].name, hideOverlap: true, width: 76, overflow: "break", verticalAlign: "top", margin: 10, lineHeight: 15 };
     return {
       grid: { left: 40, right: 44, top: 30, bottom: 48 },
       xAxis: axis({ min: 0, max: last, splitLine: { show: false }, axisTick: { customValues: named }, axisLabel }),

@@ -63,7 +63,7 @@ class Atlas {
   titleOf(frame) {
     const { name, story, named } = this.frames[frame];
     const next = named ? -1 : this.frames.findIndex((other, index) => index > frame && other.named);
-    if (next >= 0) return `${name}, before ${this.titleOf(next)}`;
+    if (next >= 0) return this.isMark(next) ? `${this.titleOf(next)}, ${name.toLowerCase()}` : `${name}, before ${this.titleOf(next)}`;
     return story ? `${name} of ${story}` : name;
   }
 
@@ -76,8 +76,8 @@ class Atlas {
   // What a search finds. Each of its words must be in a fact, or in the name of someone who has to do with it.
   search(query) {
     const words = fold(query).split(" ").filter(Boolean);
-    const isNamed = (person) => words.some((word) => ` ${person.spelled}`.includes(` ${word}`));
-    const people = this.people.filter(isNamed);
+    const naming = (person) => words.filter((word) => ` ${person.spelled}`.includes(` ${word}`)).length;
+    const people = this.people.filter(naming).sort((one, other) => naming(other) - naming(one));
     const hasAll = (text) => words.every((word) => text.includes(word));
     const hasFact = (fact, frame) => {
       const concerned = people.filter((person) => fact.about.includes(person) || valueAt(fact.cells.get(person), frame));

@@ -1,5 +1,5 @@
 // One mind, and the people whom a player has met.
-const HEADINGS = { knows: "Knows", sure: "Is sure", believes: "Believes", suspects: "Suspects", disbelieves: "Disbelieves", rejects: "Doesn't believe", better: "Knows better than", common: "Common knowledge" };
+const HEADINGS = { knows: "Knows", sure: "Is sure", believes: "Believes", suspects: "Suspects", disbelieves: "Disbelieves", rejects: "Doesn't believe", better: "Knows better than", dropped: "Has given up", common: "Common knowledge" };
 
 function mindView(atlas, here) {
   const person = atlas.minds.find(({ name }) => name === here.who) ?? atlas.minds[0];
@@ -44,7 +44,7 @@ function thought(atlas, here, person, fact) {
       "div",
       {},
       factLink(atlas, here, fact, person),
-      cell.mistaken && tag("wrongly", "false"),
+      cell.mistaken && cell.stance === "disbelieves" && tag("but it is true", "false"),
       atlas.isFresh(person, fact, here.frame) && tag("new", "fresh"),
       others.length > 0 && aside("About ", parted(others, ", ")),
     ),

@@ -1,6 +1,6 @@
 // The small parts that the views share. A view is a function of an Atlas and of `here`, which has the frame,
 // the other fields of the address, and `href(changes)` and `go(changes)` for leading elsewhere.
-const VERBS = { knows: "knows", believes: "believes", suspects: "suspects", disbelieves: "disbelieves", better: "knows better", sure: "is sure", rejects: "doesn't believe" };
+const VERBS = { knows: "knows", believes: "believes", suspects: "suspects", disbelieves: "disbelieves", better: "knows better", sure: "is sure", rejects: "doesn't believe", dropped: "has given it up" };
 const TAGS = { false: "untrue", past: "no longer so", later: "not yet", open: "undecided", public: "common knowledge" };
 const PAGE = 40;
 

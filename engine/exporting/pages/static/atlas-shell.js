@@ -39,7 +39,7 @@ function readAddress(atlas, views) {
 
 function clockOf(atlas) {
   const slider = make("input", { type: "range", min: 0, max: atlas.frames.length - 1, "aria-label": "Moment" });
-  const option = (frame, index) => make("option", { value: index }, frame.named ? atlas.titleOf(index) : `${frame.name}: ${atlas.captionOf(index).slice(0, 90)}`);
+  const option = (frame, index) => make("option", { value: index }, frame.named ? atlas.titleOf(index) : `${frame.name}: ${atlas.captionOf(index).replace(/^(.{80}\S{0,20})\s.*/su, "$1…")}`);
   const list = make("select", { "aria-label": "Go to a moment" }, atlas.frames.map(option));
   const [earlier, later] = [make("button", { "aria-label": "Earlier" }, "‹"), make("button", { "aria-label": "Later" }, "›")];
   return { slider, list, earlier, later, element: make("div", { class: "clock" }, earlier, slider, later, list) };
@@ -66,7 +66,7 @@ function mountAtlas(root, atlas) {
     for (const old of main.querySelectorAll(".chart")) echarts.dispose(old);
     main.replaceChildren(make("div", { class: `view ${here.view}-view` }, views[here.view].captioned && caption(atlas, here), views[here.view].draw(atlas, here)));
     main.scrollTo(...scrolled);
-    if (drawn?.frame !== here.frame || isElsewhere) main.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    if (drawn?.frame !== here.frame || isElsewhere) main.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
     const focused = key && [...main.querySelectorAll("[data-key]")].find((control) => control.dataset.key === key);
     if (focused || (drawn && document.activeElement === document.body)) (focused || main).focus({ preventScroll: true });
     drawn = here;
@@ -106,7 +106,7 @@ function mountAtlas(root, atlas) {
   search.oninput = () => adjust({ q: search.value, pages: 1 });
   close.onclick = () => here.go({});
   dialog.oncancel = (event) => [event.preventDefault(), here.go({})];
-  dialog.onclick = ({ target }) => target === dialog && here.go({});
+  dialog.addEventListener("click", ({ target }) => target === dialog && here.go({}));
   addEventListener("hashchange", () => show());
   dark.addEventListener("change", () => show(true));
   let width = innerWidth; // A phone's keyboard changes only the height.
