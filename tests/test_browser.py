@@ -171,6 +171,7 @@ def test_the_kit_works_on_a_neo4j_that_untold_did_not_start(theirs, page, tmp_pa
     expect(page.get_by_text("You are connected")).to_be_visible(**WAIT)
     drop(tmp_path / "untold.grass")
     drop(kit)
+    page.get_by_role("button", name="Favorites", exact=True).click()
     page.get_by_text("Untold, one character").click()
     saved = page.locator("[data-testid^='scriptTitle-Maren Ostby — What do they get wrong']")
     saved.click()
