@@ -165,6 +165,7 @@ class Moment(Frozen):
     """One of a handout's memories, or a time at which its owner's mind changed."""
 
     memory: int | None
+    goal: Seen
     certainties: tuple[
         Certainty | None, ...
     ]  # One for each of the handout's thoughts, and then each that it has dropped.

@@ -44,7 +44,12 @@ def flashback(engine, make):
 
 def invented(engine, make):
     """Its first scene throws up a secret, which then spreads, and is no longer so."""
-    fact = {"statement": "Ada Quill buried a tin of coins from Bram Stoll.", "kind": "crime", "sentence": 1, "known_to": [1]}
+    fact = {
+        "statement": "Ada Quill buried a tin of coins from Bram Stoll.",
+        "kind": "crime",
+        "sentence": 1,
+        "known_to": [1],
+    }
     model = Puppet(
         scene=[lambda request: f"{fact['statement']} {Puppet().scene(request)}", ...],
         reading=[lambda request: Puppet().reading(request, new_facts=[fact]), ...],
@@ -108,6 +113,9 @@ def test_every_moment_is_as_the_api_has_it(atlases, page, build, browser):
             told = {(name, one.id, one.stance, one.mistaken) for one in world.knows("reader", at=at, story=story)}
             assert {one for one in held if one[0] == name} == told, at
         better = {(one["name"], one["id"]) for one in cells if one["stance"] == "better" and not one["dead"]}
+        for name, id in [one for one in better if one[0] in readers]:
+            assert ":" not in at or frame is frames[-1] or world.why("reader", id, at, readers[name]).knows_better
+            better.remove((name, id))
         ids = {id for _, id in better}
         assert better == {(one.name, id) for id in ids for one in world.who(id, at) if one.given_up}, at
         for one in [one for one in cells if one["links"] and one["name"] in people][-2:]:
@@ -124,6 +132,10 @@ def test_a_cell_opens_how_they_came_to_hold_it_and_the_address_keeps_it(atlases,
     page.goto(address)
     expect(cell(page, "Hero took a lover", "Claudio")).to_have_attribute("aria-label", "Claudio knows better")
     expect(cell(page, "Beatrice is sick", "Leonato")).to_have_attribute("aria-label", "Leonato disbelieves")
+    cell(page, "Hero took a lover", "Claudio").click()
+    expect(page.locator("dialog")).to_contain_text("This rules it out: The woman with Borachio")
+    expect(page.locator("dialog .chain")).to_contain_text("Claudio heard Borachio say it, with proof.")
+    page.get_by_label("Close").click()
     page.get_by_label("Go to a moment").select_option(label="The accusation")
     cell(page, "Hero took a lover", "Leonato").click()
     for _ in range(2):
@@ -206,6 +218,9 @@ def test_a_mark_tells_what_has_happened_since_the_last_and_the_timeline_is_the_a
     expect(page.locator(".timeline p")).to_have_text(
         [one.summary for one in world.timeline() if one.summary not in marks]
     )
+    page.get_by_role("searchbox").fill("the friar denies")
+    expect(page.locator(".timeline p")).to_have_count(2)
+    page.get_by_role("searchbox").fill("")
     link(page, "The orchard").click()
     expect(page.locator("aside")).to_contain_text("Now believes: Benedick")
     link(page, "Plot").click()
@@ -280,6 +295,24 @@ def test_a_player_is_shown_nothing_forgotten_or_corrected_away_and_no_namesake(m
     assert "zyx" not in path.read_text(encoding="utf-8")
     visit(page, path.as_uri(), view="people")
     expect(page.locator(".card", has_text="forged").locator("h3")).to_have_text("Lady Maria")
+
+
+def test_a_group_is_not_told_that_one_of_them_knows_better_and_a_goal_follows_the_clock(make, page, tmp_path):
+    world = make("""
+        characters: [{name: Ada, goal: To stay}, {name: Bram, description: A **very** tall man.}]
+        groups: [{name: Party, members: [Ada, Bram]}]
+        situations:
+          - {id: poison, statement: Grey was poisoned.}
+          - {id: fever, statement: Grey died of a zyxfever., truth: false, contradicts: [poison], believes: [Party]}
+        history: [{discover: poison, by: [Ada]}, {set: Ada, goal: To flee}]
+    """)
+    assert "zyx" not in world.atlas(tmp_path / "party.html", seen_by="Party").read_text(encoding="utf-8")
+    page.goto(world.atlas(tmp_path / "ada.html", seen_by="Ada").as_uri())
+    expect(page.locator(".portrait")).to_contain_text("To flee")
+    page.get_by_label("Earlier").click()
+    expect(page.locator(".portrait")).to_contain_text("To stay")
+    link(page, "People").click()
+    expect(page.locator(".card strong")).to_have_text("very")
 
 
 @pytest.mark.parametrize("seen_by", [None, "Ada"])

@@ -94,7 +94,7 @@ def test_it_logs_in_draws_the_world_and_is_asked_with_no_typing(managed, engine,
     fills = page.locator("svg g.node circle.b-outline").evaluate_all(
         "all => all.map((one) => one.getAttribute('fill'))"
     )
-    assert {"#fbefd5", "#f3b4ab", "#ffffff", "#bfe3cf"} <= set(fills)
+    assert {"#fbefd5", "#f3b4ab", "#ffffff"} <= set(fills)
     expect(page.locator("svg g.node", has_text="UNTRUE").first).to_contain_text("Hero")
     ask(page, 4, "The church")
     expect(answer(page, "The church")).to_contain_text("Believed by Claudio, Don Pedro", **WAIT)
@@ -103,7 +103,7 @@ def test_it_logs_in_draws_the_world_and_is_asked_with_no_typing(managed, engine,
     page.locator("summary", has_text="Dogberry").focus()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(answer(page, "What do they hold")).to_contain_text("The woman with Borachio", **WAIT)
+    expect(answer(page, "What do they know")).to_contain_text("The woman with Borachio", **WAIT)
 
 
 def test_every_question_gives_an_answer_that_fits_the_screen(managed, engine, make, page):

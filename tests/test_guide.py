@@ -37,6 +37,9 @@ class Asked:
         choice = next(choice for choice in self.kit.choices[page.about] if name in choice.name) if name else None
         return [row.replace("\n", " ") for row in self.rows(question, choice)]
 
+    def tagged(self, id):
+        return self.whole.situations[id].statement + TAGS.get(self.whole.situations[id].truth, "")
+
     def holds(self, name, id, **options):
         return any(one.id == id and one.stance in ("knows", "believes") for one in self.world.knows(name, **options))
 
@@ -74,11 +77,12 @@ def moment(asked, choice):
     when = choice and re.sub(r"^The end of |^The (?=opening)", "", choice.name)
     when = when and re.sub(r", after (?:scene |the )", ":", when)
     holders, then = defaultdict(lambda: defaultdict(list)), {}
+    was = asked.world._at(when, lambda view, tick: view.whole(tick))
     for name in asked.people:
         for known in asked.world.knows(name, at=when):
-            holders[known.id][known.stance].append(name)
+            holders[known.id][known.stance].append(name if was.entity(name).living else f"{name} (dead)")
             then[known.id] = known
-    truths = asked.world._at(when, lambda view, tick: view.whole(tick).situations)
+    heard_of = {told.situation for told in was.every(Disclosure)}
     rows = []
     for situation in sorted(asked.situations, key=lambda one: one.id in then and then[one.id].public):
         if known := then.get(situation.id):
@@ -87,8 +91,10 @@ def moment(asked, choice):
             )
             who = " Everyone knows it." if known.public else "".join(ways)
             rows.append(f"{known.statement}{TAGS.get(known.truth, '')}{who}")
-        elif (was := truths.get(situation.id)) and was.true:
-            rows.append(f"{was.statement}{TAGS.get(was.truth, '')} Nobody knows it.")
+        elif (old := was.situations.get(situation.id)) and (old.true or old.id in heard_of):
+            rows.append(
+                f"{old.statement}{TAGS.get(old.truth, '')} Nobody {'knows' if old.truth == 'true' else 'believes'} it."
+            )
     return rows
 
 
@@ -124,7 +130,7 @@ def relations(asked, _):
 
 @checks("Who knows this, and who has no idea?")
 def holders(asked, choice):
-    situation, found = asked.whole.situations[choice.key], asked.world.who(choice.key)
+    situation, found = asked.whole.situations[choice.id], asked.world.who(choice.id)
     heading = situation.statement + TAGS.get(situation.truth, "")
     if situation.common:
         assert [one.stance for one in found] == ["knows"] * len(asked.living)
@@ -136,21 +142,23 @@ def holders(asked, choice):
     }
     groups["These know better:"] = {one.name for one in found if one.given_up}
     groups |= {"These have a stake in it, and no idea:": unaware & staked, "These have no idea:": unaware - staked}
+    dead = set(asked.people) - set(asked.living)
+    groups["The dead who knew it:"] = {name for name in dead if asked.world.why(name, choice.id).stance == "knows"}
     return [heading, *(f"{words} {names(sorted(group))}." for words, group in groups.items() if group)]
 
 
 def tellings(wanted):
-    """Each row is numbered, and has the statement, everyone who took part, and whether it was a lie."""
+    """Each row has the statement, everyone who took part, and whether it was a lie."""
 
     def expected(asked, choice):
-        def pattern(number, told):
+        def pattern(told):
             who = [told.speaker, *told.perceivers, *told.staged_for, *told.in_on_it, *told.unseen]
             parts = [*map(asked.whole.name, filter(None, who)), asked.whole.situations[told.situation].statement]
             has = "".join(f"(?=.*{re.escape(part)})" for part in parts)
-            return re.compile(rf"{number}\. {has}(?{'=' if told.lie else '!'}.*That was a lie).*")
+            return re.compile(rf"{has}(?{'=' if told.lie else '!'}.*That was a lie).*")
 
-        found = [told for told in asked.told if wanted(told, choice and choice.key)]
-        return [pattern(number, told) for number, told in enumerate(found, 1)]
+        found = [told for told in asked.told if wanted(told, choice and choice.id)]
+        return list(map(pattern, found))
 
     return expected
 
@@ -178,7 +186,7 @@ def held(asked, choice, only_mistakes):
     return rows
 
 
-checks("What do they hold?")(lambda asked, choice: held(asked, choice, False))
+checks("What do they know and believe?")(lambda asked, choice: held(asked, choice, False))
 checks("What do they get wrong?")(lambda asked, choice: held(asked, choice, True))
 
 
@@ -196,7 +204,7 @@ def threads(asked, _):
             who = names(gap.other for gap in thread.gaps if gap.type == kind)
             said += [f"{words}: {who}."] if who else []
         said = said if thread.gaps else [thread.in_words]
-        return " ".join([thread.statement, *([] if thread.true else ["(Untrue.)"]), *said])
+        return " ".join([asked.tagged(thread.id), *said])
 
     return list(map(row, asked.world.gaps(limit=1000)))
 
@@ -224,9 +232,7 @@ def scenes_of(asked):
 def scenes(asked, _):
     rows = []
     for story, scene in scenes_of(asked):
-        facts = sorted(
-            {asked.whole.situations[told.situation].statement for told in asked.told if told.scene == scene.id}
-        )
+        facts = sorted({asked.tagged(told.situation) for told in asked.told if told.scene == scene.id})
         came_out = f"What came out: {' '.join(facts)}" if facts else "Nothing came out."
         present = names(sorted(map(asked.whole.name, scene.present)))
         rows.append(f"{story.title}, {scene.heading.lower()}, with {present}. {came_out}")
@@ -275,21 +281,21 @@ def with_holders(asked, situations):
     return {*(situation.statement for situation in situations), *people}, len(people)
 
 
-@checks("Draw the twelve weightiest situations")
+@checks("Draw the six weightiest situations")
 def draw_world(asked, _):
-    return with_holders(asked, sorted(asked.situations, key=lambda one: one.common)[:12])
+    return with_holders(asked, sorted(asked.situations, key=lambda one: one.common)[:6])
 
 
 @checks("Draw it with its rivals")
 def draw_secret(asked, choice):
-    secret, rivals = asked.whole.situations[choice.key], asked.whole.rivals(choice.key)
+    secret, rivals = asked.whole.situations[choice.id], asked.whole.rivals(choice.id)
     nodes, edges = with_holders(asked, [secret, *rivals])
     lacking = [asked.whole.name(id) for id in secret.concerns if id not in asked.whole._stances[secret.id]]
     clashes = [rival for rival in rivals if rival.id in secret.contradicts or secret.id in rival.contradicts]
     return nodes | set(lacking), edges + len(lacking) + len(clashes)
 
 
-@checks("Draw the twelve weightiest things that they hold")
+@checks("Draw the twelve weightiest things in their head")
 def draw_mind(asked, choice):
     statements = [known.statement for known in asked.world.knows(choice.name) if not known.public][:12]
     return ({choice.name, *statements}, len(statements)) if statements else []
@@ -340,20 +346,32 @@ def test_each_answer_is_the_apis(asked, page, question):
 def test_much_ados_lies_go_to_their_dupes_and_its_rumour_reads_in_order(engine, make):
     asked = Asked(much_ado(engine, make))
     assert asked.sentences("Where the stories are", "lied")[0] == (
-        "1. Leonato said: Beatrice is sick with love for Benedick. That was a lie. "
+        "Leonato said: Beatrice is sick with love for Benedick. That was a lie. "
         "It was staged for Benedick to overhear. In on it: Don Pedro, Claudio."
     )
     travels = asked.sentences("One secret", "travel", "Hero took a lover")
     assert [row.partition(":")[0] for row in travels[:3]] == [
-        "1. Don John told Claudio, Don Pedro",
-        "2. Claudio, Don Pedro mistook something else for this",
-        "3. Claudio told Don Pedro, Don John, Benedick, Leonato, Hero, Beatrice, Friar Francis",
+        "Don John told Claudio, Don Pedro",
+        "Claudio, Don Pedro mistook something else for this",
+        "Claudio told Don Pedro, Don John, Benedick, Leonato, Hero, Beatrice, Friar Francis",
     ]
     who = asked.sentences("One secret", "no idea", "Hero died")
     assert [row for row in who if "Leonato" in row or "Claudio" in row] == [
         "These know better: Beatrice, Benedick, Claudio, Don Pedro, Friar Francis, Hero, Leonato."
     ]
     assert asked.sentences("One character", "wrong", "Leonato") == ["They get nothing wrong."]
+
+
+def test_an_open_guide_follows_the_world_and_says_what_has_gone(engine, make):
+    world = much_ado(engine, make)
+    world.add("character", "Balthasar")
+    asked = Asked(world)
+    world.amend("11.1", after="The church")
+    world.remove("Balthasar")
+    (row,) = (row for row in asked.sentences("One moment", "What was so", "The accusation") if "took a lover" in row)
+    dupes = [one.name for one in world.who("hero-unfaithful", "The accusation") if one.stance == "believes"]
+    assert f"Believed by {names(sorted(dupes))}." in row and "Leonato" not in dupes
+    assert asked.sentences("One character", "wrong", "Balthasar") == [kits.GONE]
 
 
 def test_a_long_answer_and_a_long_list_say_that_they_are_cut(make, monkeypatch):

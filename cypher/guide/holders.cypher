@@ -11,5 +11,8 @@ WITH s, collect([stance, c.name]) AS held
 UNWIND [s.statement + coalesce(' (' + $tags[s.truth] + '.)', ''), CASE WHEN s:Public THEN 'Everyone knows it.' END]
   + [way IN [['KNOWS', 'Known to '], ['BELIEVES', 'Believed by '], ['SUSPECTS', 'Suspected by '], ['DISBELIEVES', 'Disbelieved by '],
              ['better', 'These know better: '], ['staked', 'These have a stake in it, and no idea: '], ['unaware', 'These have no idea: ']] |
-     way[1] + reduce(names = null, one IN [one IN held WHERE one[0] = way[0]] | coalesce(names + ', ', '') + one[1]) + '.'] AS row
+     way[1] + reduce(names = null, one IN [one IN held WHERE one[0] = way[0]] | coalesce(names + ', ', '') + one[1]) + '.']
+  + ['The dead who knew it: ' + reduce(names = null, name IN COLLECT { MATCH (s)<-[:KNOWS]-(c:Character {status: 'dead'}) RETURN c.name ORDER BY c.name } |
+                                       coalesce(names + ', ', '') + name) + '.'] AS row
+WITH row WHERE row IS NOT NULL
 RETURN row

@@ -12,12 +12,10 @@ OPTIONAL MATCH (step:Untold {world: $world, position: d.sequence})
 OPTIONAL MATCH (d)-[:IN_SCENE]->(scene)-[:IN_STORY]->(story)
 WITH d, coalesce(step.date + ', ', '') + coalesce(story.title + ', ' + toLower(scene.name) + ', ', '') AS when,
   CASE WHEN d.how = 'told' THEN speaker + CASE WHEN d.denial THEN coalesce(' denied to ' + openly, ' denied') ELSE coalesce(' told ' + openly, ' said') END
-       ELSE coalesce(openly, unseen, 'Nobody') + {witnessed: ' saw', mistook: ' mistook something else for this', forgot: ' forgot',
+       ELSE coalesce(openly, unseen, 'Nobody') + {witnessed: ' witnessed this', mistook: ' mistook something else for this', forgot: ' forgot',
                                                   discovered: CASE WHEN d.denial THEN ' found proof against' ELSE ' found proof' END}[d.how] END
   + ': ' + s.statement + CASE WHEN d.lie THEN ' That was a lie.' WHEN d.how = 'told' AND d.proof THEN ' It came with proof.' ELSE '' END
   + coalesce(' It was staged for ' + dupes + ' to overhear.', '') + coalesce(' In on it: ' + accomplices + '.', '')
   + CASE WHEN d.how = 'forgot' THEN '' ELSE coalesce(' There unseen: ' + unseen + '.', '') END AS said
+RETURN CASE WHEN when = '' THEN said ELSE '(' + left(when, size(when) - 2) + ') ' + said END AS row
 ORDER BY d.sequence, d.order
-WITH collect(CASE WHEN when = '' THEN said ELSE '(' + left(when, size(when) - 2) + ') ' + said END) AS rows
-UNWIND range(1, size(rows)) AS number
-RETURN number + '. ' + rows[number - 1] AS row

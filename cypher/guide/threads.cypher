@@ -1,6 +1,7 @@
 // Where does knowledge differ most, and who could tell whom? It follows `questions/threads`.
-WITH id, statement, `true`, weight, gaps, reduce(all = [], gap IN gaps | CASE WHEN gap.holder IS NULL OR gap.holder IN all THEN all ELSE all + gap.holder END) AS holders
-RETURN statement + CASE WHEN `true` THEN '' ELSE ' (Untrue.)' END
+MATCH (s:Untold {world: $world, key: 'situation:' + id})
+WITH id, s, statement, `true`, weight, gaps, reduce(all = [], gap IN gaps | CASE WHEN gap.holder IS NULL OR gap.holder IN all THEN all ELSE all + gap.holder END) AS holders
+RETURN statement + coalesce(' (' + $tags[s.truth] + '.)', '')
   + CASE WHEN size(gaps) = 0 THEN ' Only bystanders have no idea.'
          ELSE coalesce(' Could tell: ' + reduce(names = null, name IN holders | coalesce(names + ', ', '') + name) + '.', ' Nobody is sure of the truth.') END
   + reduce(said = '', way IN [['belief', CASE WHEN `true` THEN ' Believe otherwise: ' ELSE ' Believe it: ' END], ['awareness', ' No idea: '], ['confidence', ' Not sure: ']] |

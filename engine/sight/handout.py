@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from untold.engine.sight import texts
+from untold.engine.sight.past import over_the_past, shared_by
 from untold.engine.sight.people import figure, recap
 from untold.engine.sight.rule import Sight, worded
 from untold.engine.sight.secrets import Secrets
@@ -10,7 +11,6 @@ from untold.engine.sight.texts import Provenance, Text
 from untold.engine.store.view import View
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.text.words import has_phrase
-from untold.engine.world.time.stretches import looking_back, stretches
 from untold.schema.errors import InputError
 from untold.schema.records import (
     Account,
@@ -19,14 +19,12 @@ from untold.schema.records import (
     EntityKind,
     Scene,
     Situation,
-    Stance,
-    StoredStep,
     Story,
     Trust,
     account_id,
 )
 from untold.schema.settings import Rules
-from untold.schema.sight import Certainty, Figure, Handout, Memory, Moment, Seen, Thought, Withheld, certainty_of
+from untold.schema.sight import Certainty, Figure, Handout, Memory, Seen, Thought, Withheld
 
 
 def owner_of(snapshot: Snapshot, name: str, groups: bool = True) -> Entity:
@@ -45,7 +43,7 @@ def handout(
     if not (eyes := snapshot.people([owner.id])):
         raise InputError(f"{owner.name} has no living members.")
     sight = Sight(Secrets.of(view, snapshot), {id: view.familiar(id, tick) for id in eyes})
-    shared = {id: _shared([snapshot.stance(who, id) for who in eyes]) for id in snapshot.situations}
+    shared = {id: shared_by(eyes, id, snapshot) for id in snapshot.situations}
     held = {id: certainty for id, certainty in shared.items() if certainty}
     ids = sorted(held, key=sight.statement)
     met = set.intersection(*(acquaintances(snapshot, id) for id in eyes)) - set(eyes)
@@ -67,7 +65,9 @@ def handout(
         memories=tuple(memories.values()),
     )
     if over_time:
-        made = _with_moments(made, sight, ids, list(memories), figures, over_time)
+        moments, once = over_the_past(sight, owner.id, ids, list(memories), over_time)
+        dropped = tuple(_thought(snapshot, sight.statement(id), certainty, figures) for id, certainty in once.items())
+        made = made.model_copy(update={"moments": moments, "dropped": dropped})
     return made, tuple(dict.fromkeys(sight.withheld))
 
 
@@ -90,14 +90,6 @@ def acquaintances(snapshot: Snapshot, character: str) -> set[str]:
             case Situation() if character in (record.who, record.of) and snapshot.holds(character, record.id):
                 met.update(filter(None, (record.who, record.of)))
     return {id for id in met if id in snapshot.entities and snapshot.entities[id].kind == "character"}
-
-
-def _shared(stances: list[Stance | None]) -> Certainty | None:
-    """To know and to believe are one, since the difference would say what is true."""
-    certainties = {certainty_of(stance) if stance else None for stance in stances}
-    if certainties == {"sure", "suspects"}:
-        return "suspects"
-    return certainties.pop() if len(certainties) == 1 else None
 
 
 def _thought(snapshot: Snapshot, statement: Seen, certainty: Certainty, figures: dict[str, Figure]) -> Thought:
@@ -144,36 +136,3 @@ def _memories(sight: Sight, character: str, story: str | None) -> Iterator[tuple
                     own=own,
                 ),
             )
-
-
-def _with_moments(
-    made: Handout, sight: Sight, held: list[str], scenes: list[str], figures: dict[str, Figure], rules: Rules
-) -> Handout:
-    """The opening, each of their memories, and each other time that their own mind changed.
-
-    What they have given up comes in too, but not what they have forgotten.
-    """
-    snapshot, eyes = sight.snapshot.copy(), sight.eyes.keys()
-    forgetting = (told for told in snapshot.every(Disclosure) if told.how == "forgot")
-    forgotten = {told.situation for told in forgetting if eyes & {*told.perceivers, *told.unseen}} - set(held)
-    shown = {id for id in snapshot.situations if sight.may_see(id)} - forgotten
-    row, minds, mind = stretches(snapshot.every(StoredStep), {}), [], dict[str, Certainty | None]()
-    for _, changed in looking_back(snapshot, rules, row):
-        if now := {id: _shared([snapshot.stance(who, id) for who in eyes]) for id in changed & shown}:
-            mind = mind | now
-        minds.append(mind)
-    moments: list[tuple[int | None, dict[str, Certainty | None]]] = []
-    for stretch, mind in zip(row, reversed(minds), strict=True):
-        memory = scenes.index(stretch.scene) if stretch.scene in scenes else None
-        if memory is not None or not moments or mind != moments[-1][1]:
-            moments.append((memory, mind))
-    once = {id: certainty for _, mind in moments for id, certainty in mind.items() if certainty and id not in held}
-    dropped = sorted(once, key=sight.statement)
-    return made.model_copy(
-        update={
-            "dropped": tuple(_thought(sight.snapshot, sight.statement(id), once[id], figures) for id in dropped),
-            "moments": tuple(
-                Moment(memory=memory, certainties=tuple(map(mind.get, (*held, *dropped)))) for memory, mind in moments
-            ),
-        }
-    )

@@ -12,7 +12,7 @@ def handout_atlas(handout: Handout) -> Json:
     thoughts = (*handout.thoughts, *handout.dropped)
     kinds = {"member": handout.members, "met": handout.people, "thing": handout.things}
     figures = [(kind, figure) for kind, listed in kinds.items() for figure in listed]
-    owner = {"name": handout.name, "goal": runs([(0, handout.goal or None)])}
+    owner = {"name": handout.name, "goal": runs(enumerate(moment.goal or None for moment in handout.moments))}
     over_time = zip(*(moment.certainties for moment in handout.moments), strict=True)
     return {
         "title": title_of(handout.world),
@@ -25,7 +25,7 @@ def handout_atlas(handout: Handout) -> Json:
         ],
         "people": [
             owner,
-            *({"name": figure.name, "about": figure.description, "kind": kind} for kind, figure in figures),
+            *({"name": figure.name, "about": paragraphs(figure.description), "kind": kind} for kind, figure in figures),
         ],
         "facts": [
             {
@@ -48,6 +48,8 @@ def _cells(certainties: Sequence[Certainty | None]) -> Iterator[tuple[int, tuple
 
 def _changes(handout: Handout, frame: int) -> Iterator[str]:
     before, after = handout.moments[frame - 1 : frame + 1]
+    if after.goal and after.goal != before.goal:
+        yield f"Has a new goal: {after.goal}"
     for thought, was, now in zip(
         (*handout.thoughts, *handout.dropped), before.certainties, after.certainties, strict=True
     ):

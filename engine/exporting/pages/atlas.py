@@ -53,6 +53,7 @@ def atlas(editor: Editor, tick: int, rules: Rules) -> Json:
                 "text": situation.statement,
                 "rank": situation.importance,
                 "about": _among((*situation.involves, *situation.concerns), person_index),
+                "rivals": _among((rival.id for rival in now.rivals(id)), fact_index),
                 "truth": survey.truths[id].runs(),
                 "weight": runs(survey.weights(id)),
                 "thread": runs(survey.gaps(id)),
@@ -74,7 +75,7 @@ def _person(person: Entity, reader: str | None, survey: Survey) -> Json:
     return {
         "name": reader or person.name,
         "aliases": (*person.aliases, *person.formerly),
-        "about": person.description,
+        "about": paragraphs(person.description),
         "reader": bool(reader),
         "dead": survey.deaths[person.id].runs(),
         "goal": survey.goals[person.id].runs(),

@@ -2,8 +2,8 @@
 # A question's `queries` are files in `cypher`, each of which works on the rows of the one before. `none` is what an empty answer means.
 - title: The world
   questions:
-    - {ask: Draw the twelve weightiest situations, queries: [guide/draw_world], draws: true, none: This world has no situations yet.}
-    - {ask: "What is so, and who holds it?", queries: [guide/moment], given: {subject: "~"}, none: This world has no situations yet.}
+    - {ask: Draw the six weightiest situations, queries: [guide/draw_world], draws: true, none: This world has no situations yet.}
+    - {ask: "What is so, and who holds it?", queries: [guide/when, guide/moment], given: {subject: now}, none: This world has no situations yet.}
     - {ask: "Where is everyone, and who has died?", queries: [guide/people], none: "Nobody has been given a place, and nobody has died."}
     - {ask: "Who has each thing, and who would look elsewhere?", queries: [guide/things], none: Nothing says where any thing is.}
     - {ask: "Which details are fixed?", queries: [guide/details], none: "Nobody and nothing has a detail yet, such as an age."}
@@ -12,20 +12,20 @@
 - title: One secret
   about: situations
   questions:
-    - {ask: "Who knows this, and who has no idea?", queries: [guide/holders], none: This situation is no longer in the world.}
+    - {ask: "Who knows this, and who has no idea?", queries: [guide/holders], none: There is nothing to show.}
     - {ask: "How did it travel?", queries: [guide/tellings], given: {only: situation}, none: "Nobody has told it, seen it or found it out since the opening."}
-    - {ask: Draw it with its rivals, queries: [guide/draw_secret], draws: true, none: This situation is no longer in the world.}
+    - {ask: Draw it with its rivals, queries: [guide/draw_secret], draws: true, none: There is nothing to show.}
 - title: One character
   about: characters
   questions:
-    - {ask: "What do they hold?", queries: [questions/knowledge, guide/mind], none: They hold nothing yet.}
+    - {ask: "What do they know and believe?", queries: [questions/knowledge, guide/mind], none: They know nothing yet.}
     - {ask: "What do they get wrong?", queries: [questions/knowledge, guide/mind], given: {only_mistakes: true}, none: They get nothing wrong.}
     - {ask: "What have they said, seen and heard?", queries: [guide/tellings], given: {only: character}, none: "They have said, seen and heard nothing since the opening."}
-    - {ask: Draw the twelve weightiest things that they hold, queries: [guide/draw_mind], draws: true, none: They hold nothing beyond common knowledge.}
+    - {ask: Draw the twelve weightiest things in their head, queries: [guide/draw_mind], draws: true, none: They know nothing beyond common knowledge.}
 - title: One moment
   about: moments
   questions:
-    - {ask: "What was so, and who held it?", queries: [guide/moment], none: This world had no situations then.}
+    - {ask: "What was so, and who held it?", queries: [guide/when, guide/moment], none: "Nothing happens on that day any more, or the world had no situations then."}
 - title: Where the stories are
   questions:
     - {ask: "Where does knowledge differ most?", queries: [questions/threads, guide/threads], none: "There are no gaps: everyone knows the same things."}

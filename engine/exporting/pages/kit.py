@@ -17,12 +17,13 @@ from untold.engine.store.history.timeline import Timeline
 from untold.engine.store.view import View
 from untold.engine.world.text.safety import plain
 from untold.engine.world.time.stretches import stretches
-from untold.schema.records import Frozen, Ids, story_of
+from untold.schema.records import Frozen, Ids, Situation, story_of
 from untold.schema.settings import Rules
 
 ROWS = 200
 LISTED, SAVED = 500, 60  # Of each list's choices: those in the guide, and those in a zip, which Browser must keep.
 TAGS = {"false": "Untrue", "past": "No longer so", "later": "Not so yet", "open": "Undecided"}
+GONE = "That is no longer in this world. Run `untold browser` again for new lists."
 
 About = Literal["situations", "characters", "moments"]
 
@@ -43,7 +44,8 @@ class Page(Frozen):
 
 class Choice(NamedTuple):
     name: str
-    key: str
+    id: str
+    node: str | None  # The key of what it stands for, which may since have gone.
 
 
 @cache
@@ -59,8 +61,8 @@ class Kit:
 
     def cypher(self, question: Question, choice: Choice | None = None) -> str:
         """Whole, with every value written in, so that it runs in any Browser."""
-        key = choice.key if choice else None
-        values = {**self.parameters, "subject": key, "character": key, "none": question.none}
+        id, node = (choice.id, choice.node) if choice else (None, None)
+        values = {**self.parameters, "subject": id, "character": id, "needs": node, "none": question.none}
         given = {"only_mistakes": False, **question.given}
         queries = (*question.queries, "guide/picture" if question.draws else "guide/answer")
         return spelled_out(f"{choice.name} — {question.ask}" if choice else question.ask, queries, values | given)
@@ -97,27 +99,32 @@ def kit_of(view: View, rules: Rules) -> Kit:
     situations = sorted(view.situations().values(), key=lambda one: (one.common, -one.importance, one.id))
     people = sorted(view.snapshot().of_kind("character"), key=lambda person: (person.extra, person.name))
     choices: dict[About, list[Choice]] = {
-        "situations": [Choice(situation.statement, situation.id) for situation in situations],
-        "characters": [Choice(person.name, person.id) for person in people],
+        "situations": [Choice(_tagged(situation), situation.id, situation.key) for situation in situations],
+        "characters": [Choice(person.name, person.id, person.key) for person in people],
         "moments": list(_moments(view)),
     }
     whole = {"world": view.world_name, "at": ALL, "limit": ALL, "given_up": True, "recent": []}
-    return Kit(view.world_name, thread_parameters(rules) | whole | {"most": ROWS, "tags": TAGS}, choices)
+    return Kit(view.world_name, thread_parameters(rules) | whole | {"most": ROWS, "tags": TAGS, "gone": GONE}, choices)
+
+
+def _tagged(situation: Situation) -> str:
+    return f"{situation.statement} ({TAGS[situation.truth]}.)" if situation.truth in TAGS else situation.statement
 
 
 def _moments(view: View) -> Iterator[Choice]:
     """In story order: the opening, each scene and label, and the end of each day that has a date."""
     row, titles = stretches(view.steps(), Timeline(view).labels()), {story.id: story.title for story in view.stories()}
     days = [re.sub(r" \d\d:\d\d$", "", stretch.date) for stretch in row]
+    yield Choice("The opening", "opening", None)
     for stretch, day, next_day in zip(row, days, [*days[1:], ""], strict=True):
         if stretch.scene:
-            number = stretch.when.rpartition(":")[2]
+            number, key = stretch.when.rpartition(":")[2], f"scene:{stretch.scene}"
             scene = f"scene {number}" if number.isdecimal() else f"the {number}"
-            yield Choice(f"{titles[story_of(stretch.scene)]}, after {scene}", stretch.moment)
-        if stretch.label or not stretch.steps:
-            yield Choice(stretch.label or "The opening", stretch.moment)
+            yield Choice(f"{titles[story_of(stretch.scene)]}, after {scene}", key, key)
+        if stretch.label:
+            yield Choice(stretch.label, stretch.steps[-1].key, stretch.steps[-1].key)
         if day and day != next_day:
-            yield Choice(f"The end of {day}", stretch.moment)
+            yield Choice(f"The end of {day}", day, None)
 
 
 def _inert(text: str) -> Markup:

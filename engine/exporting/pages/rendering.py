@@ -50,7 +50,7 @@ def runs(samples: Iterable[tuple[int, Any]]) -> list[tuple[int, Any]]:
     return changed[1:] if changed and changed[0][1] is None else changed
 
 
-def paragraphs(text: str, form: Form) -> list[Any]:
+def paragraphs(text: str, form: Form = "prose") -> list[Any]:
     """Each as plain words, or as its runs with their emphasis."""
     if form == "screenplay":
         return text.split("\n\n")

@@ -12,8 +12,8 @@ from untold.engine.world.beliefs.stances import knowing_better
 from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.time.cells import is_readers
 from untold.engine.world.time.stretches import Stretch, looking_back
-from untold.schema.changes import History, Pending, by_key
-from untold.schema.records import Record, Situation, Stance, is_mistaken
+from untold.schema.changes import History, Pending
+from untold.schema.records import Disclosure, Situation, Stance, is_mistaken
 from untold.schema.results import Thread
 from untold.schema.settings import Rules
 
@@ -56,7 +56,7 @@ class Survey:
         self._now, self._row = now, row
         self._frames = {step.tick: frame for frame, stretch in enumerate(row) for step in stretch.steps}
         self._minds = defaultdict[str, Backwards](Backwards)  # For each situation, every character's cell.
-        self._readers: dict[tuple[str, str], list[tuple[int, Cell | None]]] = {}
+        self._readers = defaultdict[str, Backwards](Backwards)
         self.truths = defaultdict[str, Backwards](Backwards)
         self.deaths = defaultdict[str, Backwards](Backwards)
         self.goals = defaultdict[str, Backwards](Backwards)
@@ -66,9 +66,12 @@ class Survey:
     def look_back(self, editor: Editor, rules: Rules) -> None:
         then, last = self._now.copy(), len(self._row) - 1
         weighed = {0, *range(last, -1, -math.ceil(len(self._row) / WEIGHED_FRAMES))}
-        people = [person.id for person in then.of_kind("character")]
+        people = {person.id for person in then.of_kind("character")}
         for frame, changed in looking_back(then, rules, self._row, bare=True):
-            self._note_situations(then, frame, changed)
+            for id, cells in self._cells_of(people, changed, then).items():
+                situation = then.situations.get(id)
+                self.truths[id].note(frame, ("public" if situation.common else situation.truth) if situation else None)
+                self._minds[id].note(frame, cells)
             for id in people:
                 person = then.entities.get(id)
                 self.deaths[id].note(frame, True if person and not person.living else None)
@@ -81,30 +84,27 @@ class Survey:
     def follow_readers(self, history: History) -> None:
         """A Reader learns in the order of telling. The last frame has all that they have been told."""
         ticks = [stretch.steps[-1].tick if stretch.steps else 1 for stretch in self._row[:-1]] + [self._now.tick]
-        versions = by_key(history.versions)
-
-        def then(key: str, tick: int) -> Record | None:
-            return next((version.record for version in versions[key] if version.held_at(tick)), None)
-
-        def cell(key: str, tick: int) -> Cell | None:
-            stance = then(key, tick)
-            situation = stance and then(stance.subject, tick)
-            if isinstance(stance, Stance) and isinstance(situation, Situation):
-                return self._cell(self._now, stance, situation)
-            return None
-
-        for key, (first, *_) in versions.items():
-            stance = first.record
-            if isinstance(stance, Stance) and is_readers(stance, self._now) and stance.situation in self._now.situations:
-                self._readers[stance.character, stance.situation] = runs(enumerate(cell(key, tick) for tick in ticks))
+        now, readers = self._now, {reader.id for reader in self._now.of_kind("reader")}
+        told = {version.record.subject for version in history.versions if is_readers(version.record, now)}
+        ids = {id for id, situation in now.situations.items() if situation.key in told}
+        ids |= {rival.id for id in ids for rival in now.rivals(id)}
+        versions = [
+            version
+            for version in history.versions
+            if isinstance(record := version.record, Situation | Disclosure) or is_readers(record, now)
+            if record.subject.partition(":")[2] in ids
+        ]
+        for frame, tick in reversed(list(enumerate(ticks))):
+            then = Snapshot((*now.entities.values(), *(one.record for one in versions if one.held_at(tick))))
+            for id, cells in self._cells_of(readers, ids, then).items():
+                self._readers[id].note(frame, cells)
 
     def cells(self) -> Iterator[tuple[tuple[str, str], list[tuple[int, Cell | None]]]]:
         """Each character and situation, with the runs of their cell."""
-        for id, minds in self._minds.items():
+        for id, minds in (*self._minds.items(), *self._readers.items()):
             over_time = minds.runs()
             for character in dict.fromkeys(character for _, cells in over_time for character in cells):
                 yield (character, id), runs((frame, cells.get(character)) for frame, cells in over_time)
-        yield from self._readers.items()
 
     def weights(self, id: str) -> Iterator[tuple[int, float | None]]:
         """None where it isn't among the heaviest, and so wasn't weighed."""
@@ -117,21 +117,19 @@ class Survey:
         for frame, threads in sorted(self.threads.items()):
             yield frame, (threads[id].is_open, threads[id].in_words) if id in threads else None
 
-    def _note_situations(self, then: Snapshot, frame: int, ids: set[str]) -> None:
-        minds: dict[str, dict[str, Cell]] = {id: {} for id in ids}
+    def _cells_of(self, people: set[str], ids: set[str], then: Snapshot) -> dict[str, dict[str, Cell]]:
+        """By situation, and then by person. Common knowledge needs none."""
+        cells: dict[str, dict[str, Cell]] = {id: {} for id in sorted(ids)}
         for character, id in sorted(knowing_better(then, ids & then.situations.keys())):
-            if then.entities[character].kind == "character":
-                minds[id][character] = Cell("better")
-        for id in sorted(ids):
-            situation = then.situations.get(id)
-            self.truths[id].note(frame, ("public" if situation.common else situation.truth) if situation else None)
-            if situation and not situation.common:
-                stances = (stance for stance in then.stances_on(id) if not is_readers(stance, then))
-                minds[id] |= {stance.character: self._cell(then, stance, situation) for stance in stances}
-            self._minds[id].note(frame, minds[id])
+            if character in people:
+                cells[id][character] = Cell("better")
+        for situation in (then.situations[id] for id in cells if id in then.situations):
+            stances = [] if situation.common else then.stances_on(situation.id)
+            cells[situation.id] |= {one.character: self._cell(then, one) for one in stances if one.character in people}
+        return cells
 
-    def _cell(self, then: Snapshot, stance: Stance, situation: Situation) -> Cell:
-        passings = []
+    def _cell(self, then: Snapshot, stance: Stance) -> Cell:
+        situation, passings = then.situations[stance.situation], []
         for link in links_to(then, stance) if stance.via else ():
             other = f" That was: {link.statement}" if link.statement != situation.statement else ""
             words = f"{link.character} {link.in_words}.{other}"

@@ -7,6 +7,8 @@ function fold(text) {
   return bare.replace(/./gu, (letter) => LETTERS[letter] ?? letter).replace(/[\p{P}\s]+/gu, " ");
 }
 
+// Paragraphs are plain words, or runs of words with their emphasis.
+const wordsOf = (paragraphs = []) => paragraphs.map((runs) => (Array.isArray(runs) ? runs.map(([words]) => words).join("") : runs)).join(" ");
 const valueAt = (run, frame) => run?.findLast(([since]) => since <= frame)?.[1] ?? null;
 
 class Atlas {
@@ -20,6 +22,7 @@ class Atlas {
       peak: Math.max(0, ...(fact.weight ?? []).map(([, weight]) => weight)),
     }));
     for (const [person, fact, run] of data.stances) this.facts[fact].cells.set(this.people[person], run);
+    for (const fact of this.facts) fact.rivals = (fact.rivals ?? []).map((index) => this.facts[index]);
     for (const fact of this.facts) for (const person of fact.about) person.stake += fact.peak + 0.001;
     const last = this.frames.length - 1;
     const isCommon = (fact) => this.truth(fact, last) === "public";
@@ -83,6 +86,7 @@ class Atlas {
       const concerned = people.filter((person) => fact.about.includes(person) || valueAt(fact.cells.get(person), frame));
       return !words.length || hasAll([fold(fact.text), ...concerned.map((person) => person.spelled)].join(" "));
     };
-    return { people, hasFact, hasText: (text) => !words.length || hasAll(fold(text)) };
+    const hasText = (text) => !words.length || hasAll([fold(text), ...people.filter(({ name }) => text.includes(name)).map((person) => person.spelled)].join(" "));
+    return { people, hasFact, hasText };
   }
 }

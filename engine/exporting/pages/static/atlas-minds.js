@@ -28,7 +28,7 @@ function portrait(atlas, here, person) {
     { class: "portrait" },
     !atlas.player && choice("Through the eyes of", "who", names, person.name, (who) => here.go({ who })),
     valueAt(person.dead, here.frame) && tag("dead"),
-    person.about && make("p", { dir: "auto" }, person.about),
+    person.about?.map((runs) => paragraph(runs)),
     goal && make("p", {}, make("span", { class: "kicker" }, "Goal "), isolated(goal)),
   );
 }
@@ -53,7 +53,7 @@ function thought(atlas, here, person, fact) {
 
 function peopleView(atlas, here) {
   const [owner, ...figures] = atlas.people;
-  const found = figures.filter((figure) => atlas.search(here.q).hasText(`${figure.name} ${figure.about}`));
+  const found = figures.filter((figure) => atlas.search(here.q).hasText(`${figure.name} ${wordsOf(figure.about)}`));
   if (!figures.length) return nothing(isolated(owner.name), " hasn't met anyone yet.");
   if (!found.length) return unfound(here);
   const card = (figure) => {
@@ -62,8 +62,10 @@ function peopleView(atlas, here) {
       const cell = atlas.cell(owner, fact, here.frame);
       return make("li", {}, mark(cell), make("div", {}, factLink(atlas, here, fact, owner), cell.stance !== "sure" && tag(verbOf(cell))));
     };
-    return make("section", { class: "card" }, make("h3", { dir: "auto" }, figure.name), figure.about && aside(isolated(figure.about)), make("ul", { class: "plain" }, held.map(line)));
+    return make("section", { class: "card" }, make("h3", { dir: "auto" }, figure.name), make("div", { class: "aside" }, figure.about.map((runs) => paragraph(runs))), make("ul", { class: "plain" }, held.map(line)));
   };
   const headings = { member: "Members", met: "People met", thing: "Places and things" };
-  return [...Map.groupBy(found, (figure) => figure.kind)].map(([kind, group]) => [make("h2", {}, headings[kind]), make("div", { class: "cards small" }, group.map(card))]);
+  const section = ([kind, group]) => [make("h2", {}, headings[kind]), make("div", { class: "cards small" }, group.map(card))];
+  const isEarlier = here.frame < atlas.frames.length - 1;
+  return [isEarlier && aside("These are all whom ", isolated(owner.name), " has met by now, as they know them now. Only the beliefs are those of this moment."), [...Map.groupBy(found, (figure) => figure.kind)].map(section)];
 }

@@ -20,7 +20,11 @@ function cameToHold(atlas, here, person, fact) {
     make("li", { style: `margin-inline-start: ${Math.min(depth, 6)}rem` }, isolated(words), quote && make("blockquote", { dir: "auto" }, quote), frame !== null && aside(momentLink(atlas, here, frame)));
   if (cell?.links.length) return [verdict, make("ol", { class: "chain" }, cell.links.map(passing))];
   if (cell?.common) return [verdict, aside("It is common knowledge.")];
-  if (cell?.stance === "better") return [verdict, aside("They are sure of something that rules it out, or they made it up.")];
+  if (cell?.stance === "better") {
+    const rival = fact.rivals.find((other) => ["knows", "believes"].includes(atlas.cell(person, other, here.frame)?.stance));
+    if (!rival) return [verdict, aside("They made it up.")];
+    return [verdict, make("p", {}, "This rules it out: ", factLink(atlas, here, rival, person)), make("ol", { class: "chain" }, atlas.cell(person, rival, here.frame).links.map(passing))];
+  }
   if (cell) return [verdict, aside(atlas.turns(person, fact).some((frame) => frame && frame <= here.frame) ? "The author set this. Nobody passed it on." : "They had this from the start.")];
   return [verdict, fact.about.includes(person) && aside("They have a stake in it.")];
 }

@@ -15,6 +15,14 @@ const capital = (words) => words[0].toUpperCase() + words.slice(1);
 // Each stance has a shape of its own, so that none rests on colour.
 const mark = (cell) => make("span", { class: `mark ${cell?.stance ?? "unaware"}${cell?.mistaken ? " wrong" : ""}`, "aria-hidden": true });
 
+function paragraph(runs, isScript) {
+  const emphasised = ([words, italic, bold]) => {
+    const slanted = italic ? make("em", {}, words) : words;
+    return bold ? make("strong", {}, slanted) : slanted;
+  };
+  return make("p", { dir: "auto", class: isScript && "script" }, Array.isArray(runs) ? runs.map(emphasised) : runs);
+}
+
 function personLink(atlas, here, person) {
   const href = here.href(atlas.player ? { view: "people", q: person.name } : { view: "mind", who: person.name });
   return make("a", { href, dir: "auto" }, person.name);

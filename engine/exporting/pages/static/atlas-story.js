@@ -3,18 +3,22 @@ function timelineView(atlas, here) {
   const search = atlas.search(here.q);
   const isFound = (step) => search.hasText(`${step.summary} ${atlas.titleOf(step.frame)}`);
   const stepsAt = (frame) => (atlas.stepsOf.get(frame) ?? []).filter(isFound);
-  const frames = inHeadedOrder(atlas).filter((frame) => stepsAt(frame).length || search.hasText(atlas.titleOf(frame)));
+  const frames = inHeadedOrder(atlas).filter((frame) => stepsAt(frame).length || search.hasText(`${atlas.titleOf(frame)} ${here.q && wordsOf(atlas.frames[frame].text)}`));
   if (atlas.frames.length === 1) return nothing("Nothing has happened yet.");
   if (!frames.length) return unfound(here);
+  // A mark stands above its steps, so its date is theirs to give.
+  const dates = frames.map((frame) => (frame && atlas.isMark(frame) ? "" : atlas.frames[frame].date));
+  const isNow = (frame) => frame === here.frame || (frame > atlas.frameBefore(here.frame) && frame < here.frame);
   const entry = (frame, index) => {
-    const { named, name, date, flashback } = atlas.frames[frame];
+    const { named, name, flashback } = atlas.frames[frame];
+    const date = dates[index] !== dates.findLast((earlier, at) => earlier && at < index) && dates[index];
     const href = here.href({ view: "text", frame });
     const [steps, more] = paged(here, stepsAt(frame).filter((step) => step.summary !== name || !named), "steps", 8);
     const line = (step) => make("p", {}, named ? isolated(step.summary) : make("a", { href, dir: "auto" }, step.summary), step.skipped && aside("Skipped: ", isolated(step.skipped)));
     return make(
       "li",
-      { class: `${named ? "named" : ""} ${(atlas.isMark(frame) ? atlas.frameBefore(frame) + 1 : frame) > here.frame ? "ahead" : ""}`, "aria-current": frame === here.frame && "step" },
-      date && date !== atlas.frames[frames[index - 1]]?.date && make("p", { class: "kicker" }, date),
+      { class: `${named ? "named" : ""} ${isNow(frame) ? "now" : ""} ${(atlas.isMark(frame) ? atlas.frameBefore(frame) + 1 : frame) > here.frame ? "ahead" : ""}`, "aria-current": frame === here.frame && "step" },
+      date && make("p", { class: "kicker" }, date),
       named && make("h2", {}, momentLink(atlas, here, frame), flashback && tag("a flashback")),
       steps.map(line),
       more,
@@ -40,15 +44,7 @@ function textView(atlas, here) {
     setting.length + present.length > 0 && aside(parted([...setting, ...present], " · ")),
     frame.text ? [frame.text.map((words) => paragraph(words, frame.script)), neighbours(atlas, here)] : happenings(atlas, here),
   );
-  return make("div", { class: "reading" }, article, here.frame > 0 && make("aside", { class: "card" }, make("h2", {}, "What this changed"), changes(atlas, here)));
-}
-
-function paragraph(runs, isScript) {
-  const emphasised = ([words, italic, bold]) => {
-    const slanted = italic ? make("em", {}, words) : words;
-    return bold ? make("strong", {}, slanted) : slanted;
-  };
-  return make("p", { dir: "auto", class: isScript && "script" }, Array.isArray(runs) ? runs.map(emphasised) : runs);
+  return make("div", { class: "reading" }, article, here.frame > 0 && (frame.text || !atlas.player) && make("aside", { class: "card" }, make("h2", {}, "What this changed"), changes(atlas, here)));
 }
 
 // The scenes before and after it in its own story, in the order of telling.
@@ -72,7 +68,7 @@ function happenings(atlas, here) {
     here.frame === 0 && make("p", {}, "Nothing has happened yet. ", make("a", { href: here.href({ view: atlas.player ? "mind" : "grid" }) }, "See how things stand"), "."),
     steps.map((step) => make("p", { dir: "auto" }, step.summary)),
     more,
-    aside("This moment is no scene, so it has no text of its own.", nearest !== undefined && [" The nearest is ", momentLink(atlas, here, nearest), "."]),
+    aside("No scene tells of this moment.", nearest !== undefined && [" The nearest is ", momentLink(atlas, here, nearest), "."]),
   ];
 }
 
@@ -86,7 +82,7 @@ function changes(atlas, here) {
     const byStance = Map.groupBy(truth === "public" ? [] : moved(fact), (person) => verbOf(atlas.cell(person, fact, here.frame)));
     const group = ([verb, people]) => {
       const names = people.map((person) => make("a", { href: here.href({ fact: fact.key, holder: person.name }), dir: "auto" }, person.name));
-      return make("p", { class: "aside" }, mark(atlas.cell(people[0], fact, here.frame)), ` Now ${verb}: `, parted(names, ", "));
+      return make("p", { class: "aside" }, mark(atlas.cell(people[0], fact, here.frame)), atlas.player ? ` ${capital(verb)}` : [` Now ${verb}: `, parted(names, ", ")]);
     };
     return make("li", {}, make("div", {}, factLink(atlas, here, fact), hasTurned(fact) && truth === "true" && tag("now so", "fresh"), [...byStance].map(group)));
   };
