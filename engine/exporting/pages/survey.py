@@ -13,7 +13,7 @@ from untold.engine.world.snapshot import Snapshot
 from untold.engine.world.time.cells import is_readers
 from untold.engine.world.time.stretches import Stretch, looking_back
 from untold.schema.changes import History, Pending
-from untold.schema.records import Disclosure, Situation, Stance, is_mistaken
+from untold.schema.records import Disclosure, Entity, Situation, Stance, is_mistaken
 from untold.schema.results import Thread
 from untold.schema.settings import Rules
 
@@ -73,9 +73,9 @@ class Survey:
                 self.truths[id].note(frame, ("public" if situation.common else situation.truth) if situation else None)
                 self._minds[id].note(frame, cells)
             for id in people:
-                person = then.entities.get(id)
-                self.deaths[id].note(frame, True if person and not person.living else None)
-                self.goals[id].note(frame, person.goal or None if person else None)
+                if person := then.entities.get(id):
+                    self.deaths[id].note(frame, None if person.living else True)
+                    self.goals[id].note(frame, person.goal or None)
             if frame in weighed:
                 if edits := then.take():
                     editor.apply(Pending("undo", "Rewound", edits))
@@ -85,17 +85,14 @@ class Survey:
         """A Reader learns in the order of telling. The last frame has all that they have been told."""
         ticks = [stretch.steps[-1].tick if stretch.steps else 1 for stretch in self._row[:-1]] + [self._now.tick]
         now, readers = self._now, {reader.id for reader in self._now.of_kind("reader")}
-        told = {version.record.subject for version in history.versions if is_readers(version.record, now)}
-        ids = {id for id, situation in now.situations.items() if situation.key in told}
+        theirs = [version for version in history.versions if is_readers(version.record, now)]
+        ids = {version.record.subject.partition(":")[2] for version in theirs} & now.situations.keys()
         ids |= {rival.id for id in ids for rival in now.rivals(id)}
-        versions = [
-            version
-            for version in history.versions
-            if isinstance(record := version.record, Situation | Disclosure) or is_readers(record, now)
-            if record.subject.partition(":")[2] in ids
+        around = [
+            version for version in history.versions if isinstance(version.record, Entity | Situation | Disclosure)
         ]
-        for frame, tick in reversed(list(enumerate(ticks))):
-            then = Snapshot((*now.entities.values(), *(one.record for one in versions if one.held_at(tick))))
+        for frame, tick in reversed(list(enumerate(ticks))) if ids else ():
+            then = Snapshot(version.record for version in (*around, *theirs) if version.held_at(tick))
             for id, cells in self._cells_of(readers, ids, then).items():
                 self._readers[id].note(frame, cells)
 
