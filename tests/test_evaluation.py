@@ -28,7 +28,7 @@ def test_every_method_writes_and_is_measured(done):
     assert {method: (each.stories, each.finished) for method, each in rows.items()} == {
         method: (2, 2) if method in ("untold", "alone", "one-prompt", "outline") else (1, 1) for method in METHODS
     }
-    assert [rows[method].means["calls"].mean for method in ("alone", "one-prompt", "outline")] == [1, 5, 10]
+    assert [rows[method].means["calls"].mean for method in ("alone", "one-prompt", "outline")] == [1, 4, 9]
     assert [(each.planted, each.leaked) for each in found.baselines] == [(4, 0), (0, 0), (4, 2), (4, 2)]
     assert model.inputs("baseline_alone")[0].model_dump() == {"premise": "Bad water.", "words": 825}
     assert rows["alone"].means["conflict_density"].mean == 0

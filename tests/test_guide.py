@@ -369,8 +369,9 @@ def test_an_open_guide_follows_the_world_and_says_what_has_gone(engine, make):
     world.amend("11.1", after="The church")
     world.remove("Balthasar")
     (row,) = (row for row in asked.sentences("One moment", "What was so", "The accusation") if "took a lover" in row)
-    dupes = [one.name for one in world.who("hero-unfaithful", "The accusation") if one.stance == "believes"]
-    assert f"Believed by {names(sorted(dupes))}." in row and "Leonato" not in dupes
+    doubters = [one.name for one in world.who("hero-unfaithful", "The accusation") if one.stance == "disbelieves"]
+    assert "Benedick" in doubters  # Before the mark was moved, he only suspected it.
+    assert "Suspected" not in row and "Benedick" in row.partition("Disbelieved by")[2]
     assert asked.sentences("One character", "wrong", "Balthasar") == [kits.GONE]
 
 

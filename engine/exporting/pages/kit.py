@@ -23,7 +23,7 @@ from untold.schema.settings import Rules
 ROWS = 200
 LISTED, SAVED = 500, 60  # Of each list's choices: those in the guide, and those in a zip, which Browser must keep.
 TAGS = {"false": "Untrue", "past": "No longer so", "later": "Not so yet", "open": "Undecided"}
-GONE = "That is no longer in this world. Run `untold browser` again for new lists."
+GONE = "That is no longer in this world. Have Untold open the guide again, for new lists."
 
 About = Literal["situations", "characters", "moments"]
 
