@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import subprocess
 import time
 import zipfile
@@ -161,21 +162,24 @@ def test_the_kit_works_on_a_neo4j_that_untold_did_not_start(theirs, page, tmp_pa
         }"""
         page.evaluate(script, [path.name, base64.b64encode(path.read_bytes()).decode()])
 
-    def run(command):
-        page.locator("#monaco-main-editor").click()
-        page.keyboard.insert_text(command)
+    editor = page.locator("#monaco-main-editor")
+
+    def run_once_it_has(word):
+        """The editor takes its text a moment after it is given."""
+        expect(editor).to_contain_text(word, **WAIT)
         page.get_by_test_id("editor-Run").click()
 
     page.goto(address)
     page.get_by_test_id("connect").click()
     expect(page.get_by_text("You are connected")).to_be_visible(**WAIT)
     drop(tmp_path / "untold.grass")
+    answer(page, ":style")
     drop(kit)
     page.get_by_role("button", name="Favorites", exact=True).click()
     page.get_by_text("Untold, one character").click()
     saved = page.locator("[data-testid^='scriptTitle-Maren Ostby — What do they get wrong']")
     saved.click()
-    page.get_by_test_id("editor-Run").click()
+    run_once_it_has(re.compile("Ostby|AS.answer"))
     expect(answer(page, "Maren Ostby")).to_contain_text("Believes, wrongly: Rusk was too drunk", **WAIT)
 
     class Host(SimpleHTTPRequestHandler):
@@ -185,7 +189,9 @@ def test_the_kit_works_on_a_neo4j_that_untold_did_not_start(theirs, page, tmp_pa
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=tmp_path)) as host:
         Thread(target=host.serve_forever, daemon=True).start()
-        run(f":guide http://localhost:{host.server_port}/guide.html")
+        editor.click()
+        page.keyboard.insert_text(f":guide http://localhost:{host.server_port}/guide.html")
+        run_once_it_has("guide.html")
         ask(page, 2, "Draw it", "too drunk")
         expect(answer(page, "too drunk").locator("circle[fill='#f3b4ab']")).to_be_visible(**WAIT)
         host.shutdown()
